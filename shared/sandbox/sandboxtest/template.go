@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -17,11 +16,18 @@ import (
 	"lunas/shared/platform/queue"
 )
 
-// Root is the repository's top directory.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
-}
+// Root is the repository's top directory: the nearest one above the test's package that holds go.mod.
+var Root = sync.OnceValue(func() string {
+	for dir := packageDir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	panic("there is no go.mod above " + packageDir)
+})
+
+// packageDir is read at the start, before any test can change directory.
+var packageDir, _ = os.Getwd()
 
 // Template is template.yaml, as far as tests need it.
 type Template struct {
