@@ -306,6 +306,22 @@ Resources:
       AlarmActions: [!Ref Alarms]
       OKActions: [!Ref Alarms]
 
+  OtherProblemsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Something else needs a person. GET /api/status says what.
+      Namespace: Lunas
+      MetricName: OtherProblems
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+      OKActions: [!Ref Alarms]
+
   # The other alarms rely on the schedule, so its silence is one too.
   ScheduleSilentAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -421,6 +437,7 @@ Resources:
         - !Ref ReadItems
         - !Ref QueryItems
         - !Ref PutItems
+        - !Ref DeleteItems
         - SQSSendMessagePolicy: {QueueName: !GetAtt PollTickQueue.QueueName}
         - SQSSendMessagePolicy: {QueueName: !GetAtt PaymentJobsQueue.QueueName}
         - SQSSendMessagePolicy: {QueueName: !GetAtt WalletJobsQueue.QueueName}

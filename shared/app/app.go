@@ -18,6 +18,7 @@ import (
 	"lunas/shared/platform/auth"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/problems"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/upstream"
 	"lunas/shared/points"
@@ -111,6 +112,9 @@ func (a *App) Schedule(ctx context.Context) error {
 		failures = append(failures, part(ctx))
 	}
 	_, err := a.QueueDueJobs(ctx)
+	failures = append(failures, err)
+	open, err := a.Problems.All(ctx)
+	problems.Log(ctx, open)
 	return errors.Join(append(failures, err)...)
 }
 

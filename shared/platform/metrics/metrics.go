@@ -16,6 +16,7 @@ const (
 	OverdueWork       Trouble = "OverdueWork"
 	OldUnknowns       Trouble = "OldUnknowns"
 	PointsDifferences Trouble = "PointsDifferences"
+	OtherProblems     Trouble = "OtherProblems"
 )
 
 // Dimension is the attribute, set on the logger, that tells one stack's metrics from another's.

@@ -1,0 +1,107 @@
+// Package problems is the one list of what needs a person. A domain raises a problem and clears it
+// once it is mended. /api/status, /ready, the console, the alerts and the alarms all read the list.
+package problems
+
+import (
+	"net/url"
+	"strings"
+	"time"
+
+	"lunas/shared/platform/metrics"
+	"lunas/shared/platform/table"
+)
+
+// Severity says how loudly a problem is told.
+type Severity string
+
+// The severities.
+const (
+	// Chore is everyday work for a person, such as money in the inbox. It sets off no alarm.
+	Chore Severity = "chore"
+	// Fault is something wrong, while Lunas still sells.
+	Fault Severity = "fault"
+	// Outage means that a store, the AS/400 or the number provider is unusable. /ready answers 503.
+	Outage Severity = "outage"
+)
+
+// Kind is a sort of problem. The domain that raises it declares it.
+type Kind struct {
+	// Name is published, as in feed_failing. The manual says what to do about each.
+	Name     string
+	Severity Severity
+	// Alarm is the metric that counts it on AWS. Without one, it counts among the other problems.
+	Alarm metrics.Trouble
+	// English and Indonesian say what is wrong and what to do. {subject} and each {value} are filled in.
+	English, Indonesian string
+	// Page is where the console shows more, as in stores/{subject}. It may be empty.
+	Page string
+}
+
+// Values are what a kind's wording names. Everyone who may see the status reads them, so they hold no secret.
+type Values map[string]string
+
+// Problem is something that needs a person. There is at most one of a kind for a subject.
+// It is stored with its wording, so that a function can show it without linking the domain that raised it.
+type Problem struct {
+	table.Stored
+	Kind       string          `json:"kind"`
+	Subject    string          `json:"subject"` // the id of what it is about
+	Severity   Severity        `json:"severity"`
+	Alarm      metrics.Trouble `json:"alarm,omitempty"`
+	Since      time.Time       `json:"since"`
+	Values     Values          `json:"values,omitempty"`
+	English    string          `json:"english"`
+	Indonesian string          `json:"indonesian"`
+	Page       string          `json:"page,omitempty"`
+}
+
+const (
+	allProblems = "problems"
+	outages     = "outages"
+	// maxValueRunes keeps an upstream's long error from filling a page or an alert.
+	maxValueRunes = 300
+)
+
+// ID tells the problem from every other.
+func (p *Problem) ID() string { return p.Kind + "#" + p.Subject }
+
+// Place implements table.Record.
+func (p *Problem) Place() table.Place {
+	place := table.Place{Key: table.Key{PK: allProblems, SK: p.ID()}}
+	if p.Severity == Outage {
+		place.IndexA = table.Key{PK: outages, SK: p.ID()}
+	}
+	return place
+}
+
+// About describes a problem of this kind that began at since. The values may be nil.
+func (k Kind) About(subject string, since time.Time, values Values) Problem {
+	p := Problem{Kind: k.Name, Subject: subject, Severity: k.Severity, Alarm: k.Alarm, Since: since, Values: Values{}}
+	inText := []string{"{subject}", subject}
+	inPage := []string{"{subject}", url.PathEscape(subject)}
+	for name, value := range values {
+		if runes := []rune(value); len(runes) > maxValueRunes {
+			value = string(runes[:maxValueRunes]) + "…"
+		}
+		p.Values[name] = value
+		inText = append(inText, "{"+name+"}", value)
+		inPage = append(inPage, "{"+name+"}", url.PathEscape(value))
+	}
+	text := strings.NewReplacer(inText...)
+	p.English, p.Indonesian = text.Replace(k.English), text.Replace(k.Indonesian)
+	p.Page = strings.NewReplacer(inPage...).Replace(k.Page)
+	return p
+}
+
+// Raise is the write that lists a problem, replacing any of this kind that the subject has.
+// Commit it with the change that shows the problem.
+func (k Kind) Raise(subject string, since time.Time, values Values) table.Write {
+	p := k.About(subject, since, values)
+	return table.Put(&p).Regardless()
+}
+
+// Clear is the write that ends the subject's problem, if it has one. Commit it with the change that
+// mends it, and only when the domain's own record says that it was raised: healthy traffic writes nothing here.
+func (k Kind) Clear(subject string) table.Write {
+	return table.Delete(&Problem{Kind: k.Name, Subject: subject}).Regardless()
+}
