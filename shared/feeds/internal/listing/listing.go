@@ -1,5 +1,5 @@
-// Package listing holds the rules that the polled feeds share for turning a
-// provider's list of transactions into a page of one store's rows.
+// Package listing holds the rules that the sources share for turning a list
+// of transactions into one store's rows: its statuses, times and amounts.
 package listing
 
 import (
@@ -70,6 +70,16 @@ func (e Entry) Row() payments.Row {
 	}
 	if e.Hundredths < 0 && row.State == payments.RowReceived {
 		row.State = payments.RowRefunded
+	}
+	return row
+}
+
+// ReportedRow is Row for a pushed row or a statement's. There is someone to tell, so money
+// under a status that is not known waits for a person (Q6).
+func (e Entry) ReportedRow() payments.Row {
+	row := e.Row()
+	if _, known := ReadStatus(e.Status); !known && row.State == payments.RowReceived {
+		row.Doubtful, row.Text = true, fmt.Sprintf("The status %q is not known to mean that the money came.", row.Status)
 	}
 	return row
 }
