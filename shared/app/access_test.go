@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/actor"
 	"lunas/shared/sandbox"
 	"lunas/shared/sandbox/sandboxtest"
 )
@@ -18,20 +18,20 @@ var pathParameter = regexp.MustCompile(`\{\w+\}`)
 
 func TestEveryRouteChecksTheCallerBeforeTheBody(t *testing.T) {
 	l := sandboxtest.Start(t, sandboxtest.Options{})
-	holders := map[httpapi.Role]sandboxtest.Client{
-		httpapi.Feed: l.KeyFor(J{"name": "k", "role": "feed", "scopeId": sandbox.DemoScope}),
+	holders := map[actor.Role]sandboxtest.Client{
+		actor.Feed: l.KeyFor(J{"name": "k", "role": "feed", "scopeId": sandbox.DemoScope}),
 	}
-	for _, role := range []httpapi.Role{httpapi.Server, httpapi.Viewer, httpapi.POS} {
+	for _, role := range []actor.Role{actor.Server, actor.Viewer, actor.POS} {
 		holders[role] = l.KeyFor(J{"name": "k", "role": role})
 	}
 	for _, route := range l.App.Routes(l.Sandbox.Routes(l.App)...) {
-		if slices.Contains(route.Allow, httpapi.Anyone) {
+		if slices.Contains(route.Allow, actor.Anyone) {
 			if strings.HasPrefix(route.Path, "/api/") {
 				t.Errorf("%s needs no key", route.Name)
 			}
 			continue
 		}
-		if slices.Contains(route.Allow, httpapi.Viewer) && route.Method != "GET" {
+		if slices.Contains(route.Allow, actor.Viewer) && route.Method != "GET" {
 			t.Errorf("a viewer may call %s", route.Name)
 		}
 		path := pathParameter.ReplaceAllString(route.Path, sandbox.DemoScope)

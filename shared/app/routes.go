@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 )
 
@@ -17,7 +18,7 @@ type Health struct {
 // Routes returns every route, with any extra ones, and the two that describe the whole.
 func (a *App) Routes(extra ...httpapi.Route) (routes []httpapi.Route) {
 	document := sync.OnceValues(func() ([]byte, error) { return a.api.Document(routes...) })
-	anyone := []httpapi.Role{httpapi.Anyone}
+	anyone := []actor.Role{actor.Anyone}
 	return slices.Concat(a.modules.Routes, extra, []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-health", Method: http.MethodGet, Path: "/health", Allow: anyone,

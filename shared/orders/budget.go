@@ -92,7 +92,7 @@ func (s *Service) backOff(ctx context.Context, t *turn, why error) {
 
 // tryCommit is for writes that no money depends on: their failure is logged, and fails no request.
 func (s *Service) tryCommit(ctx context.Context, writes ...table.Write) error {
-	err := s.Jobs.Commit(ctx, writes...)
+	err := s.Table.Commit(ctx, writes...)
 	if err != nil && !table.Lost(err) {
 		slog.WarnContext(ctx, "a note about the provider was not stored", "error", err)
 	}

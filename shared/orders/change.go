@@ -49,7 +49,7 @@ func (s *Service) change(ctx context.Context, o *order, apply rule) error {
 		if event := shown[next.State].event; next.State != o.State && event != "" {
 			writes = append(writes, outbox.Announce(event, "", now, next.view(now))...)
 		}
-		if err := s.Jobs.Commit(ctx, writes...); err != nil {
+		if err := s.Table.Commit(ctx, writes...); err != nil {
 			return claimed.explain(err)
 		}
 		*o = next

@@ -100,7 +100,7 @@ func (s *Service) place(ctx context.Context, request OrderRequest, item offer) (
 		table.Put(&o), // absent, so that two requests with one reference make one order
 		table.Put(&counts),
 	)
-	return o, false, s.Jobs.Commit(ctx, append(writes, jobWrites(&order{}, &o, now)...)...)
+	return o, false, s.Table.Commit(ctx, append(writes, jobWrites(&order{}, &o, now)...)...)
 }
 
 // admit checks the price and the limit, and returns the writes that hold the money.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/actor"
 )
 
 func TestACustomersTokenReachesNothingOfAnothersOnAnyRoute(t *testing.T) {
@@ -41,8 +41,8 @@ func TestACustomersTokenReachesNothingOfAnothersOnAnyRoute(t *testing.T) {
 	}
 	before, eve, parameter := snapshot(), s.customer("eve"), regexp.MustCompile(`\{[^}]+\}`)
 	for _, route := range s.App.Routes(s.Sandbox.Routes(s.App)...) {
-		tried, admitted := []any{nil}, slices.Contains(route.Allow, httpapi.Customer)
-		if slices.Contains(route.Allow, httpapi.Anyone) {
+		tried, admitted := []any{nil}, slices.Contains(route.Allow, actor.Customer)
+		if slices.Contains(route.Allow, actor.Anyone) {
 			continue
 		}
 		if admitted && route.Method != http.MethodGet {

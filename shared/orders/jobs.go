@@ -56,7 +56,7 @@ func (s *Service) wake(ctx context.Context, job jobs.Job) (time.Time, error) {
 		if err := s.Table.Load(ctx, &o); err != nil || o.DueAt.IsZero() {
 			return err
 		}
-		return s.Jobs.Commit(ctx, table.Check(&o), advanceJob.At(o.ID, o.DueAt))
+		return s.Table.Commit(ctx, table.Check(&o), advanceJob.At(o.ID, o.DueAt))
 	})
 }
 

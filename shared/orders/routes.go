@@ -3,14 +3,15 @@ package orders
 import (
 	"net/http"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 )
 
 func (s *Service) routes() []httpapi.Route {
 	var (
-		admin   = []httpapi.Role{httpapi.Admin}
-		buyers  = []httpapi.Role{httpapi.Server, httpapi.Customer}
-		readers = []httpapi.Role{httpapi.Server, httpapi.Viewer, httpapi.Customer}
+		admin   = []actor.Role{actor.Admin}
+		buyers  = []actor.Role{actor.Server, actor.Customer}
+		readers = []actor.Role{actor.Server, actor.Viewer, actor.Customer}
 	)
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{

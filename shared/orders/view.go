@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 )
 
@@ -78,7 +79,7 @@ func (o *order) view(now time.Time) OrderView {
 // view is the order as the caller may see it.
 func (s *Service) view(ctx context.Context, o order) OrderView {
 	view := o.view(s.Now())
-	if role := httpapi.CallerOf(ctx).Role; role == httpapi.Admin || role == httpapi.Viewer {
+	if role := httpapi.CallerOf(ctx).Role; role == actor.Admin || role == actor.Viewer {
 		view.BackOffice = &OrderBackOffice{
 			ActivationID: httpapi.OrNull(o.ActivationID), Cost: httpapi.OrNull(o.costInRupiah()), Refusal: httpapi.OrNull(o.Failure.Token),
 			Unresolved: httpapi.OrNull(o.Doubt), UnresolvedSince: httpapi.OrNull(o.DoubtSince), Ruling: httpapi.OrNull(o.Ruling),

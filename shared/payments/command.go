@@ -72,7 +72,7 @@ func (s *Service) submit(ctx context.Context, cmd command, writes ...table.Write
 	if err != nil {
 		return err
 	}
-	if err := s.Jobs.Commit(ctx, append(writes, resendJob.Backstop(cmd.Job, s.Now().Add(resendAfter), body))...); err != nil {
+	if err := s.Table.Commit(ctx, append(writes, resendJob.Backstop(cmd.Job, s.Now().Add(resendAfter), body))...); err != nil {
 		return err
 	}
 	if err := s.send(ctx, cmd); err != nil {

@@ -33,7 +33,7 @@ func (s *Service) heartbeat(ctx context.Context, in *httpapi.ByID) (*httpapi.Rep
 		if announced {
 			writes = append(writes, outbox.Announce("feed.recovered", in.ID, now, st.view(now))...)
 		}
-		return s.Jobs.Commit(ctx, writes...)
+		return s.Table.Commit(ctx, writes...)
 	})
 	return httpapi.OK(health), err
 }
@@ -46,7 +46,7 @@ func (s *Service) tickPush(ctx context.Context, st *store) error {
 	if st.silent(now) && !st.watch.Silent {
 		st.watch.Silent = true
 		writes := append(outbox.Announce("feed.failing", st.scope.ID, now, st.view(now)), table.Put(&st.watch))
-		if err := s.Jobs.Commit(ctx, writes...); err != nil && !table.Lost(err) {
+		if err := s.Table.Commit(ctx, writes...); err != nil && !table.Lost(err) {
 			return err
 		}
 	}

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"slices"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/table"
 )
 
 // Pushers may report a push scope's money.
-var Pushers = []httpapi.Role{httpapi.Server, httpapi.Feed}
+var Pushers = []actor.Role{actor.Server, actor.Feed}
 
 var errWriterSlow = errors.New("the writer has not stored the rows yet")
 
@@ -32,7 +33,7 @@ func (s *Service) ReportedScope(ctx context.Context, id string) (Scope, error) {
 }
 
 func mayReport(ctx context.Context, scopeID string) error {
-	if caller := httpapi.CallerOf(ctx); caller.Role == httpapi.Feed && caller.ScopeID != scopeID {
+	if caller := httpapi.CallerOf(ctx); caller.Role == actor.Feed && caller.ScopeID != scopeID {
 		return httpapi.Forbidden("this key may push only into scope %s", caller.ScopeID)
 	}
 	return nil

@@ -91,5 +91,5 @@ func (s *Service) poll(ctx context.Context, st *store, sweepNow bool) error {
 			slog.WarnContext(ctx, "feed read failed", "scope", w.ScopeID, "error", failure)
 		}
 	}
-	return errors.Join(s.Jobs.Commit(ctx, append(writes, table.Put(w))...), err)
+	return errors.Join(s.Table.Commit(ctx, append(writes, table.Put(w))...), err)
 }

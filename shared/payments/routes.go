@@ -3,15 +3,16 @@ package payments
 import (
 	"net/http"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 )
 
 func (s *Service) routes() []httpapi.Route {
 	var (
-		admin   = []httpapi.Role{httpapi.Admin}
-		server  = []httpapi.Role{httpapi.Server}
-		readers = []httpapi.Role{httpapi.Server, httpapi.Viewer}
-		anyone  = []httpapi.Role{httpapi.Anyone}
+		admin   = []actor.Role{actor.Admin}
+		server  = []actor.Role{actor.Server}
+		readers = []actor.Role{actor.Server, actor.Viewer}
+		anyone  = []actor.Role{actor.Anyone}
 	)
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{

@@ -138,7 +138,7 @@ func (s *Service) commitEnding(ctx context.Context, st *store, was Status, p *Pa
 		}
 		writes = append(writes, more...)
 	}
-	if err := s.Jobs.Commit(ctx, writes...); err != nil {
+	if err := s.Table.Commit(ctx, writes...); err != nil {
 		return err
 	}
 	slog.InfoContext(ctx, "payment ended", "id", p.ID, "scope", p.ScopeID, "status", p.Status, "transaction", p.TransactionID)

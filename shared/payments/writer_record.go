@@ -68,7 +68,7 @@ func (r *recording) commit(ctx context.Context, writes []table.Write) error {
 	if r.tally.noteSightings(writes) {
 		writes = append(writes, table.Put(&r.tally))
 	}
-	return r.Jobs.Commit(ctx, writes...)
+	return r.Table.Commit(ctx, writes...)
 }
 
 // load reads the store, and each row's transaction and total.

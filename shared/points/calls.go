@@ -15,17 +15,17 @@ import (
 
 const callRetention = 30 * 24 * time.Hour
 
-// actor is who makes a call: a key, or one of Lunas's jobs.
-type actor struct {
+// requester is who makes a call: a key, or one of Lunas's jobs.
+type requester struct {
 	name, keyID, outlet string
 }
 
-func callerOf(ctx context.Context) actor {
+func callerOf(ctx context.Context) requester {
 	caller := httpapi.CallerOf(ctx)
-	return actor{name: cmp.Or(caller.Name, caller.KeyID), keyID: caller.KeyID, outlet: caller.Outlet}
+	return requester{name: cmp.Or(caller.Name, caller.KeyID), keyID: caller.KeyID, outlet: caller.Outlet}
 }
 
-func (a actor) isJob() bool { return a.keyID == "" }
+func (a requester) isJob() bool { return a.keyID == "" }
 
 // HostCall is a row of the call log (P6).
 type HostCall struct {
@@ -59,7 +59,7 @@ func (c *call) Place() table.Place {
 func (c *call) write() table.Write { return table.Put(c).Regardless() }
 
 // newCall starts a row. If it is stored as it is and the function dies, it tells the truth.
-func (s *Service) newCall(by actor, op operation, memberID, ref string) *call {
+func (s *Service) newCall(by requester, op operation, memberID, ref string) *call {
 	return &call{HostCall: HostCall{
 		ID: ids.Random(16), At: s.Now(), Who: by.name, KeyID: by.keyID, Outlet: by.outlet,
 		Operation: op, MemberID: memberID, Ref: ref, Outcome: unknown, Detail: "no answer has been recorded",

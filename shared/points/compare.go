@@ -24,7 +24,7 @@ const (
 	maxLookups = 100
 )
 
-var reconciler = actor{name: "reconciliation"}
+var reconciler = requester{name: "reconciliation"}
 
 // reversalMark lists a reversal under the day on which it was sent, which may be long after its deduction's.
 type reversalMark struct {

@@ -74,7 +74,7 @@ func (s *Service) deductCP(ctx context.Context, in *struct{ Body DeductRequest }
 }
 
 // deduct starts as if the reference were new, which spares a read: if it is not, the refused commit says what it holds.
-func (s *Service) deduct(ctx context.Context, by actor, wanted receipt) (d deduction, sent bool, err error) {
+func (s *Service) deduct(ctx context.Context, by requester, wanted receipt) (d deduction, sent bool, err error) {
 	d.ID = idOf(wanted.Ref)
 	for range maxRounds {
 		if d.takes(wanted) && !d.voided() && d.inDoubt(s.Now()) {

@@ -127,7 +127,7 @@ func (s *Service) storeDifferences(ctx context.Context, result *dayResult, c *co
 		}
 	}
 	for batch := range slices.Chunk(changes, changesPerCommit) {
-		if err := s.Jobs.Commit(ctx, append(slices.Concat(batch...), table.Put(result))...); err != nil {
+		if err := s.Table.Commit(ctx, append(slices.Concat(batch...), table.Put(result))...); err != nil {
 			return 0, err
 		}
 	}

@@ -72,5 +72,5 @@ func (s *Service) startReconciliation(ctx context.Context, in *startInput) (*htt
 	if date > today {
 		return nil, httpapi.Invalid("date: %s has not begun in Jakarta, where it is %s", date, today)
 	}
-	return httpapi.Answer(http.StatusAccepted, ReconciliationStarted{date}), s.Jobs.Commit(ctx, compareJob.At(date, now))
+	return httpapi.Answer(http.StatusAccepted, ReconciliationStarted{date}), s.Table.Commit(ctx, compareJob.At(date, now))
 }

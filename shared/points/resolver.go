@@ -18,7 +18,7 @@ var resolveJob = jobs.Kind{Name: "resolve-deduction", Queue: jobQueue}
 const alarmAfter = 15 * time.Minute
 
 // followUp returns the write that leaves the deduction a job for as long as it is open. The resolver times its own.
-func followUp(by actor, d *deduction, now time.Time) []table.Write {
+func followUp(by requester, d *deduction, now time.Time) []table.Write {
 	switch latest := d.attempt(d.latest()); {
 	case by.isJob():
 		return nil
@@ -37,7 +37,7 @@ func (s *Service) resolve(ctx context.Context, job jobs.Job) (time.Time, error) 
 	if err := s.Table.Load(ctx, &d); err != nil {
 		return jobs.Done, err
 	}
-	if err := s.advance(ctx, actor{name: "resolver"}, &d); err != nil || !d.open() {
+	if err := s.advance(ctx, requester{name: "resolver"}, &d); err != nil || !d.open() {
 		return jobs.Done, err
 	}
 	now := s.Now()
@@ -52,7 +52,7 @@ func (s *Service) resolve(ctx context.Context, job jobs.Job) (time.Time, error) 
 }
 
 // advance does what an open deduction needs now: it finds out, and it gives back. It never deducts (P4, P5).
-func (s *Service) advance(ctx context.Context, by actor, d *deduction) error {
+func (s *Service) advance(ctx context.Context, by requester, d *deduction) error {
 	if d.inDoubt(s.Now()) {
 		if err := s.lookUp(ctx, by, d); err != nil {
 			return err
@@ -69,7 +69,7 @@ func (s *Service) advance(ctx context.Context, by actor, d *deduction) error {
 }
 
 // lookUp asks the journal what became of the attempt that is in doubt (P4).
-func (s *Service) lookUp(ctx context.Context, by actor, d *deduction) error {
+func (s *Service) lookUp(ctx context.Context, by requester, d *deduction) error {
 	op := d.latest()
 	doubted, sent := *d.attempt(op), d.movement(op)
 	row := s.newCall(by, opLookup, d.MemberID, d.Ref)

@@ -4,16 +4,17 @@ import (
 	"context"
 	"net/http"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/points/as400"
 )
 
 func (s *Service) routes() []httpapi.Route {
 	var (
-		admin   = []httpapi.Role{httpapi.Admin}
-		server  = []httpapi.Role{httpapi.Server}
-		tills   = []httpapi.Role{httpapi.POS}
-		readers = []httpapi.Role{httpapi.Server, httpapi.Viewer}
+		admin   = []actor.Role{actor.Admin}
+		server  = []actor.Role{actor.Server}
+		tills   = []actor.Role{actor.POS}
+		readers = []actor.Role{actor.Server, actor.Viewer}
 	)
 	return []httpapi.Route{
 		route(s, httpapi.Operation{

@@ -38,5 +38,5 @@ func (s *Service) queueMinute(ctx context.Context) error {
 	if today := clock.Date(now); today > last.Date {
 		writes = append(writes, table.Put(&lastScheduled{Date: today}).Regardless())
 	}
-	return s.Jobs.Commit(ctx, writes...)
+	return s.Table.Commit(ctx, writes...)
 }

@@ -20,7 +20,7 @@ var errOvertaken = errors.New("another request changed the deduction first")
 
 // send makes one attempt at deducting or giving back: two commits, with the call between them.
 // After an error the host has not been called. Otherwise d holds the outcome.
-func (s *Service) send(ctx context.Context, by actor, d *deduction, op operation) error {
+func (s *Service) send(ctx context.Context, by requester, d *deduction, op operation) error {
 	row := s.newCall(by, op, d.MemberID, d.Ref)
 	held, err := s.begin(ctx, by, d, row)
 	if err != nil {
@@ -45,7 +45,7 @@ func (s *Service) send(ctx context.Context, by actor, d *deduction, op operation
 }
 
 // begin takes the member's lock and stores the intent, in one round trip (P4).
-func (s *Service) begin(ctx context.Context, by actor, d *deduction, row *call) (*lock, error) {
+func (s *Service) begin(ctx context.Context, by requester, d *deduction, row *call) (*lock, error) {
 	op, now := row.Operation, row.At
 	next := d.started(op, row.ID, now)
 	held := &lock{MemberLock: MemberLock{d.MemberID, d.Ref, next.attempt(op).lapsesAt()}, Holder: row.ID}
@@ -58,7 +58,7 @@ func (s *Service) begin(ctx context.Context, by actor, d *deduction, row *call) 
 		writes = append(writes, table.Put(&reversalMark{Date: clock.Date(now), ID: d.ID}).Regardless())
 	}
 
-	err := s.Jobs.Commit(ctx, writes...)
+	err := s.Table.Commit(ctx, writes...)
 	refusal, wasRefused := errors.AsType[*table.Refusal](err)
 	switch {
 	case err == nil:
@@ -77,7 +77,7 @@ func (s *Service) begin(ctx context.Context, by actor, d *deduction, row *call) 
 }
 
 // record stores a finding with its call, and frees the attempt's lock if the outcome is known.
-func (s *Service) record(ctx context.Context, by actor, d *deduction, news finding, held *lock, row *call) error {
+func (s *Service) record(ctx context.Context, by requester, d *deduction, news finding, held *lock, row *call) error {
 	return table.Retry(ctx, func() error {
 		now := s.Now()
 		next, event := d.after(news)
@@ -92,7 +92,7 @@ func (s *Service) record(ctx context.Context, by actor, d *deduction, news findi
 		if news.State != unknown && held.heldBy(news.attemptID) {
 			writes = append(writes, table.Delete(held))
 		}
-		err := s.Jobs.Commit(ctx, writes...)
+		err := s.Table.Commit(ctx, writes...)
 		if err == nil {
 			*d = next
 		} else if _, wasRefused := errors.AsType[*table.Refusal](err); wasRefused {

@@ -87,7 +87,7 @@ func (s *Service) sync(ctx context.Context, _ jobs.Job) (time.Time, error) {
 }
 
 func (s *Service) syncPage(ctx context.Context, cursor *syncCursor) (more bool, err error) {
-	row := s.newCall(actor{name: "sync"}, opJournal, "", "")
+	row := s.newCall(requester{name: "sync"}, opJournal, "", "")
 	page, err := read(ctx, s, row, s.host.Journal, as400.Selection{AfterSeq: cursor.Seq})
 	if err != nil {
 		return false, err

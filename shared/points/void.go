@@ -49,7 +49,7 @@ func (s *Service) voidCP(ctx context.Context, in *struct{ Body VoidRequest }) (*
 }
 
 // void stores the void and takes it as far as it can. Once stored it wins, whatever becomes of the deduction (P5).
-func (s *Service) void(ctx context.Context, by actor, named receipt) (d deduction, repeat bool, err error) {
+func (s *Service) void(ctx context.Context, by requester, named receipt) (d deduction, repeat bool, err error) {
 	var unanswered error // a commit of this request that may yet land
 	for range maxRounds {
 		now := s.Now()
@@ -70,7 +70,7 @@ func (s *Service) void(ctx context.Context, by actor, named receipt) (d deductio
 		}
 		if d.VoidedAt = now; d.owesReversal() {
 			err = s.send(ctx, by, &d, opReverse) // which stores the void only with the lock, so LOCKED changes nothing
-		} else if err = s.Jobs.Commit(ctx, append(followUp(by, &d, now), table.Put(&d))...); err == nil {
+		} else if err = s.Table.Commit(ctx, append(followUp(by, &d, now), table.Put(&d))...); err == nil {
 			err = s.advance(ctx, by, &d)
 		}
 		switch {

@@ -12,6 +12,7 @@ import (
 	"lunas/shared/orders"
 	"lunas/shared/payments"
 	"lunas/shared/platform"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/points"
@@ -33,7 +34,7 @@ type Books struct {
 // Module returns the report's route.
 func (b Books) Module() platform.Module {
 	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
-		Name: "get-daily-report", Method: http.MethodGet, Path: "/api/reports/daily", Allow: []httpapi.Role{httpapi.Viewer},
+		Name: "get-daily-report", Method: http.MethodGet, Path: "/api/reports/daily", Allow: []actor.Role{actor.Viewer},
 		Summary:     "Sum up each day",
 		Description: "Today by default, and at most 92 days, in one page. Each figure is the sum of the rows that its list exports for that day.",
 	}, b.daily)}}

@@ -11,6 +11,7 @@ import (
 
 	"lunas/shared/app"
 	"lunas/shared/app/local"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/table"
@@ -120,5 +121,5 @@ func (s *Sandbox) Close() error {
 
 // control describes a sandbox route.
 func control(name, method, path, summary string) httpapi.Operation {
-	return httpapi.Operation{Name: "sandbox-" + name, Method: method, Path: "/sandbox" + path, Summary: summary, Allow: []httpapi.Role{httpapi.Admin}}
+	return httpapi.Operation{Name: "sandbox-" + name, Method: method, Path: "/sandbox" + path, Summary: summary, Allow: []actor.Role{actor.Admin}}
 }

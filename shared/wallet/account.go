@@ -3,6 +3,7 @@ package wallet
 import (
 	"time"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/table"
@@ -51,7 +52,7 @@ func (a *Account) Place() table.Place {
 func (a *Account) Available() int64 { return a.Balance - a.Held }
 
 // VisibleTo returns NOT_FOUND if the loaded account does not exist, and the very same if it is another customer's.
-func (a *Account) VisibleTo(caller httpapi.Caller) error {
+func (a *Account) VisibleTo(caller actor.Actor) error {
 	if !a.Exists() || !MaySee(caller, a.ID) {
 		return httpapi.NotFound("account", a.ID)
 	}
@@ -60,13 +61,13 @@ func (a *Account) VisibleTo(caller httpapi.Caller) error {
 
 // MaySee reports whether a caller whom the route admits may see what belongs to
 // the account. If not, answer as if the object did not exist (X1).
-func MaySee(caller httpapi.Caller, accountID string) bool {
-	return caller.Role != httpapi.Customer || caller.AccountID == accountID
+func MaySee(caller actor.Actor, accountID string) bool {
+	return caller.Role != actor.Customer || caller.AccountID == accountID
 }
 
 // ListedAccount returns the account that a list is of, given the one that was
 // asked for: a customer's own, or "" for every account. Another customer's is NOT_FOUND.
-func ListedAccount(caller httpapi.Caller, asked string) (string, error) {
+func ListedAccount(caller actor.Actor, asked string) (string, error) {
 	switch {
 	case asked == "":
 		return caller.AccountID, nil

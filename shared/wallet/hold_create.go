@@ -73,7 +73,7 @@ func (s *Service) createHold(ctx context.Context, in *struct{ Body HoldRequest }
 		if err != nil {
 			return s.Table.RefuseIfUnchanged(ctx, &hold, err)
 		}
-		return s.Jobs.Commit(ctx, append(writes, expiryJob.At(id, hold.ExpiresAt))...)
+		return s.Table.Commit(ctx, append(writes, expiryJob.At(id, hold.ExpiresAt))...)
 	})
 	switch {
 	case err != nil:

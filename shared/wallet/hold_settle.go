@@ -41,7 +41,7 @@ func (s *Service) settleHold(ctx context.Context, id string, asked settlement) (
 		if err != nil {
 			return err
 		}
-		return s.Jobs.Commit(ctx, append(writes, expiryJob.Cancel(id))...)
+		return s.Table.Commit(ctx, append(writes, expiryJob.Cancel(id))...)
 	})
 	return hold, accountID, err
 }

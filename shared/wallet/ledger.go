@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/table"
 )
@@ -24,13 +25,13 @@ type EntryView struct {
 	KeyID        *string   `json:"keyId" doc:"The key that made an adjustment. Null for a customer."`
 }
 
-func (e *Entry) view(caller httpapi.Caller) EntryView {
+func (e *Entry) view(caller actor.Actor) EntryView {
 	view := EntryView{
 		Seq: e.Seq, Type: e.Type, Amount: e.Amount, BalanceAfter: e.BalanceAfter, HeldAfter: e.HeldAfter,
 		Reference: e.Reference, At: e.At, SourceID: httpapi.OrNull(e.SourceID),
 	}
 	view.From, view.To = e.path()
-	if caller.Role != httpapi.Customer {
+	if caller.Role != actor.Customer {
 		view.Reason, view.KeyID = httpapi.OrNull(e.Reason), httpapi.OrNull(e.KeyID)
 	}
 	return view

@@ -3,16 +3,17 @@ package wallet
 import (
 	"net/http"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 )
 
 func (s *Service) routes() []httpapi.Route {
 	var (
-		admin           = []httpapi.Role{httpapi.Admin}
-		server          = []httpapi.Role{httpapi.Server}
-		readers         = []httpapi.Role{httpapi.Server, httpapi.Viewer}
-		serverAndOwner  = []httpapi.Role{httpapi.Server, httpapi.Customer}
-		readersAndOwner = []httpapi.Role{httpapi.Server, httpapi.Viewer, httpapi.Customer}
+		admin           = []actor.Role{actor.Admin}
+		server          = []actor.Role{actor.Server}
+		readers         = []actor.Role{actor.Server, actor.Viewer}
+		serverAndOwner  = []actor.Role{actor.Server, actor.Customer}
+		readersAndOwner = []actor.Role{actor.Server, actor.Viewer, actor.Customer}
 	)
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"lunas/shared/payments"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/table"
 )
@@ -31,7 +32,7 @@ func (s *Service) createTopUp(ctx context.Context, in *struct{ Body TopUpRequest
 	if _, err := s.account(ctx, request.AccountID, &settings, &tally); err != nil {
 		return nil, err
 	}
-	if request.ScopeID != "" && httpapi.CallerOf(ctx).Role == httpapi.Customer {
+	if request.ScopeID != "" && httpapi.CallerOf(ctx).Role == actor.Customer {
 		return nil, httpapi.Forbidden("scopeId: a customer cannot choose the store; leave it out")
 	}
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/qris"
 )
@@ -13,11 +14,11 @@ func consoleRoutes() []httpapi.Route {
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-own-key", Method: http.MethodGet, Path: "/api/keys/self",
-			Allow:   []httpapi.Role{httpapi.Server, httpapi.Viewer, httpapi.POS, httpapi.Feed},
+			Allow:   []actor.Role{actor.Server, actor.Viewer, actor.POS, actor.Feed},
 			Summary: "Read the name and role of the key that asks",
 		}, getOwnKey),
 		httpapi.NewRoute(httpapi.Operation{
-			Name: "draw-member-qr", Method: http.MethodPost, Path: "/api/as400/member-qr", Allow: []httpapi.Role{httpapi.Server},
+			Name: "draw-member-qr", Method: http.MethodPost, Path: "/api/as400/member-qr", Allow: []actor.Role{actor.Server},
 			Summary: "Draw a member's token as a QR", Produces: "image/png",
 		}, drawMemberQR),
 	}
@@ -25,9 +26,9 @@ func consoleRoutes() []httpapi.Route {
 
 // OwnKey lets a page offer only what its key may do.
 type OwnKey struct {
-	ID   string       `json:"id"`
-	Name string       `json:"name"`
-	Role httpapi.Role `json:"role" enum:"admin,server,viewer,pos,feed"`
+	ID   string     `json:"id"`
+	Name string     `json:"name"`
+	Role actor.Role `json:"role" enum:"admin,server,viewer,pos,feed"`
 }
 
 func getOwnKey(ctx context.Context, _ *struct{}) (*httpapi.Reply[OwnKey], error) {

@@ -6,6 +6,7 @@ import (
 
 	"lunas/shared/payments"
 	"lunas/shared/platform"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 )
 
@@ -25,7 +26,7 @@ func Module(config Config, service *payments.Service) platform.Module {
 	p := pages{config, service}
 	page := func(name, path, summary string) httpapi.Operation {
 		return httpapi.Operation{
-			Name: name, Method: http.MethodGet, Path: path, Summary: summary, Allow: []httpapi.Role{httpapi.Anyone}, Produces: "text/html",
+			Name: name, Method: http.MethodGet, Path: path, Summary: summary, Allow: []actor.Role{actor.Anyone}, Produces: "text/html",
 		}
 	}
 	asset := page("get-asset", "/assets/{version}/{file}", "A script, style or icon of the pages")

@@ -77,7 +77,7 @@ func (s *Service) changeRegistry(ctx context.Context, change func(*registry) err
 		if err := change(&all); err != nil {
 			return err
 		}
-		return s.Jobs.Commit(ctx, append(writes, table.Put(&all))...)
+		return s.Table.Commit(ctx, append(writes, table.Put(&all))...)
 	})
 }
 

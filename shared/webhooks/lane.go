@@ -95,7 +95,7 @@ func (s *Service) takeLease(ctx context.Context, endpointID string) (held *lease
 		}
 		l.Ends = s.Now().Add(leaseTime)
 		// The job is left behind even by a run that ends well, so no ticket depends on the run surviving.
-		err := s.Jobs.Commit(ctx, table.Put(&l), resumeJob.Backstop(endpointID, l.Ends, nil))
+		err := s.Table.Commit(ctx, table.Put(&l), resumeJob.Backstop(endpointID, l.Ends, nil))
 		if err == nil {
 			held = &l
 		}
@@ -110,7 +110,7 @@ func (s *Service) release(ctx context.Context, held *lease, next time.Time) erro
 	if !next.IsZero() && next.Before(held.Ends) {
 		writes = append(writes, resumeJob.At(held.EndpointID, next))
 	}
-	err := s.Jobs.Commit(ctx, writes...)
+	err := s.Table.Commit(ctx, writes...)
 	if _, refused := errors.AsType[*table.Refusal](err); refused {
 		return nil // the lease lapsed, and another run has taken over
 	}

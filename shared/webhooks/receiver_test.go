@@ -188,7 +188,7 @@ func announce(l *Lunas, eventType string, count int) {
 		writes = append(writes, outbox.Announce(eventType, "", l.Now(), J{"id": fmt.Sprint(serial.Add(1))})...)
 	}
 	for commit := range slices.Chunk(writes, table.MaxCommitItems) {
-		if err := l.App.Jobs.Commit(l.T.Context(), commit...); err != nil {
+		if err := l.App.Table.Commit(l.T.Context(), commit...); err != nil {
 			l.T.Fatal(err)
 		}
 	}

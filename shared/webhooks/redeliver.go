@@ -33,7 +33,7 @@ func (s *Service) redeliver(ctx context.Context, in *redeliveryRequest) (reply *
 			writes = append(writes, d.change(endpointID, (*delivery).begin)...)
 		}
 		reply = httpapi.Answer(http.StatusAccepted, d.view())
-		return s.Jobs.Commit(ctx, writes...)
+		return s.Table.Commit(ctx, writes...)
 	})
 	return reply, err
 }

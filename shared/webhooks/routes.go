@@ -3,13 +3,14 @@ package webhooks
 import (
 	"net/http"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 )
 
 func (s *Service) routes() []httpapi.Route {
 	var (
-		admin   = []httpapi.Role{httpapi.Admin}
-		readers = []httpapi.Role{httpapi.Server, httpapi.Viewer}
+		admin   = []actor.Role{actor.Admin}
+		readers = []actor.Role{actor.Server, actor.Viewer}
 	)
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{

@@ -10,6 +10,7 @@ import (
 
 	"lunas/shared/payments"
 	"lunas/shared/platform"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/secret"
@@ -19,7 +20,7 @@ import (
 
 // Module returns the routes that sign a merchant in by phone.
 func Module(service *payments.Service, cfg Config, client *http.Client) platform.Module {
-	s, admin := signIn{service, newAccountHost(cfg, client, service.Secret)}, []httpapi.Role{httpapi.Admin}
+	s, admin := signIn{service, newAccountHost(cfg, client, service.Secret)}, []actor.Role{actor.Admin}
 	return platform.Module{Routes: []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "start-gopay-login", Method: http.MethodPost, Path: "/api/logins/gopay", Allow: admin,

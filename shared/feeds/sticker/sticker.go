@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"lunas/shared/platform"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/qris"
 	"lunas/shared/qris/picture"
@@ -17,7 +18,7 @@ func Module() platform.Module {
 	// A decoded photo is large, and `lunas serve` shares its memory with everything else.
 	r := reader{turn: make(chan struct{}, 1)}
 	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
-		Name: "read-qris", Method: http.MethodPost, Path: "/api/qris/read", Allow: []httpapi.Role{httpapi.Admin},
+		Name: "read-qris", Method: http.MethodPost, Path: "/api/qris/read", Allow: []actor.Role{actor.Admin},
 		Summary: "Read a QRIS from a PNG or JPEG", MaxBodyBytes: httpapi.MaxFileBytes, Refusals: []int{413},
 	}, r.read)}}
 }

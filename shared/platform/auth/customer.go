@@ -6,6 +6,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/secret"
 )
@@ -24,17 +25,17 @@ func CustomerToken(s secret.Secret, accountID string, now time.Time) (token stri
 	return customerPrefix + signed, claims.ExpiresAt.Time, err
 }
 
-func (k *Keys) customer(signed string) (httpapi.Caller, error) {
+func (k *Keys) customer(signed string) (actor.Actor, error) {
 	var claims jwt.RegisteredClaims
 	_, err := jwt.ParseWithClaims(signed, &claims, func(*jwt.Token) (any, error) { return k.Secret(customerPurpose), nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithStrictDecoding(),
 		jwt.WithExpirationRequired(), jwt.WithTimeFunc(k.Now))
 	switch {
 	case errors.Is(err, jwt.ErrTokenExpired):
-		return httpapi.Caller{}, httpapi.Unauthorized("the customer token has expired; ask the merchant's server for a new one")
+		return actor.Actor{}, httpapi.Unauthorized("the customer token has expired; ask the merchant's server for a new one")
 	case err != nil || claims.Subject == "":
-		return httpapi.Caller{}, httpapi.Unauthorized("the customer token is not one that this Lunas signed")
+		return actor.Actor{}, httpapi.Unauthorized("the customer token is not one that this Lunas signed")
 	default:
-		return httpapi.Caller{Role: httpapi.Customer, AccountID: claims.Subject}, nil
+		return actor.Actor{Role: actor.Customer, AccountID: claims.Subject}, nil
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 
 	"lunas/shared/platform"
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/secret"
 )
 
@@ -30,7 +30,7 @@ func TestACustomerTokenNamesItsAccountForAnHour(t *testing.T) {
 		t.Fatalf("got %s, %v", expiresAt, err)
 	}
 	caller, err := keysAt(expiresAt.Add(-time.Millisecond)).Authenticate(t.Context(), token)
-	if want := (httpapi.Caller{Role: httpapi.Customer, AccountID: "sari"}); err != nil || caller != want {
+	if want := (actor.Actor{Role: actor.Customer, AccountID: "sari"}); err != nil || caller != want {
 		t.Errorf("just before it expires, got %+v, %v", caller, err)
 	}
 	if _, err := keysAt(expiresAt).Authenticate(t.Context(), token); err == nil || !strings.Contains(err.Error(), "has expired") {

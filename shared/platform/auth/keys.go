@@ -12,6 +12,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"lunas/shared/platform"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/secret"
@@ -38,7 +39,7 @@ type Keys struct {
 // is revoked. checkScope refuses a feed key for a scope that does not exist.
 func New(p platform.Platform, firstAdminKey string, checkScope func(ctx context.Context, id string) error) *Keys {
 	first := keyFor(firstAdminKey)
-	first.Name, first.Role = "first admin key", httpapi.Admin
+	first.Name, first.Role = "first admin key", actor.Admin
 	trusted, _ := lru.New[string, trustedKey](4096) // fails only for a size below one
 	return &Keys{Platform: p, first: first, checkScope: checkScope, trusted: trusted}
 }
@@ -69,7 +70,7 @@ func keyFor(token string) storedKey {
 }
 
 // Authenticate implements httpapi.Authenticate.
-func (k *Keys) Authenticate(ctx context.Context, token string) (httpapi.Caller, error) {
+func (k *Keys) Authenticate(ctx context.Context, token string) (actor.Actor, error) {
 	if signed, isToken := strings.CutPrefix(token, customerPrefix); isToken {
 		return k.customer(signed)
 	}
@@ -78,7 +79,7 @@ func (k *Keys) Authenticate(ctx context.Context, token string) (httpapi.Caller, 
 	if now := k.Now(); !cached || !now.Before(known.until) {
 		stored, found, err := k.find(ctx, offered.ID)
 		if err != nil {
-			return httpapi.Caller{}, err
+			return actor.Actor{}, err
 		}
 		known = trustedKey{stored, now.Add(trustFor)}
 		if found {
@@ -86,9 +87,9 @@ func (k *Keys) Authenticate(ctx context.Context, token string) (httpapi.Caller, 
 		}
 	}
 	if known.Revoked || subtle.ConstantTimeCompare(known.Hash, offered.Hash) != 1 {
-		return httpapi.Caller{}, httpapi.Unauthorized("the key is unknown or has been revoked")
+		return actor.Actor{}, httpapi.Unauthorized("the key is unknown or has been revoked")
 	}
-	return httpapi.Caller{Role: known.Role, KeyID: known.ID, Name: known.Name, ScopeID: known.ScopeID, Outlet: known.Outlet}, nil
+	return actor.Actor{Role: known.Role, KeyID: known.ID, Name: known.Name, ScopeID: known.ScopeID, Outlet: known.Outlet}, nil
 }
 
 func (k *Keys) find(ctx context.Context, id string) (key storedKey, found bool, err error) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lunas/shared/platform"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/table"
@@ -13,7 +14,7 @@ import (
 
 // Module returns the routes for keys.
 func (k *Keys) Module() platform.Module {
-	admin := []httpapi.Role{httpapi.Admin}
+	admin := []actor.Role{actor.Admin}
 	return platform.Module{Routes: []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-key", Method: http.MethodPost, Path: "/api/keys", Allow: admin,
@@ -32,10 +33,10 @@ func (k *Keys) Module() platform.Module {
 
 // KeyRequest says what a key is for.
 type KeyRequest struct {
-	Name    string       `json:"name" minLength:"1" maxLength:"100"`
-	Role    httpapi.Role `json:"role" enum:"admin,server,viewer,pos,feed"`
-	ScopeID string       `json:"scopeId,omitempty" maxLength:"64" doc:"For a feed key, and no other: the scope that it may push into."`
-	Outlet  string       `json:"outlet,omitempty" maxLength:"32" doc:"Recorded on the points that the key spends."`
+	Name    string     `json:"name" minLength:"1" maxLength:"100"`
+	Role    actor.Role `json:"role" enum:"admin,server,viewer,pos,feed"`
+	ScopeID string     `json:"scopeId,omitempty" maxLength:"64" doc:"For a feed key, and no other: the scope that it may push into."`
+	Outlet  string     `json:"outlet,omitempty" maxLength:"32" doc:"Recorded on the points that the key spends."`
 }
 
 // Key is what is known of a key, which does not include the key.
@@ -53,9 +54,9 @@ type NewKey struct {
 
 func (k *Keys) create(ctx context.Context, in *struct{ Body KeyRequest }) (*httpapi.Reply[NewKey], error) {
 	switch request := in.Body; {
-	case request.Role == httpapi.Feed && request.ScopeID == "":
+	case request.Role == actor.Feed && request.ScopeID == "":
 		return nil, httpapi.Invalid("scopeId: a feed key needs the scope that it may push into")
-	case request.Role != httpapi.Feed && request.ScopeID != "":
+	case request.Role != actor.Feed && request.ScopeID != "":
 		return nil, httpapi.Invalid("scopeId: only a feed key is tied to a scope; a %s key reaches them all", request.Role)
 	case request.ScopeID != "":
 		if err := k.checkScope(ctx, request.ScopeID); err != nil {

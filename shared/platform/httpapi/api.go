@@ -14,6 +14,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/clock"
 )
 
@@ -109,16 +110,16 @@ func (a API) guard(op Operation) func(huma.Context, func(huma.Context)) {
 	}
 }
 
-func (a API) admit(r *http.Request, op Operation) (Caller, error) {
+func (a API) admit(r *http.Request, op Operation) (actor.Actor, error) {
 	if op.public() {
-		return Caller{Role: Anyone}, nil
+		return actor.Actor{Role: actor.Anyone}, nil
 	}
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if token = strings.TrimSpace(token); token == "" || !strings.EqualFold(scheme, "Bearer") {
-		return Caller{}, Unauthorized("send a key in the header Authorization: Bearer KEY")
+		return actor.Actor{}, Unauthorized("send a key in the header Authorization: Bearer KEY")
 	}
 	caller, err := a.Authenticate(r.Context(), token)
-	if err == nil && caller.Role != Admin && !slices.Contains(op.Allow, caller.Role) {
+	if err == nil && caller.Role != actor.Admin && !slices.Contains(op.Allow, caller.Role) {
 		err = Forbidden("the role %s may not call %s %s; these may: %s", caller.Role, op.Method, op.Path, op.roles())
 	}
 	return caller, err

@@ -1,33 +1,13 @@
 package httpapi
 
-import "context"
+import (
+	"context"
 
-// Role is what a key or token may do. An admin may call every route.
-type Role string
-
-// The roles. Anyone marks a route that needs no key.
-const (
-	Admin    Role = "admin"
-	Server   Role = "server"
-	Viewer   Role = "viewer"
-	POS      Role = "pos"
-	Feed     Role = "feed"
-	Customer Role = "customer"
-	Anyone   Role = "anyone"
+	"lunas/shared/platform/actor"
 )
 
-// Caller is who made a request.
-type Caller struct {
-	Role      Role
-	KeyID     string
-	Name      string
-	ScopeID   string // the one scope that a feed key may push into
-	Outlet    string
-	AccountID string // the one account that a customer may see
-}
-
 // Authenticate finds who holds a bearer token, or returns an Unauthorized error.
-type Authenticate func(ctx context.Context, token string) (Caller, error)
+type Authenticate func(ctx context.Context, token string) (actor.Actor, error)
 
 type (
 	callerKey  struct{}
@@ -44,8 +24,8 @@ func About(ctx context.Context, id string) {
 }
 
 // CallerOf returns who is calling the route that was given ctx.
-func CallerOf(ctx context.Context) Caller {
-	caller, _ := ctx.Value(callerKey{}).(Caller)
+func CallerOf(ctx context.Context) actor.Actor {
+	caller, _ := ctx.Value(callerKey{}).(actor.Actor)
 	return caller
 }
 

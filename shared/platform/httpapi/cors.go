@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/rs/cors"
+
+	"lunas/shared/platform/actor"
 )
 
 // Preflight answers browsers that ask whether they may call the routes. It serves nothing else.
@@ -29,7 +31,7 @@ func (a API) allowOrigins(routes []Route, next http.Handler) http.Handler {
 
 	forBrowsers := http.NewServeMux()
 	for _, route := range routes {
-		if slices.Contains(route.Allow, Customer) || strings.HasPrefix(route.Path, "/pay/") {
+		if slices.Contains(route.Allow, actor.Customer) || strings.HasPrefix(route.Path, "/pay/") {
 			forBrowsers.Handle(route.Method+" "+route.Path, allowed)
 		}
 	}

@@ -9,13 +9,18 @@ import (
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"lunas/shared/platform/reject"
 )
 
 // Error is a refusal that is shown to the caller. Any other error is logged, and shown as UNAVAILABLE.
 type Error struct {
-	Status  int    `json:"-"`
-	Code    string `json:"code" example:"INVALID"`
-	Message string `json:"message" doc:"Names the cause and the field."`
+	Status  int               `json:"-"`
+	Code    string            `json:"code" example:"INVALID" doc:"The kind of error."`
+	Message string            `json:"message" doc:"Names the cause and the field, in English."`
+	Field   string            `json:"field,omitempty" doc:"The field of the request that is at fault."`
+	Reason  string            `json:"reason,omitempty" doc:"Tells apart the causes that share a code."`
+	Values  map[string]string `json:"values,omitempty" doc:"The figures and names that the message holds."`
 }
 
 func (e *Error) Error() string { return e.Code + ": " + e.Message }
@@ -69,10 +74,42 @@ func ReferenceReused(reference string) *Error {
 		"reference %q was already used with other content; a new request takes a new reference", reference)
 }
 
+// Rejects gives codes their statuses.
+type Rejects map[reject.Code]int
+
+// sharedRejects hold for every route.
+var sharedRejects = Rejects{
+	reject.Invalid:         http.StatusUnprocessableEntity,
+	reject.Unauthorized:    http.StatusUnauthorized,
+	reject.Forbidden:       http.StatusForbidden,
+	reject.NotFound:        http.StatusNotFound,
+	reject.TooLarge:        http.StatusRequestEntityTooLarge,
+	reject.ReferenceReused: http.StatusUnprocessableEntity,
+	reject.LimitReached:    http.StatusTooManyRequests,
+	reject.Unavailable:     http.StatusServiceUnavailable,
+}
+
+func (op Operation) statusOf(ctx context.Context, code reject.Code) int {
+	if status, declared := op.Rejects[code]; declared {
+		return status
+	}
+	if status, shared := sharedRejects[code]; shared {
+		return status
+	}
+	slog.ErrorContext(ctx, "the route does not declare a code in its Rejects", "route", op.Name, "code", code)
+	return http.StatusInternalServerError
+}
+
 // shown returns what the caller is told of an error.
 func shown(ctx context.Context, op Operation, err error) *Error {
 	if refusal, ok := errors.AsType[*Error](err); ok {
 		return refusal
+	}
+	if rejection, ok := errors.AsType[*reject.Error](err); ok {
+		return &Error{
+			Status: op.statusOf(ctx, rejection.Code), Code: string(rejection.Code), Message: rejection.Message,
+			Field: rejection.Field, Reason: rejection.Reason, Values: rejection.Values,
+		}
 	}
 	slog.ErrorContext(ctx, "request failed", "route", op.Name, "error", err)
 	if op.Unfinished != nil {

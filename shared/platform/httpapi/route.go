@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"lunas/shared/platform/actor"
 )
 
 // Limits on request bodies.
@@ -27,13 +29,14 @@ const (
 type Operation struct {
 	Name         string // also the name of its Lambda and of its file in events/
 	Method, Path string
-	Allow        []Role // who may call it besides an admin; never empty
+	Allow        []actor.Role // who may call it besides an admin; never empty
 	Summary      string
 	Description  string
-	Statuses     []int  // of success, the usual one first; 200 or 204 if empty
-	Refusals     []int  // statuses that are particular to the route
-	MaxBodyBytes int64  // MaxJSONBytes if zero
-	Produces     string // the media type of a File
+	Statuses     []int   // of success, the usual one first; 200 or 204 if empty
+	Refusals     []int   // statuses that are particular to the route
+	Rejects      Rejects // the codes that are particular to the route; it replaces Refusals
+	MaxBodyBytes int64   // MaxJSONBytes if zero
+	Produces     string  // the media type of a File
 	// Unfinished, if set, replaces UNAVAILABLE as the answer when Lunas itself fails, even at checking the key.
 	Unfinished *Error
 }
@@ -109,7 +112,7 @@ func Replayed[T any](body T) *Reply[T] {
 	return &Reply[T]{Status: http.StatusOK, Replayed: "true", Body: body}
 }
 
-func (op Operation) public() bool { return slices.Contains(op.Allow, Anyone) }
+func (op Operation) public() bool { return slices.Contains(op.Allow, actor.Anyone) }
 
 // add registers the route and completes its description.
 func (r Route) add(api huma.API, guard func(huma.Context, func(huma.Context))) {
@@ -120,7 +123,7 @@ func (r Route) add(api huma.API, guard func(huma.Context, func(huma.Context))) {
 		Summary:         r.Summary,
 		Description:     r.Description,
 		Tags:            []string{r.tag()},
-		Errors:          slices.Clone(r.Refusals),
+		Errors:          slices.AppendSeq(slices.Clone(r.Refusals), maps.Values(r.Rejects)),
 		MaxBodyBytes:    cmp.Or(r.MaxBodyBytes, MaxJSONBytes),
 		BodyReadTimeout: time.Minute,               // huma's 5 s are too few for a file on a slow line
 		Security:        []map[string][]string{{}}, // none is needed
@@ -159,9 +162,9 @@ func (op Operation) tag() string {
 }
 
 func (op Operation) roles() string {
-	names := []string{string(Admin)}
+	names := []string{string(actor.Admin)}
 	for _, role := range op.Allow {
-		if role != Admin {
+		if role != actor.Admin {
 			names = append(names, string(role))
 		}
 	}

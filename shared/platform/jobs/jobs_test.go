@@ -21,6 +21,7 @@ var chore = jobs.Kind{Name: "chore", Queue: "chores"}
 
 type workshop struct {
 	*jobs.Scheduler
+	*table.Table
 	t      *testing.T
 	queues *queue.Queues
 	ahead  atomic.Int64
@@ -46,7 +47,8 @@ func open(t *testing.T, do func(context.Context, *workshop) (time.Time, error)) 
 	messages, err := boltqueue.New(file, w.now)
 	w.must(err)
 	w.queues = queue.New(messages)
-	w.Scheduler = jobs.NewScheduler(table.New(items), w.queues, w.now)
+	w.Table = table.New(items)
+	w.Scheduler = jobs.NewScheduler(w.Table, w.queues, w.now)
 	t.Cleanup(w.queues.Consume(w.Consumer(jobs.Worker{Queue: chore.Queue, Handlers: map[string]jobs.Handler{
 		chore.Name: func(ctx context.Context, _ jobs.Job) (time.Time, error) {
 			w.runs.Add(1)

@@ -32,7 +32,9 @@ type Scheduler struct {
 
 // NewScheduler returns a scheduler for the jobs in the table.
 func NewScheduler(t *table.Table, q *queue.Queues, now clock.Clock) *Scheduler {
-	return &Scheduler{table: t, queues: q, now: now, urgent: map[string]func(context.Context) bool{}}
+	s := &Scheduler{table: t, queues: q, now: now, urgent: map[string]func(context.Context) bool{}}
+	t.AfterCommit(s.prompt)
+	return s
 }
 
 // PromptOnlyIf leaves jobs of a kind to the schedule, which saves their messages, whenever
@@ -52,12 +54,9 @@ func remind(job *Job) queue.Message {
 	return queue.Message{Body: body}
 }
 
-// Commit is table.Commit, followed by a delayed message for each job among the
-// writes. Failing to send one is no error, because the schedule finds the job.
-func (s *Scheduler) Commit(ctx context.Context, writes ...table.Write) error {
-	if err := s.table.Commit(ctx, writes...); err != nil {
-		return err
-	}
+// prompt sends a delayed message for each job that a commit stored. Failing to
+// send one is no error, because the schedule finds the job.
+func (s *Scheduler) prompt(ctx context.Context, writes []table.Write) {
 	reminders := map[queue.Name][]queue.Message{}
 	for _, write := range writes {
 		job, isJob := write.Stores().(*Job)
@@ -78,7 +77,6 @@ func (s *Scheduler) Commit(ctx context.Context, writes ...table.Write) error {
 			slog.WarnContext(ctx, "jobs wait for the schedule", "error", err)
 		}
 	}
-	return nil
 }
 
 // QueueDue sends for every job of the queue that is due, and says how many there were.

@@ -57,6 +57,7 @@ func (s *Scheduler) run(ctx context.Context, job Job, handler Handler) error {
 	if err := s.table.Load(ctx, &job); err != nil || !job.Exists() || job.DueAt.After(s.now()) {
 		return err
 	}
+	ctx = context.WithValue(ctx, runningKind{}, job.Kind)
 	// Moving the due time is the claim: repeats find nothing due, and a run that dies is found again.
 	job.DueAt = s.now().Add(claim)
 	job.Attempts++
@@ -64,7 +65,7 @@ func (s *Scheduler) run(ctx context.Context, job Job, handler Handler) error {
 		return err
 	}
 
-	running, cancel := context.WithTimeout(context.WithValue(ctx, runningKind{}, job.Kind), MaxRunTime)
+	running, cancel := context.WithTimeout(ctx, MaxRunTime)
 	defer cancel()
 	began := time.Now()
 	again, err := handler(running, job)

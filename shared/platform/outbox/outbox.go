@@ -41,8 +41,8 @@ func (e *Event) Place() table.Place {
 
 func typePartition(eventType string) string { return "events#" + eventType }
 
-// Announce returns two writes: an event, and the job that fans it out. Commit them through
-// the job scheduler, with the change. The scope is empty if the event belongs to no store.
+// Announce returns two writes: an event, and the job that fans it out. Commit them with
+// the change. The scope is empty if the event belongs to no store.
 func Announce[View any](eventType, scopeID string, at time.Time, view View) []table.Write {
 	data, err := json.Marshal(view)
 	if err != nil {

@@ -74,6 +74,9 @@ func (t *Table) Commit(ctx context.Context, writes ...Write) error {
 			write.record.stored().version = changes[i].Item.Version
 		}
 	}
+	if t.afterCommit != nil {
+		t.afterCommit(ctx, writes)
+	}
 	return nil
 }
 

@@ -11,12 +11,16 @@ import (
 
 // Table reads and writes records.
 type Table struct {
-	engine Engine
-	calls  atomic.Int64
+	engine      Engine
+	calls       atomic.Int64
+	afterCommit func(context.Context, []Write)
 }
 
 // New returns the table that the engine holds.
 func New(engine Engine) *Table { return &Table{engine: engine} }
+
+// AfterCommit sets what is told of every commit that lands. The job scheduler sets it, so that no commit can forget its jobs.
+func (t *Table) AfterCommit(tell func(context.Context, []Write)) { t.afterCommit = tell }
 
 // Calls counts the gets, queries and commits made so far.
 func (t *Table) Calls() int64 { return t.calls.Load() }
