@@ -20,6 +20,7 @@ import (
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/problems"
 	"lunas/shared/platform/queue"
+	"lunas/shared/platform/secret"
 	"lunas/shared/platform/upstream"
 	"lunas/shared/points"
 	"lunas/shared/report"
@@ -64,7 +65,7 @@ func New(p platform.Platform, config Config, extras ...Extra) *App {
 		_, err := a.Payments.Scope(ctx, id)
 		return err
 	}
-	keys := auth.New(p, a.AdminKey, checkScope)
+	keys := auth.New(p, config.AdminKey, checkScope)
 	a.api = httpapi.API{Authenticate: keys.Authenticate, PublicURL: config.PublicURL, Origins: config.Origins, Now: p.Now}
 
 	a.Add(keys.Module())
@@ -85,7 +86,7 @@ func New(p platform.Platform, config Config, extras ...Extra) *App {
 
 // Unconnected returns a Lunas that can only be asked what functions it has.
 func Unconnected(extras ...Extra) *App {
-	return New(platform.New(nil, nil, clock.System, func(string) []byte { return make([]byte, 32) }), Config{}, extras...)
+	return New(platform.New(nil, nil, clock.System, secret.Placeholder()), Config{}, extras...)
 }
 
 // Add gives Lunas a module's functions.

@@ -14,6 +14,7 @@ import (
 	"lunas/shared/feeds/shopee"
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
+	"lunas/shared/platform/secret"
 	"lunas/shared/platform/table"
 	"lunas/shared/platform/table/bolt"
 	"lunas/shared/platform/upstream"
@@ -43,7 +44,7 @@ func connect(t *testing.T, provider string, handler http.Handler) *client {
 		From:        noon.Add(-time.Hour), To: noon,
 	}}
 	if web := upstream.NewClient(time.Minute); provider == "gopay" {
-		c.Provider = gopay.Provider(gopay.Config{FeedURL: server.URL, AccountURL: server.URL + "/"}, web, func(purpose string) []byte { return []byte(purpose) })
+		c.Provider = gopay.Provider(gopay.Config{FeedURL: server.URL, AccountURL: server.URL + "/"}, web, secret.Placeholder())
 	} else {
 		c.Provider = shopee.Provider(shopee.Config{FeedURL: server.URL + "/"}, web, clock.System)
 	}

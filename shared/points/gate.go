@@ -34,7 +34,7 @@ var (
 type gate struct {
 	table       *table.Table
 	now         clock.Clock
-	credentials string // a keyed digest, so that other credentials start afresh
+	credentials func() string // a keyed digest, so that other credentials start afresh
 
 	mu         sync.Mutex
 	acceptedAt time.Time
@@ -122,7 +122,7 @@ func (g *gate) admit(ctx context.Context, forJob bool) (*signIn, error) {
 	ctx, cancel := context.WithTimeout(ctx, as400.Timeout+time.Second)
 	defer cancel()
 	for {
-		known := &signIn{Credentials: g.credentials}
+		known := &signIn{Credentials: g.credentials()}
 		err := g.table.Load(ctx, known)
 		switch now := g.now(); {
 		case err != nil:
@@ -169,7 +169,7 @@ func (g *gate) saveRejections(ctx context.Context) {
 	}
 	ctx = context.WithoutCancel(ctx)
 	err := table.Retry(ctx, func() error {
-		known := signIn{Credentials: g.credentials}
+		known := signIn{Credentials: g.credentials()}
 		if err := g.table.Load(ctx, &known); err != nil {
 			return err
 		}
@@ -189,5 +189,5 @@ func (g *gate) saveRejections(ctx context.Context) {
 
 // ForgetRejections lets the credentials be tried once more, after the host's team has mended the profile.
 func (s *Service) ForgetRejections(ctx context.Context) error {
-	return s.Table.Commit(ctx, table.Put(&signIn{Credentials: s.gate.credentials, MendedAt: s.Now()}).Regardless())
+	return s.Table.Commit(ctx, table.Put(&signIn{Credentials: s.gate.credentials(), MendedAt: s.Now()}).Regardless())
 }

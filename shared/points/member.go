@@ -50,7 +50,7 @@ func (s *Service) issueToken(_ context.Context, in *struct{ Body MemberTokenRequ
 		return nil, err
 	}
 	issued := s.Now().Round(time.Second)
-	return httpapi.OK(MemberToken{signToken(s.tokenKey, memberID, issued), issued.Add(tokenLife)}), nil
+	return httpapi.OK(MemberToken{signToken(s.Secret.Key(tokenPurpose), memberID, issued), issued.Add(tokenLife)}), nil
 }
 
 // MemberScan is what a terminal has scanned.
@@ -81,7 +81,7 @@ func (s *Service) memberInfo(ctx context.Context, in *scanInput) (*httpapi.Reply
 	if token == "" {
 		return nil, httpapi.Invalid("token: send the member's token in the query or in a JSON body")
 	}
-	memberID, err := readToken(s.tokenKey, token, s.Now())
+	memberID, err := readToken(s.Secret.Keys(tokenPurpose), token, s.Now())
 	if err != nil {
 		return nil, err
 	}

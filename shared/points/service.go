@@ -25,17 +25,17 @@ type Service struct {
 	configured bool
 	host       *as400.Client
 	gate       *gate
-	tokenKey   []byte
 }
 
 // New returns the service. Without a host's URL it refuses every request and schedules nothing.
 func New(p platform.Platform, config as400.Config) *Service {
 	s := &Service{Platform: p, configured: config.URL != "", host: as400.New(config)}
 	if s.configured {
-		credentials := hmac.New(sha256.New, p.Secret("as400 credentials"))
-		fmt.Fprintf(credentials, "%q", []string{config.URL, config.User, config.Password})
-		s.gate = &gate{table: p.Table, now: p.Now, credentials: hex.EncodeToString(credentials.Sum(nil))}
-		s.tokenKey = p.Secret("member tokens")
+		s.gate = &gate{table: p.Table, now: p.Now, credentials: func() string {
+			digest := hmac.New(sha256.New, p.Secret.StableKey("as400 credentials"))
+			fmt.Fprintf(digest, "%q", []string{config.URL, config.User, config.Password})
+			return hex.EncodeToString(digest.Sum(nil))
+		}}
 	}
 	return s
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/base32"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,7 +15,8 @@ import (
 )
 
 const (
-	tokenLife = 30 * time.Second
+	tokenPurpose = "member tokens"
+	tokenLife    = 30 * time.Second
 	// tokenLead allows for the rounding of the issue time, and for two functions' clocks to differ.
 	tokenLead = 2 * time.Second
 	// tokenCycle is how many seconds the token's eight digits can count.
@@ -29,7 +31,7 @@ func signToken(key []byte, memberID string, issued time.Time) string {
 }
 
 // readToken returns the member of a token that is genuine and fresh.
-func readToken(key []byte, token string, now time.Time) (memberID string, err error) {
+func readToken(keys [][]byte, token string, now time.Time) (memberID string, err error) {
 	invalid := httpapi.Refuse(http.StatusUnprocessableEntity, "TOKEN_INVALID", "token: this is not a member token that Lunas has issued")
 	token = strings.ToUpper(strings.TrimSpace(token)) // a scanner types it, Enter and Caps Lock included
 	parts := strings.Split(token, "|")
@@ -43,7 +45,8 @@ func readToken(key []byte, token string, now time.Time) (memberID string, err er
 	// The latest moment with these last digits. For a token from the future that is years ago, which its MAC does not cover.
 	latest := now.Add(tokenLead).Unix()
 	issued := time.Unix(latest-(latest-int64(second))%tokenCycle, 0)
-	if !hmac.Equal([]byte(token), []byte(signToken(key, parts[1], issued))) {
+	signedWith := func(key []byte) bool { return hmac.Equal([]byte(token), []byte(signToken(key, parts[1], issued))) }
+	if !slices.ContainsFunc(keys, signedWith) {
 		return "", invalid
 	}
 	if now.Sub(issued) > tokenLife {

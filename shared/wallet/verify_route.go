@@ -20,7 +20,9 @@ type WalletVerification struct {
 }
 
 // Installation names the Lunas that has the secret.
-func Installation(s secret.Secret) string { return hex.EncodeToString(s("installation name")[:8]) }
+func Installation(s secret.Secret) string {
+	return hex.EncodeToString(s.StableKey("installation name")[:8])
+}
 
 type verificationQuery struct {
 	Cursor string `query:"cursor" maxLength:"4096" doc:"The nextCursor of the previous page."`

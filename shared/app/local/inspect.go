@@ -50,7 +50,7 @@ func ReadSecret(dir, secretText string) (secret.Secret, error) {
 	}
 	text, err := os.ReadFile(filepath.Join(dir, "secret"))
 	if err != nil {
-		return nil, err
+		return secret.Secret{}, err
 	}
 	return secret.New(string(text))
 }

@@ -28,14 +28,17 @@ const (
 type accountHost struct {
 	accountURL string
 	client     *http.Client
-	deviceID   string
+	secret     secret.Secret
 }
 
-// newAccountHost derives its device from the secret. Different Lambdas take the steps of a
-// sign-in and renew its token, and GoPay may end a session that moves to another device.
 func newAccountHost(cfg Config, client *http.Client, s secret.Secret) accountHost {
-	device := uuid.NewSHA1(uuid.Nil, s("gopay device"))
-	return accountHost{strings.TrimRight(cfg.AccountURL, "/"), client, device.String()}
+	return accountHost{strings.TrimRight(cfg.AccountURL, "/"), client, s}
+}
+
+// deviceID is derived from the secret. Different Lambdas take the steps of a sign-in
+// and renew its token, and GoPay may end a session that moves to another device.
+func (h accountHost) deviceID() string {
+	return uuid.NewSHA1(uuid.Nil, h.secret.StableKey("gopay device")).String()
 }
 
 type grant struct {
@@ -142,7 +145,7 @@ func (h accountHost) signingIn() http.Header {
 		"X-Phonemake":         {"Lunas"},
 		"X-Phonemodel":        {"Lunas"},
 		"X-Platform":          {"Web"},
-		"X-Uniqueid":          {h.deviceID},
+		"X-Uniqueid":          {h.deviceID()},
 		"X-User-Locale":       {"id"},
 		"X-User-Type":         {"merchant"},
 	}

@@ -78,7 +78,7 @@ func (s signIn) start(ctx context.Context, in *struct{ Body GoPayPhone }) (*http
 
 // countCode comes before the call, since one that gets no reply may still have sent an SMS.
 func (s signIn) countCode(ctx context.Context, phone string) error {
-	digest := ids.Derived(string(s.Secret("gopay phones")), phone)
+	digest := ids.Derived(string(s.Secret.StableKey("gopay phones")), phone)
 	return table.Retry(ctx, func() error {
 		asked := codesAsked{PhoneDigest: digest}
 		if err := s.Table.Load(ctx, &asked); err != nil {

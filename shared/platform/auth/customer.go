@@ -7,7 +7,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 
 	"lunas/shared/platform/actor"
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/secret"
 )
 
@@ -16,25 +16,35 @@ const (
 	customerPrefix  = "lunas_customer_"
 	customerPurpose = "customer tokens"
 	customerLife    = time.Hour
+	// clockSkew allows for the clocks of two functions to differ.
+	clockSkew = time.Minute
 )
 
 // CustomerToken signs a token that reaches one account. It is not stored, and so cannot be revoked.
 func CustomerToken(s secret.Secret, accountID string, now time.Time) (token string, expiresAt time.Time, err error) {
 	claims := jwt.RegisteredClaims{Subject: accountID, ExpiresAt: jwt.NewNumericDate(now.Add(customerLife))}
-	signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(s(customerPurpose))
+	signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(s.Key(customerPurpose))
 	return customerPrefix + signed, claims.ExpiresAt.Time, err
 }
 
 func (k *Keys) customer(signed string) (actor.Actor, error) {
-	var claims jwt.RegisteredClaims
-	_, err := jwt.ParseWithClaims(signed, &claims, func(*jwt.Token) (any, error) { return k.Secret(customerPurpose), nil },
+	var (
+		claims jwt.RegisteredClaims
+		keys   jwt.VerificationKeySet
+	)
+	for _, key := range k.Secret.Keys(customerPurpose) {
+		keys.Keys = append(keys.Keys, key)
+	}
+	_, err := jwt.ParseWithClaims(signed, &claims, func(*jwt.Token) (any, error) { return keys, nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithStrictDecoding(),
 		jwt.WithExpirationRequired(), jwt.WithTimeFunc(k.Now))
+	// A token that was signed while the clock was ahead must not last the longer for it.
+	postdated := err == nil && claims.ExpiresAt.Sub(k.Now()) > customerLife+clockSkew
 	switch {
-	case errors.Is(err, jwt.ErrTokenExpired):
-		return actor.Actor{}, httpapi.Unauthorized("the customer token has expired; ask the merchant's server for a new one")
+	case errors.Is(err, jwt.ErrTokenExpired) || postdated:
+		return actor.Actor{}, reject.Unauthorized.Because("customer_token_expired", "the customer token has expired; ask the merchant's server for a new one")
 	case err != nil || claims.Subject == "":
-		return actor.Actor{}, httpapi.Unauthorized("the customer token is not one that this Lunas signed")
+		return actor.Actor{}, reject.Unauthorized.Because("customer_token_invalid", "the customer token is not one that this Lunas signed")
 	default:
 		return actor.Actor{Role: actor.Customer, AccountID: claims.Subject}, nil
 	}

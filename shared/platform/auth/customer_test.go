@@ -36,6 +36,9 @@ func TestACustomerTokenNamesItsAccountForAnHour(t *testing.T) {
 	if _, err := keysAt(expiresAt).Authenticate(t.Context(), token); err == nil || !strings.Contains(err.Error(), "has expired") {
 		t.Errorf("when it expires, got %v", err)
 	}
+	if _, err := keysAt(noon.AddDate(0, -1, 0)).Authenticate(t.Context(), token); err == nil {
+		t.Error("it is good for a month after a clock that was ahead has been corrected")
+	}
 }
 
 func TestATokenThatThisLunasDidNotSignIsRefused(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
-	"encoding/hex"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,35 +13,27 @@ import (
 
 	"lunas/shared/platform"
 	"lunas/shared/platform/actor"
-	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
-	"lunas/shared/platform/secret"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
 
 // trustFor is how long a key that was found good is not looked up again, and so how long a revoked one may last.
 const trustFor = 25 * time.Second
 
-// FirstAdminKey is the key that a new installation starts with.
-func FirstAdminKey(s secret.Secret) string {
-	return "lunas_" + hex.EncodeToString(s("first admin key")[:20])
-}
-
 // Keys issues, checks and revokes keys.
 type Keys struct {
 	platform.Platform
-	first      storedKey
+	configured string // the first admin key, if the operator chose it
 	checkScope func(ctx context.Context, id string) error
 	trusted    *lru.Cache[string, trustedKey]
 }
 
-// New returns the keys. The first admin key works without being stored, until it
-// is revoked. checkScope refuses a feed key for a scope that does not exist.
-func New(p platform.Platform, firstAdminKey string, checkScope func(ctx context.Context, id string) error) *Keys {
-	first := keyFor(firstAdminKey)
-	first.Name, first.Role = "first admin key", actor.Admin
+// New returns the keys. The first admin key is the configured one or, if that is empty, is derived from the secret.
+// checkScope refuses a feed key for a scope that does not exist.
+func New(p platform.Platform, configured string, checkScope func(ctx context.Context, id string) error) *Keys {
 	trusted, _ := lru.New[string, trustedKey](4096) // fails only for a size below one
-	return &Keys{Platform: p, first: first, checkScope: checkScope, trusted: trusted}
+	return &Keys{Platform: p, configured: configured, checkScope: checkScope, trusted: trusted}
 }
 
 type storedKey struct {
@@ -76,7 +68,7 @@ func (k *Keys) Authenticate(ctx context.Context, token string) (actor.Actor, err
 	}
 	offered := keyFor(token)
 	known, cached := k.trusted.Get(offered.ID)
-	if now := k.Now(); !cached || !now.Before(known.until) {
+	if now := k.Now(); !cached || !now.Before(known.until) || known.until.Sub(now) > trustFor {
 		stored, found, err := k.find(ctx, offered.ID)
 		if err != nil {
 			return actor.Actor{}, err
@@ -87,7 +79,7 @@ func (k *Keys) Authenticate(ctx context.Context, token string) (actor.Actor, err
 		}
 	}
 	if known.Revoked || subtle.ConstantTimeCompare(known.Hash, offered.Hash) != 1 {
-		return actor.Actor{}, httpapi.Unauthorized("the key is unknown or has been revoked")
+		return actor.Actor{}, reject.Unauthorized.Because("unknown_key", "the key is unknown or has been revoked")
 	}
 	return actor.Actor{Role: known.Role, KeyID: known.ID, Name: known.Name, ScopeID: known.ScopeID, Outlet: known.Outlet}, nil
 }
@@ -97,8 +89,12 @@ func (k *Keys) find(ctx context.Context, id string) (key storedKey, found bool, 
 	if err := k.Table.Load(ctx, &key); err != nil {
 		return key, false, err
 	}
-	if !key.Exists() && id == k.first.ID {
-		return k.first, true, nil
+	if key.Exists() {
+		return key, true, nil
 	}
-	return key, key.Exists(), nil
+	first, err := k.first(ctx)
+	if at := slices.IndexFunc(first, func(f storedKey) bool { return f.ID == id }); at >= 0 {
+		return first[at], true, nil
+	}
+	return key, false, err
 }

@@ -9,8 +9,12 @@ import (
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
+
+// ErrKeyInUse rejects a key that would revoke itself.
+const ErrKeyInUse reject.Code = "KEY_IN_USE"
 
 // Module returns the routes for keys.
 func (k *Keys) Module() platform.Module {
@@ -18,7 +22,7 @@ func (k *Keys) Module() platform.Module {
 	return platform.Module{Routes: []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-key", Method: http.MethodPost, Path: "/api/keys", Allow: admin,
-			Summary: "Make a key, which is shown once", Statuses: []int{201}, Refusals: []int{404},
+			Summary: "Make a key, which is shown once", Statuses: []int{201}, Rejects: httpapi.Rejects{reject.NotFound: 404},
 		}, k.create),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-keys", Method: http.MethodGet, Path: "/api/keys", Allow: admin,
@@ -26,9 +30,9 @@ func (k *Keys) Module() platform.Module {
 		}, k.list),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "revoke-key", Method: http.MethodDelete, Path: "/api/keys/{id}", Allow: admin,
-			Summary: "Revoke a key, everywhere within 30 seconds", Refusals: []int{404, 409},
+			Summary: "Revoke a key, everywhere within 30 seconds", Rejects: httpapi.Rejects{reject.NotFound: 404, ErrKeyInUse: 409},
 		}, k.revoke),
-	}}
+	}, EveryMinute: []func(context.Context) error{k.PublishFirst}}
 }
 
 // KeyRequest says what a key is for.
@@ -55,9 +59,9 @@ type NewKey struct {
 func (k *Keys) create(ctx context.Context, in *struct{ Body KeyRequest }) (*httpapi.Reply[NewKey], error) {
 	switch request := in.Body; {
 	case request.Role == actor.Feed && request.ScopeID == "":
-		return nil, httpapi.Invalid("scopeId: a feed key needs the scope that it may push into")
+		return nil, reject.Field("scopeId", "feed_key_needs_scope", "a feed key needs the scope that it may push into")
 	case request.Role != actor.Feed && request.ScopeID != "":
-		return nil, httpapi.Invalid("scopeId: only a feed key is tied to a scope; a %s key reaches them all", request.Role)
+		return nil, reject.Field("scopeId", "key_takes_no_scope", "only a feed key is tied to a scope; a {role} key reaches them all", request.Role)
 	case request.ScopeID != "":
 		if err := k.checkScope(ctx, request.ScopeID); err != nil {
 			return nil, err
@@ -79,23 +83,31 @@ func (k *Keys) list(ctx context.Context, in *httpapi.ListQuery) (*httpapi.Reply[
 		return reply, err
 	}
 	// The first admin key is not stored until it is revoked. It is the oldest, so it follows the last page's keys.
-	first, _, err := k.find(ctx, k.first.ID)
-	if err == nil && !first.Exists() {
-		reply.Body.Items = append(reply.Body.Items, first.Key)
+	first, err := k.first(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return reply, err
+	for _, key := range first {
+		if err := k.Table.Load(ctx, &key); err != nil {
+			return nil, err
+		}
+		if !key.Exists() {
+			reply.Body.Items = append(reply.Body.Items, key.Key)
+		}
+	}
+	return reply, nil
 }
 
 func (k *Keys) revoke(ctx context.Context, in *httpapi.ByID) (*struct{}, error) {
 	if in.ID == httpapi.CallerOf(ctx).KeyID {
-		return nil, httpapi.Conflict("KEY_IN_USE", "a key cannot revoke itself, so that one admin key always remains; use another")
+		return nil, ErrKeyInUse.Because("key_in_use", "a key cannot revoke itself, so that one admin key always remains; use another")
 	}
 	key, found, err := k.find(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
 	if !found {
-		return nil, httpapi.NotFound("key", in.ID)
+		return nil, reject.Missing("key", in.ID)
 	}
 	key.Revoked = true
 	defer k.trusted.Remove(key.ID)

@@ -1,59 +1,100 @@
-// Package secret derives every key that Lunas needs from one stored secret.
+// Package secret derives every key that Lunas needs from one stored secret, which can be rotated.
 package secret
 
 import (
-	"crypto/aes"
-	"crypto/cipher"
-	"crypto/hkdf"
-	"crypto/sha256"
-	"encoding/json"
-	"errors"
+	"context"
 	"fmt"
-	"strings"
+	"sync/atomic"
+	"time"
+
+	"lunas/shared/platform/clock"
 )
 
-const minLength = 32
+// rereadAfter is how old a process's copy of the stored text may get.
+const rereadAfter = 5 * time.Minute
 
-// Secret is a function so that no log or error can print it.
-type Secret func(purpose string) []byte
+// Secret gives out keys. It holds them behind a pointer, so that no log or error can print them.
+type Secret struct{ *keyring }
 
-// New takes the stored text, which must be long and random.
+type keyring struct {
+	fetch  Fetch
+	now    clock.Clock
+	latest atomic.Pointer[reading]
+}
+
+// reading is the stored text as it was at one time.
+type reading struct {
+	at          time.Time
+	generations []generation // oldest first
+}
+
+// Fetch returns the stored text.
+type Fetch func(context.Context) (string, error)
+
+// New takes a stored text that does not change while the process runs. It must be long and random.
 func New(text string) (Secret, error) {
-	text = strings.TrimSpace(text)
-	if len(text) < minLength {
-		return nil, fmt.Errorf("the secret must have at least %d characters", minLength)
-	}
-	return func(purpose string) []byte {
-		key, _ := hkdf.Key(sha256.New, []byte(text), nil, purpose, 32) // fails only for far longer keys
-		return key
-	}, nil
+	return Open(context.Background(), func(context.Context) (string, error) { return text, nil }, clock.System)
 }
 
-// Sealed is a value encrypted for one owner, so that it is of no use in another's record.
-type Sealed[T any] []byte
+// Placeholder is a secret that anyone knows, for a Lunas that is only asked what functions it has.
+func Placeholder() Secret {
+	s, _ := New(fmt.Sprintf("%0*d", minLength, 0)) // it is long enough
+	return s
+}
 
-// Seal encrypts the value.
-func Seal[T any](s Secret, owner string, value T) (Sealed[T], error) {
-	plain, err := json.Marshal(value)
+// Open fetches the stored text. Call Refresh often, so that the process learns of a rotation in time.
+func Open(ctx context.Context, fetch Fetch, now clock.Clock) (Secret, error) {
+	s := Secret{&keyring{fetch: fetch, now: now}}
+	return s, s.read(ctx)
+}
+
+// Refresh fetches the stored text again if the copy is five minutes old. After an error the copy stays in use.
+func (s Secret) Refresh(ctx context.Context) error {
+	if !s.Held() || s.now().Sub(s.latest.Load().at).Abs() < rereadAfter {
+		return nil
+	}
+	return s.read(ctx)
+}
+
+func (s Secret) read(ctx context.Context) error {
+	text, err := s.fetch(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return s.cipher().Seal(nil, nil, plain, []byte(owner)), nil
-}
-
-// Open decrypts the value.
-func (sealed Sealed[T]) Open(s Secret, owner string) (value T, err error) {
-	plain, err := s.cipher().Open(nil, nil, sealed, []byte(owner))
+	generations, err := parse(text)
 	if err != nil {
-		return value, errors.New("the stored value was encrypted with another secret")
+		return err
 	}
-	err = json.Unmarshal(plain, &value)
-	return value, err
+	if known := s.latest.Load(); known != nil && !continues(generations, known.generations) {
+		return errReplaced
+	}
+	s.latest.Store(&reading{at: s.now(), generations: generations})
+	return nil
 }
 
-func (s Secret) cipher() cipher.AEAD {
-	// Neither call can fail with a 32-byte key.
-	block, _ := aes.NewCipher(s("encryption"))
-	aead, _ := cipher.NewGCMWithRandomNonce(block)
-	return aead
+// Held is false for the zero Secret, which a function has if it may not read one. Any other use of that panics.
+func (s Secret) Held() bool { return s.keyring != nil }
+
+// Generation counts the rotations that have taken effect.
+func (s Secret) Generation() int { return current(s.generations(), s.now()) }
+
+func (s Secret) generations() []generation { return s.latest.Load().generations }
+
+// Key is the key to sign with for a purpose.
+func (s Secret) Key(purpose string) []byte {
+	all := s.generations()
+	return all[current(all, s.now())].key(purpose)
 }
+
+// Keys are those whose signatures count, newest first. Around a rotation there are two.
+func (s Secret) Keys(purpose string) [][]byte {
+	all := s.generations()
+	var keys [][]byte
+	for i := len(all) - 1; i >= current(all, s.now().Add(-Overlap)); i-- {
+		keys = append(keys, all[i].key(purpose))
+	}
+	return keys
+}
+
+// StableKey is the same after every rotation. It is for names and fingerprints, never for what grants access.
+func (s Secret) StableKey(purpose string) []byte { return s.generations()[0].key(purpose) }
