@@ -1,0 +1,67 @@
+package books
+
+import "lunas/shared/platform/table"
+
+// batch is as many entries as one commit can post, with the pages and summaries that they go into.
+type batch struct {
+	entries   []unposted
+	pages     map[string]*page // by date
+	summaries map[summaryName]*Summary
+}
+
+type summaryName struct {
+	period string
+	origin Origin
+}
+
+func summariesOf(date string, e Entry) (day, month summaryName) {
+	return summaryName{date, e.Origin}, summaryName{monthOf(date), Origin{ScopeID: e.ScopeID}}
+}
+
+// newBatch takes the first of the entries. Load its summaries before posting it.
+func newBatch(h *head, entries []unposted) *batch {
+	// Besides its own item, an entry may need a new page and two summaries.
+	const headItems, mostPerEntry = 1, 4
+	b := &batch{pages: map[string]*page{}, summaries: map[summaryName]*Summary{}}
+	for _, u := range entries {
+		if headItems+len(b.entries)+len(b.pages)+len(b.summaries)+mostPerEntry > table.MaxCommitItems {
+			break
+		}
+		b.entries = append(b.entries, u)
+		date := h.dateOf(u.Entry.EffectiveAt)
+		day, month := summariesOf(date, u.Entry)
+		b.summaries[day] = &Summary{Period: day.period, Origin: day.origin}
+		if len(u.Entry.Lines) > 0 {
+			b.summaries[month] = &Summary{Period: month.period, Origin: month.origin}
+			b.pages[date] = &page{Date: date}
+		}
+	}
+	return b
+}
+
+// post numbers the entries and adds them up, and returns the writes that make it so.
+func (b *batch) post(h *head) []table.Write {
+	writes := []table.Write{table.Put(h)} // as it was read, so no day has been closed since the dates were chosen
+	for i, u := range b.entries {
+		writes = append(writes, table.Delete(&b.entries[i])) // as it was read, so it is posted once
+		e := u.Entry
+		date := h.dateOf(e.EffectiveAt)
+		day, month := summariesOf(date, e)
+		b.summaries[day].Add(e.Totals)
+		if len(e.Lines) == 0 {
+			continue
+		}
+		debits, _ := e.Lines.sides()
+		h.Entries, h.Turnover = h.Entries+1, h.Turnover.Plus(debits)
+		e.Figures = nil // only the day's summary needs them
+		b.summaries[month].Add(e.Totals)
+		b.pages[date].Entries = append(b.pages[date].Entries, posted{h.Entries, e})
+	}
+	for _, p := range b.pages {
+		writes = append(writes, table.Put(p))
+	}
+	for _, summary := range b.summaries {
+		writes = append(writes, table.Put(summary))
+	}
+	return writes
+}

@@ -1,0 +1,59 @@
+package books
+
+import (
+	"context"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"lunas/shared/platform/ids"
+	"lunas/shared/platform/table"
+)
+
+// unpostedShards lets DynamoDB take 4,000 entries a second: a partition serves
+// 1,000 write units, and an entry costs two to record and two to post.
+const unpostedShards = 16
+
+// unposted is an entry that has been recorded, and has no date or number yet.
+type unposted struct {
+	table.Stored
+	ID    string `json:"id"` // sorts by when it was recorded
+	Entry Entry  `json:"entry"`
+}
+
+// recorded keeps in order the entries that one process records within a millisecond.
+var recorded atomic.Uint32
+
+func newUnposted(e Entry, now time.Time) *unposted {
+	return &unposted{ID: fmt.Sprintf("%s%08x%s", table.TimeKey(now), recorded.Add(1), ids.Random(12)), Entry: e}
+}
+
+func (u *unposted) Place() table.Place {
+	shard := int(crc32.ChecksumIEEE([]byte(u.ID)) % unpostedShards)
+	return table.Place{Key: table.Key{PK: unpostedPartition(shard), SK: u.ID}}
+}
+
+func unpostedPartition(shard int) string { return fmt.Sprint("books-unposted#", shard) }
+
+// readUnposted returns up to so many entries of each shard, oldest first, and whether a shard may hold more.
+func readUnposted(ctx context.Context, t *table.Table, perShard int) (entries []unposted, more bool, err error) {
+	shards := make([][]unposted, unpostedShards)
+	reading, ctx := errgroup.WithContext(ctx)
+	for shard := range shards {
+		reading.Go(func() (err error) {
+			shards[shard], err = table.Query[unposted](ctx, t, table.Range{PK: unpostedPartition(shard), Limit: perShard})
+			return err
+		})
+	}
+	if err := reading.Wait(); err != nil {
+		return nil, false, err
+	}
+	entries = slices.Concat(shards...)
+	slices.SortFunc(entries, func(a, b unposted) int { return strings.Compare(a.ID, b.ID) })
+	return entries, slices.ContainsFunc(shards, func(shard []unposted) bool { return len(shard) == perShard }), nil
+}
