@@ -121,9 +121,9 @@ func (a *App) Schedule(ctx context.Context) error {
 
 // QueueDueJobs sends for every job that is due, and says how many there were.
 func (a *App) QueueDueJobs(ctx context.Context) (due int, err error) {
+	var queues []queue.Name
 	for _, worker := range a.modules.Workers {
-		count, failure := a.Jobs.QueueDue(ctx, worker.Queue)
-		due, err = due+count, errors.Join(err, failure)
+		queues = append(queues, worker.Queue)
 	}
-	return due, err
+	return a.Jobs.QueueDue(ctx, queues...)
 }

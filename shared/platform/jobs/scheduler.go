@@ -5,22 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
-	"time"
 
 	"lunas/shared/platform/clock"
-	"lunas/shared/platform/metrics"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/table"
 )
 
 // maxDuePerShard bounds one run of the schedule. The oldest go first and the rest wait a minute.
 const maxDuePerShard = 2500
-
-// A job is stuck once it has failed this often, or has been due this long.
-const (
-	stuckFailures = 5
-	stuckFor      = 5 * time.Minute
-)
 
 // Scheduler gets jobs to their workers.
 type Scheduler struct {
@@ -79,27 +71,25 @@ func (s *Scheduler) prompt(ctx context.Context, writes []table.Write) {
 	}
 }
 
-// QueueDue sends for every job of the queue that is due, and says how many there were.
-func (s *Scheduler) QueueDue(ctx context.Context, name queue.Name) (int, error) {
+// QueueDue sends for every job that is due, and says how many there were. It is given all the queues that have workers.
+func (s *Scheduler) QueueDue(ctx context.Context, queues ...queue.Name) (int, error) {
 	var (
-		messages []queue.Message
+		allDue   []Job
 		failures []error
-		stuck    []Job
 	)
-	for _, partition := range dueList(name).Partitions() {
-		due, err := table.Query[Job](ctx, s.table, table.Range{
-			Index: table.IndexA, PK: partition, To: table.TimeKeyEnd(s.now()), Limit: maxDuePerShard,
-		})
-		failures = append(failures, err)
-		for _, job := range due {
-			messages = append(messages, remind(&job))
-			if job.Failures >= stuckFailures || s.now().Sub(job.DueAt) > stuckFor {
-				stuck = append(stuck, job)
+	for _, name := range queues {
+		var messages []queue.Message
+		for _, partition := range dueList(name).Partitions() {
+			due, err := table.Query[Job](ctx, s.table, table.Range{
+				Index: table.IndexA, PK: partition, To: table.TimeKeyEnd(s.now()), Limit: maxDuePerShard,
+			})
+			failures = append(failures, err)
+			for _, job := range due {
+				messages = append(messages, remind(&job))
 			}
+			allDue = append(allDue, due...)
 		}
+		failures = append(failures, s.queues.Send(ctx, name, messages...))
 	}
-	if len(stuck) > 0 {
-		metrics.OverdueWork.Report(ctx, len(stuck), "queue", name, "kind", stuck[0].Kind, "subject", stuck[0].Subject)
-	}
-	return len(messages), errors.Join(append(failures, s.queues.Send(ctx, name, messages...))...)
+	return len(allDue), errors.Join(append(failures, s.noteStuck(ctx, queues, allDue))...)
 }
