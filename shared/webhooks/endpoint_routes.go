@@ -70,7 +70,7 @@ func (s *Service) createWebhook(ctx context.Context, in *struct{ Body WebhookReq
 }
 
 func (s *Service) checkRequest(ctx context.Context, request WebhookRequest) error {
-	if err := s.sender.guard.checkURL(request.URL); err != nil {
+	if err := s.sender.guard.CheckURL(request.URL); err != nil {
 		return httpapi.Invalid("url: %v", err)
 	}
 	if request.ScopeID == "" {

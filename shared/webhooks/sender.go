@@ -14,6 +14,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"lunas/shared/platform/clock"
+	"lunas/shared/platform/egress"
 	"lunas/shared/platform/outbox"
 	"lunas/shared/platform/upstream"
 )
@@ -27,14 +28,14 @@ const (
 
 // sender makes single attempts.
 type sender struct {
-	guard  guard
+	guard  egress.Guard
 	client *http.Client
 }
 
-func newSender(g guard, timeout time.Duration) sender {
+func newSender(g egress.Guard, timeout time.Duration) sender {
 	client := upstream.NewClient(timeout)
 	transport := client.Transport.(*http.Transport)
-	transport.DialContext = g.dial
+	transport.DialContext = g.Dial
 	transport.Proxy = nil // the guard would see the proxy's address instead of the endpoint's
 	transport.MaxResponseHeaderBytes = maxReplyBytes
 	transport.DisableCompression = true
@@ -63,7 +64,7 @@ func (r reply) overloaded() bool {
 // send posts the event. What the endpoint writes in its reply is never kept.
 func (s sender) send(ctx context.Context, url string, key []byte, event outbox.Event) reply {
 	// It is checked again because the operator may have taken its host off the list.
-	if err := s.guard.checkURL(url); err != nil {
+	if err := s.guard.CheckURL(url); err != nil {
 		return reply{problem: err.Error()}
 	}
 	ctx, cancel := context.WithCancel(ctx)

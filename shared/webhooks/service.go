@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"lunas/shared/platform"
+	"lunas/shared/platform/egress"
 	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/outbox"
 )
@@ -21,7 +22,7 @@ const defaultTimeout = 15 * time.Second
 // Config says where deliveries may go, besides public HTTPS addresses.
 type Config struct {
 	// Hosts may be private, and may speak plain HTTP.
-	Hosts []Host `env:"WEBHOOK_HOSTS"`
+	Hosts []egress.Host `env:"WEBHOOK_HOSTS"`
 	// Loopback lets deliveries reach this machine. No variable sets it.
 	Loopback bool
 	// Timeout, unless zero, replaces the 15 s that an endpoint has to answer.
@@ -38,7 +39,7 @@ type Service struct {
 
 // New returns the service. checkScope refuses the id of a scope that does not exist.
 func New(p platform.Platform, config Config, checkScope func(ctx context.Context, scopeID string) error) *Service {
-	guard := guard{listed: config.Hosts, loopback: config.Loopback}
+	guard := egress.Guard{Listed: config.Hosts, Loopback: config.Loopback}
 	s := &Service{Platform: p, sender: newSender(guard, cmp.Or(config.Timeout, defaultTimeout)), checkScope: checkScope}
 	p.Jobs.PromptOnlyIf(outbox.FanOut, s.anyoneListens)
 	return s

@@ -1,27 +1,25 @@
-package webhooks
+package egress
 
 import (
 	"net"
-	"net/http"
 	"strings"
 	"testing"
-	"time"
 )
 
 // Nothing in this file looks a name up or opens a connection.
 
-func listing(t *testing.T, entries ...string) guard {
+func listing(t *testing.T, entries ...string) Guard {
 	t.Helper()
-	g := guard{listed: make([]Host, len(entries))}
+	g := Guard{Listed: make([]Host, len(entries))}
 	for i, entry := range entries {
-		if err := g.listed[i].UnmarshalText([]byte(entry)); err != nil {
+		if err := g.Listed[i].UnmarshalText([]byte(entry)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	return g
 }
 
-func connects(g guard, name, port, resolved string) bool {
+func connects(g Guard, name, port, resolved string) bool {
 	return g.control(hostAt(name, port))("tcp", net.JoinHostPort(resolved, port), nil) == nil
 }
 
@@ -34,12 +32,12 @@ func TestAPublicNameThatResolvesToASpecialAddressIsRefused(t *testing.T) {
 		"site-local": "fec0::1", "IPv6 multicast": "ff02::1", "IPv4-mapped": "::ffff:10.0.0.1", "IPv4-compatible": "::10.0.0.1",
 		"NAT64": "64:ff9b::a9fe:a9fe", "local NAT64": "64:ff9b:1::a00:1", "6to4": "2002:a00:1::1", "Teredo": "2001::a00:1",
 	}
-	for mode, g := range map[string]guard{"default": {}, "dev": {loopback: true}, "other hosts listed": listing(t, "erp.internal")} {
+	for mode, g := range map[string]Guard{"default": {}, "dev": {Loopback: true}, "other hosts listed": listing(t, "erp.internal")} {
 		for kind, address := range special {
 			if connects(g, "shop.example", "443", address) {
 				t.Errorf("%s: %s (%s) is let through", mode, address, kind)
 			}
-			if url := "https://" + net.JoinHostPort(strings.Replace(address, "%", "%25", 1), "443"); g.checkURL(url) == nil {
+			if url := "https://" + net.JoinHostPort(strings.Replace(address, "%", "%25", 1), "443"); g.CheckURL(url) == nil {
 				t.Errorf("%s: %s (%s) can be registered", mode, url, kind)
 			}
 		}
@@ -54,12 +52,12 @@ func TestAPublicNameThatResolvesToASpecialAddressIsRefused(t *testing.T) {
 func TestLoopbackIsReachedOnlyInDev(t *testing.T) {
 	for _, name := range []string{"localhost", "shop.example"} {
 		for _, address := range []string{"127.0.0.1", "127.9.9.9", "::1", "::ffff:127.0.0.1"} {
-			if connects(guard{}, name, "80", address) || !connects(guard{loopback: true}, name, "80", address) {
+			if connects(Guard{}, name, "80", address) || !connects(Guard{Loopback: true}, name, "80", address) {
 				t.Errorf("%s at %s must be reached in dev, and only there", name, address)
 			}
 		}
 	}
-	if connects(guard{loopback: true}, "app.localhost", "80", "93.184.215.14") {
+	if connects(Guard{Loopback: true}, "app.localhost", "80", "93.184.215.14") {
 		t.Error("plain HTTP to a localhost name can leave the machine")
 	}
 }
@@ -88,7 +86,7 @@ func TestAListedHostMayBePrivateButNotLinkLocal(t *testing.T) {
 }
 
 func TestAURLIsJudgedByWhereLunasRuns(t *testing.T) {
-	guards := map[string]guard{"default": {}, "dev": {loopback: true}, "listed": listing(t, "erp.internal", "10.0.0.5:80")}
+	guards := map[string]Guard{"default": {}, "dev": {Loopback: true}, "listed": listing(t, "erp.internal", "10.0.0.5:80")}
 	for url, acceptedBy := range map[string]string{
 		"https://shop.example/hooks?store=1": "default dev listed",
 		"HTTPS://Shop.Example.:8443":         "default dev listed",
@@ -119,7 +117,7 @@ func TestAURLIsJudgedByWhereLunasRuns(t *testing.T) {
 		"file:///etc/hosts":                  "",
 	} {
 		for mode, g := range guards {
-			if err := g.checkURL(url); (err == nil) != strings.Contains(acceptedBy, mode) {
+			if err := g.CheckURL(url); (err == nil) != strings.Contains(acceptedBy, mode) {
 				t.Errorf("%s, %q: got %v; it is for %q", mode, url, err, acceptedBy)
 			}
 		}
@@ -131,11 +129,5 @@ func TestAnEntryThatIsNoHostIsRefused(t *testing.T) {
 		if err := new(Host).UnmarshalText([]byte(entry)); err == nil || !strings.Contains(err.Error(), entry) {
 			t.Errorf("%q: got %v, want an error that quotes it", entry, err)
 		}
-	}
-}
-
-func TestNoProxyStandsBetweenTheGuardAndTheEndpoint(t *testing.T) {
-	if newSender(guard{}, time.Second).client.Transport.(*http.Transport).Proxy != nil {
-		t.Error("the client would take a proxy from the environment")
 	}
 }

@@ -1,4 +1,5 @@
-package webhooks
+// Package egress keeps connections to addresses that a user gave out of the network that Lunas stands in (X2).
+package egress
 
 import (
 	"cmp"
@@ -53,19 +54,19 @@ var (
 	privateName = regexp.MustCompile(`^[^.]*$|\.(localhost|local|internal|home\.arpa|[0-9]+|0x[0-9a-f]*|)$`)
 )
 
-// guard keeps deliveries out of the network that Lunas stands in (X2).
-type guard struct {
-	listed   []Host
-	loopback bool
+// Guard allows public addresses, and what its fields add.
+type Guard struct {
+	Listed   []Host
+	Loopback bool
 }
 
-func (g guard) lists(h Host) bool {
-	return slices.Contains(g.listed, h) || slices.Contains(g.listed, Host{name: h.name})
+func (g Guard) lists(h Host) bool {
+	return slices.Contains(g.Listed, h) || slices.Contains(g.Listed, Host{name: h.name})
 }
 
-// checkURL refuses what can be told from the URL alone. It looks no name up:
+// CheckURL refuses what can be told from the URL alone. It looks no name up:
 // the answer could change, so only checkAddress can judge it.
-func (g guard) checkURL(address string) error {
+func (g Guard) CheckURL(address string) error {
 	u, err := url.Parse(address)
 	if err != nil || (u.Scheme != "https" && u.Scheme != "http") || u.Hostname() == "" || strings.Contains(address, " ") {
 		return errors.New("give a whole address without spaces, such as https://shop.example/webhooks")
@@ -73,18 +74,9 @@ func (g guard) checkURL(address string) error {
 	if u.User != nil {
 		return errors.New("leave out the user and password; the signature shows who is calling")
 	}
-	host := hostAt(u.Hostname(), cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]))
-	if port, err := strconv.ParseUint(host.port, 10, 16); err != nil || port == 0 {
-		return errors.New("the port must be from 1 to 65535")
-	}
-
-	trusted := g.lists(host) || (g.loopback && host.isLoopback())
-	if ip, err := netip.ParseAddr(host.name); err == nil {
-		if err := g.checkAddress(host, ip); err != nil {
-			return err
-		}
-	} else if !trusted && privateName.MatchString(host.name) {
-		return fmt.Errorf("%.80q is not a public host", host.name)
+	trusted, err := g.CheckHost(u.Hostname(), cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]))
+	if err != nil {
+		return err
 	}
 	if !trusted && u.Scheme != "https" {
 		return errors.New("the address must start with https://")
@@ -92,14 +84,30 @@ func (g guard) checkURL(address string) error {
 	return nil
 }
 
+// CheckHost is CheckURL for a host and a port. Only a trusted host may be spoken to without TLS.
+func (g Guard) CheckHost(name, port string) (trusted bool, err error) {
+	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
+		return false, errors.New("the port must be from 1 to 65535")
+	}
+	host := hostAt(name, port)
+	trusted = g.lists(host) || (g.Loopback && host.isLoopback())
+	if ip, err := netip.ParseAddr(host.name); err == nil {
+		return trusted, g.checkAddress(host, ip)
+	}
+	if !trusted && privateName.MatchString(host.name) {
+		return false, fmt.Errorf("%.80q is not a public host", host.name)
+	}
+	return trusted, nil
+}
+
 // checkAddress refuses an address that the host has resolved to.
-func (g guard) checkAddress(host Host, ip netip.Addr) error {
+func (g Guard) checkAddress(host Host, ip netip.Addr) error {
 	var allowed bool
 	switch {
 	case g.lists(host):
 		allowed = ip.IsLoopback() || ip.IsGlobalUnicast() // private ranges, but not link-local ones
 	case host.isLoopback() || ip.IsLoopback():
-		allowed = g.loopback && ip.IsLoopback()
+		allowed = g.Loopback && ip.IsLoopback()
 	default:
 		allowed = public.SafeAddr(ip) == nil
 	}
@@ -110,7 +118,7 @@ func (g guard) checkAddress(host Host, ip netip.Addr) error {
 }
 
 // control is for net.Dialer, which calls it after it has resolved the host and before it connects.
-func (g guard) control(host Host) func(network, resolved string, _ syscall.RawConn) error {
+func (g Guard) control(host Host) func(network, resolved string, _ syscall.RawConn) error {
 	return func(_, resolved string, _ syscall.RawConn) error {
 		address, err := netip.ParseAddrPort(resolved)
 		if err != nil {
@@ -120,7 +128,8 @@ func (g guard) control(host Host) func(network, resolved string, _ syscall.RawCo
 	}
 }
 
-func (g guard) dial(ctx context.Context, network, hostPort string) (net.Conn, error) {
+// Dial connects, unless the host resolves to an address that is not allowed.
+func (g Guard) Dial(ctx context.Context, network, hostPort string) (net.Conn, error) {
 	name, port, err := net.SplitHostPort(hostPort)
 	if err != nil {
 		return nil, err
