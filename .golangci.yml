@@ -26,7 +26,8 @@ linters:
         - name: receiver-naming
         - name: unused-parameter
         - name: var-naming
-    # Imports run one way: functions → app → domains → platform; orders → wallet → payments → qris; feeds → payments.
+    # Imports run one way: functions → app → domains → platform; orders → wallet → payments;
+    # feeds → poller → matching → uniqueamount → payments → scopes and writer.
     depguard:
       rules:
         functions:
@@ -49,16 +50,41 @@ linters:
           list-mode: lax
           allow: [lunas/shared/qris$]
           deny: [{pkg: lunas/, desc: the codec stands alone}]
+        writer:
+          files: ["${base-path}/shared/writer/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform]
+          deny: [{pkg: lunas/, desc: the writer knows no command}]
+        scopes:
+          files: ["${base-path}/shared/scopes/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/qris]
+          deny: [{pkg: lunas/, desc: scopes stand on the platform and the codec}]
         payments:
           files: ["${base-path}/shared/payments/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/qris]
-          deny: [{pkg: lunas/, desc: payments stand on the platform and the codec}]
+          allow: [lunas/shared/platform, lunas/shared/qris, lunas/shared/scopes, lunas/shared/writer]
+          deny: [{pkg: lunas/, desc: payments know no method and no purpose but the sale}]
+        uniqueamount:
+          files: ["${base-path}/shared/uniqueamount/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/qris, lunas/shared/scopes, lunas/shared/writer, lunas/shared/payments]
+          deny: [{pkg: lunas/, desc: a method stands on payments}]
+        matching:
+          files: ["${base-path}/shared/matching/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/scopes, lunas/shared/writer, lunas/shared/payments, lunas/shared/uniqueamount]
+          deny: [{pkg: lunas/, desc: matching knows no source}]
+        poller:
+          files: ["${base-path}/shared/poller/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/scopes, lunas/shared/uniqueamount, lunas/shared/matching]
+          deny: [{pkg: lunas/, desc: the poller knows no provider}]
         feeds:
           files: ["${base-path}/shared/feeds/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/payments, lunas/shared/qris, lunas/shared/feeds/internal]
-          deny: [{pkg: lunas/, desc: feeds stand on payments}]
+          allow: [lunas/shared/platform, lunas/shared/qris, lunas/shared/scopes, lunas/shared/matching, lunas/shared/poller, lunas/shared/feeds/internal]
+          deny: [{pkg: lunas/, desc: feeds stand on matching and the poller}]
         points:
           files: ["${base-path}/shared/points/**", "!$test"]
           list-mode: lax

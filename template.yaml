@@ -950,6 +950,7 @@ Resources:
         - !Ref ReadSecret
         - !Ref ReadItems
         - !Ref PutItems
+        - !Ref CheckItems
         - SQSSendMessagePolicy: {QueueName: !GetAtt WriterQueue.QueueName}
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/topups"}}

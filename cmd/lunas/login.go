@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"lunas/shared/feeds/gopay"
-	"lunas/shared/payments"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/scopes"
 )
 
 type loginCommand struct {
@@ -66,9 +66,9 @@ func (c gopayLoginCommand) Run(ctx context.Context) (err error) {
 	}
 }
 
-func report(scope payments.ScopeView) {
+func report(scope scopes.ScopeView) {
 	fmt.Printf("Signed in. %q (merchant %s) is the scope %s.\n", scope.Name, scope.MerchantID, scope.ID)
-	if scope.Provider == payments.Push {
+	if scope.Provider == scopes.Push {
 		fmt.Println("It is still on push. To read its feed again, set its provider to gopay.")
 	} else if scope.Feed.Error != nil {
 		fmt.Printf("Its feed is %s: %s\n", scope.Feed.State, *scope.Feed.Error)
@@ -87,10 +87,10 @@ type dialogue struct {
 }
 
 // verify sends the request until it is taken, asking for whatever a refusal says is wrong.
-func (d *dialogue) verify(ctx context.Context) (payments.ScopeView, error) {
+func (d *dialogue) verify(ctx context.Context) (scopes.ScopeView, error) {
 	for {
 		body, _ := json.Marshal(d.request)
-		scope, err := call[payments.ScopeView](ctx, d.remote, http.MethodPost, "/api/logins/gopay/verify", body)
+		scope, err := call[scopes.ScopeView](ctx, d.remote, http.MethodPost, "/api/logins/gopay/verify", body)
 		refusal, refused := errors.AsType[*httpapi.Error](err)
 		if !refused {
 			return scope, err

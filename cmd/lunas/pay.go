@@ -15,6 +15,7 @@ import (
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
 	"lunas/shared/qris"
+	"lunas/shared/scopes"
 )
 
 type payCommand struct {
@@ -63,7 +64,7 @@ func (c payCommand) Run(ctx context.Context) error {
 func (c payCommand) create(ctx context.Context) (p payments.PaymentView, err error) {
 	request := payments.PaymentRequest{ScopeID: c.Scope, Amount: c.Amount, Reference: cmp.Or(c.Reference, "cli-"+ids.Random(12))}
 	if request.ScopeID == "" {
-		stores, err := call[httpapi.Page[payments.ScopeView]](ctx, c.remote, http.MethodGet, "/api/scopes", nil)
+		stores, err := call[httpapi.Page[scopes.ScopeView]](ctx, c.remote, http.MethodGet, "/api/scopes", nil)
 		if err != nil {
 			return p, err
 		}

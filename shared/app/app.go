@@ -12,6 +12,7 @@ import (
 	"lunas/shared/feeds/notification"
 	"lunas/shared/feeds/push"
 	"lunas/shared/feeds/shopee"
+	"lunas/shared/matching"
 	"lunas/shared/orders"
 	"lunas/shared/payments"
 	"lunas/shared/platform"
@@ -23,9 +24,13 @@ import (
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/upstream"
 	"lunas/shared/points"
+	"lunas/shared/poller"
 	"lunas/shared/report"
+	"lunas/shared/scopes"
+	"lunas/shared/uniqueamount"
 	"lunas/shared/wallet"
 	"lunas/shared/webhooks"
+	"lunas/shared/writer"
 )
 
 const feedTimeout = 8 * time.Second
@@ -35,7 +40,11 @@ type App struct {
 	platform.Platform
 	// AdminKey is the first admin key.
 	AdminKey string
+	Writer   *writer.Writer
+	Scopes   *scopes.Service
 	Payments *payments.Service
+	Matching *matching.Service
+	Poller   *poller.Service
 	Points   *points.Service
 	Wallet   *wallet.Service
 	Orders   *orders.Service
@@ -52,31 +61,39 @@ func New(p platform.Platform, config Config, extras ...Extra) *App {
 	a := &App{Platform: p, AdminKey: cmp.Or(config.AdminKey, auth.FirstAdminKey(p.Secret))}
 
 	feedClient := upstream.NewClient(feedTimeout)
-	a.Payments = payments.New(p,
-		gopay.Provider(config.GoPay, feedClient, p.Secret),
-		shopee.Provider(config.Shopee, feedClient, p.Now),
-	)
+	goPay, shopeePay := gopay.Provider(config.GoPay, feedClient, p.Secret), shopee.Provider(config.Shopee, feedClient, p.Now)
+	a.Writer = writer.New(p)
+	a.Scopes = scopes.New(p, goPay.Provider, shopeePay.Provider)
+	a.Payments = payments.New(p, a.Scopes, a.Writer)
+	totals := uniqueamount.New(p, a.Payments, a.Writer)
+	a.Payments.AddMethod(totals)
+	a.Matching = matching.New(p, a.Payments, totals, a.Writer)
+	a.Poller = poller.New(p, totals, a.Matching, goPay, shopeePay)
 	a.Points = points.New(p, config.AS400)
 	a.Wallet = wallet.New(p, a.Payments)
-	a.Payments.OnEnding = a.Wallet.EndTopUp
+	a.Payments.AddPurpose(a.Wallet.TopUps())
 	a.Orders = orders.New(p, a.Wallet, config.Numbers)
 
 	checkScope := func(ctx context.Context, id string) error {
-		_, err := a.Payments.Scope(ctx, id)
+		_, err := a.Scopes.Scope(ctx, id)
 		return err
 	}
 	keys := auth.New(p, config.AdminKey, checkScope)
 	a.api = httpapi.API{Authenticate: keys.Authenticate, PublicURL: config.PublicURL, Origins: config.Origins, Now: p.Now}
 
 	a.Add(keys.Module())
+	a.Add(a.Writer.Module())
+	a.Add(a.Scopes.Module())
 	a.Add(a.Payments.Module())
-	a.Add(push.Module(a.Payments))
-	a.Add(notification.Module(a.Payments))
-	a.Add(gopay.Module(a.Payments, config.GoPay, feedClient))
+	a.Add(a.Matching.Module())
+	a.Add(a.Poller.Module())
+	a.Add(push.Module(a.Matching))
+	a.Add(notification.Module(a.Matching))
+	a.Add(gopay.Module(a.Scopes, config.GoPay, feedClient))
 	a.Add(a.Points.Module())
 	a.Add(a.Wallet.Module())
 	a.Add(a.Orders.Module())
-	a.Add(report.Books{Payments: a.Payments, Points: a.Points, Wallet: a.Wallet, Orders: a.Orders, Now: p.Now}.Module())
+	a.Add(report.Books{Matching: a.Matching, Points: a.Points, Wallet: a.Wallet, Orders: a.Orders, Now: p.Now}.Module())
 	a.Add(webhooks.New(p, config.Webhooks, checkScope).Module())
 	for _, extra := range extras {
 		extra(a, config)

@@ -6,7 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"lunas/shared/payments"
+	"lunas/shared/matching"
+	"lunas/shared/poller"
 	"lunas/shared/qris"
 	"lunas/shared/sandbox/feedsim"
 	"lunas/shared/sandbox/sim"
@@ -20,7 +21,7 @@ func TestASaleIsReadAsItWasMade(t *testing.T) {
 		ids := w.sell(t, feedsim.Sale{Amount: 1_250_017, Status: "success", Currency: "USD"})
 		rows := w.readAll(t, nil)
 		if len(rows) != 1 || rows[0].ProviderID != ids[0] || rows[0].Amount != 1_250_017 || rows[0].Fractional ||
-			rows[0].Time != noon || rows[0].Currency != "USD" || rows[0].State != payments.RowReceived {
+			rows[0].Time != noon || rows[0].Currency != "USD" || rows[0].State != matching.RowReceived {
 			t.Errorf("got %+v", rows)
 		}
 	})
@@ -29,9 +30,9 @@ func TestASaleIsReadAsItWasMade(t *testing.T) {
 func TestAStatusFailsOpenAndAnUpdateKeepsItsRow(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		w.sell(t, feedsim.Sale{ID: "tx-1", Amount: 1, Time: noon.Add(-time.Minute)})
-		for status, want := range map[string]payments.RowState{
-			"success": payments.RowReceived, "": payments.RowReceived, "expired": payments.RowReceived,
-			"pending": payments.RowPending, "failed": payments.RowFailed, "refunded": payments.RowRefunded,
+		for status, want := range map[string]matching.RowState{
+			"success": matching.RowReceived, "": matching.RowReceived, "expired": matching.RowReceived,
+			"pending": matching.RowPending, "failed": matching.RowFailed, "refunded": matching.RowRefunded,
 		} {
 			w.sell(t, feedsim.Sale{ID: "tx-1", Amount: 1, Status: status})
 			rows := w.readAll(t, nil)
@@ -45,7 +46,7 @@ func TestAStatusFailsOpenAndAnUpdateKeepsItsRow(t *testing.T) {
 func TestARowWithAnUnreadableTimeOrANegativeAmountIsKept(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		w.sell(t, feedsim.Sale{Amount: -250_000, Status: "success", RawTime: new("kemarin")})
-		if rows := w.readAll(t, nil); len(rows) != 1 || !rows[0].Time.IsZero() || rows[0].Amount != 250_000 || rows[0].State != payments.RowRefunded {
+		if rows := w.readAll(t, nil); len(rows) != 1 || !rows[0].Time.IsZero() || rows[0].Amount != 250_000 || rows[0].State != matching.RowRefunded {
 			t.Errorf("got %+v", rows)
 		}
 	})
@@ -125,13 +126,13 @@ func TestAFaultIsAnErrorAndOnlyARejectedTokenSignsOut(t *testing.T) {
 				t.Fatal(err)
 			}
 			check := func(err error) {
-				if err == nil || errors.Is(err, payments.ErrSignedOut) != (fault == sim.Unauthorized) {
+				if err == nil || errors.Is(err, poller.ErrSignedOut) != (fault == sim.Unauthorized) {
 					t.Errorf("%s: got %v", fault, err)
 				}
 			}
 			_, err := w.read(t)
 			check(err)
-			if refresher, ok := w.Feed.(payments.Refresher); ok {
+			if refresher, ok := w.Feed.(poller.Refresher); ok {
 				_, err = refresher.Refresh(t.Context(), w.query.Credentials)
 				check(err)
 			}
@@ -144,10 +145,10 @@ func TestGoPayRenewsADeadTokenUntilItsRefreshTokenDiesToo(t *testing.T) {
 	if err := w.providers.RevokeToken(t.Context(), token); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := w.read(t); !errors.Is(err, payments.ErrSignedOut) {
+	if _, err := w.read(t); !errors.Is(err, poller.ErrSignedOut) {
 		t.Fatalf("got %v with a revoked token", err)
 	}
-	refresher := w.Feed.(payments.Refresher)
+	refresher := w.Feed.(poller.Refresher)
 	renewed, err := refresher.Refresh(t.Context(), w.query.Credentials)
 	if err != nil || renewed.RefreshToken == refreshToken {
 		t.Fatalf("got %+v, %v", renewed, err)
@@ -159,7 +160,7 @@ func TestGoPayRenewsADeadTokenUntilItsRefreshTokenDiesToo(t *testing.T) {
 	if err := w.providers.RevokeToken(t.Context(), renewed.RefreshToken); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := refresher.Refresh(t.Context(), renewed); !errors.Is(err, payments.ErrSignedOut) || w.providers.Refreshes() != 1 {
+	if _, err := refresher.Refresh(t.Context(), renewed); !errors.Is(err, poller.ErrSignedOut) || w.providers.Refreshes() != 1 {
 		t.Errorf("got %v after %d refreshes", err, w.providers.Refreshes())
 	}
 }

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"lunas/shared/payments"
 	"lunas/shared/platform/upstream"
+	"lunas/shared/poller"
+	"lunas/shared/scopes"
 )
 
 func TestAReplyThatIsNoListIsNeverAnEmptyPage(t *testing.T) {
@@ -54,7 +55,7 @@ func TestAReplyThatIsNoListIsNeverAnEmptyPage(t *testing.T) {
 		for provider := range strings.FieldsSeq(tt.providers) {
 			_, err := answering(t, provider, tt.status, tt.body).read(t)
 			if err == nil || !strings.Contains(err.Error(), tt.says) || strings.Contains(err.Error(), token) ||
-				errors.Is(err, payments.ErrSignedOut) != (tt.says == signedOut) {
+				errors.Is(err, poller.ErrSignedOut) != (tt.says == signedOut) {
 				t.Errorf("%s, %d %.80s: got %v; want it to say %q", provider, tt.status, tt.body, err, tt.says)
 			}
 		}
@@ -107,28 +108,28 @@ func TestOnlyARejectedRefreshSignsOut(t *testing.T) {
 	tests := []struct {
 		status    int
 		body      string
-		want      payments.Credentials
+		want      scopes.Credentials
 		signedOut bool
 	}{
-		{201, `{"access_token":"a","refresh_token":"r"}`, payments.Credentials{Token: "a", RefreshToken: "r"}, false},
-		{201, `{"access_token":"a"}`, payments.Credentials{Token: "a", RefreshToken: refreshToken}, false},
-		{201, `{"refresh_token":"r"}`, payments.Credentials{}, false},
-		{200, `{"success":false,"errors":[{"code":"` + refreshToken + `"}]}`, payments.Credentials{}, false},
-		{400, refreshToken, payments.Credentials{}, true},
-		{401, refreshToken, payments.Credentials{}, true},
-		{429, refreshToken, payments.Credentials{}, false},
-		{502, refreshToken, payments.Credentials{}, false},
+		{201, `{"access_token":"a","refresh_token":"r"}`, scopes.Credentials{Token: "a", RefreshToken: "r"}, false},
+		{201, `{"access_token":"a"}`, scopes.Credentials{Token: "a", RefreshToken: refreshToken}, false},
+		{201, `{"refresh_token":"r"}`, scopes.Credentials{}, false},
+		{200, `{"success":false,"errors":[{"code":"` + refreshToken + `"}]}`, scopes.Credentials{}, false},
+		{400, refreshToken, scopes.Credentials{}, true},
+		{401, refreshToken, scopes.Credentials{}, true},
+		{429, refreshToken, scopes.Credentials{}, false},
+		{502, refreshToken, scopes.Credentials{}, false},
 	}
 	for _, tt := range tests {
 		c := answering(t, "gopay", tt.status, tt.body)
-		got, err := c.Feed.(payments.Refresher).Refresh(t.Context(), c.query.Credentials)
-		if got != tt.want || (err == nil) != (tt.want.Token != "") || errors.Is(err, payments.ErrSignedOut) != tt.signedOut ||
+		got, err := c.Feed.(poller.Refresher).Refresh(t.Context(), c.query.Credentials)
+		if got != tt.want || (err == nil) != (tt.want.Token != "") || errors.Is(err, poller.ErrSignedOut) != tt.signedOut ||
 			strings.Contains(fmt.Sprint(err), refreshToken) {
 			t.Errorf("%d %s: got %+v, %v", tt.status, tt.body, got, err)
 		}
 	}
 	c := answering(t, "gopay", 201, `{"access_token":"a"}`)
-	if _, err := c.Feed.(payments.Refresher).Refresh(t.Context(), payments.Credentials{Token: token}); !errors.Is(err, payments.ErrSignedOut) {
+	if _, err := c.Feed.(poller.Refresher).Refresh(t.Context(), scopes.Credentials{Token: token}); !errors.Is(err, poller.ErrSignedOut) {
 		t.Errorf("got %v without a refresh token", err)
 	}
 }

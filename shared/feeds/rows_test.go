@@ -6,11 +6,11 @@ import (
 	"testing"
 	"time"
 
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 )
 
 // readOne reads a list of one row: a sale at the store, with these fields replaced.
-func readOne(t *testing.T, provider, fields string) (payments.Row, error) {
+func readOne(t *testing.T, provider, fields string) (matching.Row, error) {
 	sale := map[string]string{
 		"gopay":  `{"id":"tx-1","merchant_id":"5100300","gross_amount":100,`,
 		"shopee": `{"transactionId":"tx-1","merchantId":4100200,"storeId":5100300,"amount":"1",`,
@@ -20,7 +20,7 @@ func readOne(t *testing.T, provider, fields string) (payments.Row, error) {
 		if err == nil {
 			t.Fatalf("%s: got %+v", fields, page)
 		}
-		return payments.Row{}, err
+		return matching.Row{}, err
 	}
 	return page.Rows[0], err
 }
@@ -79,11 +79,11 @@ func TestATimeIsReadInItsZoneOrLeftZero(t *testing.T) {
 
 func TestOnlyAKnownStatusHoldsMoneyBack(t *testing.T) {
 	field := map[string]string{"gopay": `"transaction_status":`, "shopee": `"status":`}
-	for want, byProvider := range map[payments.RowState]map[string][]string{
-		payments.RowReceived: {"gopay": {`"SETTLEMENT"`, `"capture"`, `"NEW"`, `""`, `null`, `2`, `{}`}, "shopee": {`3`, `"3"`, `0`, `77`, `null`}},
-		payments.RowPending:  {"gopay": {`"PENDING"`, `" Pending "`}, "shopee": {`1`, `"1"`}},
-		payments.RowFailed:   {"gopay": {`"FAILURE"`, `"deny"`, `"Cancel"`, `"EXPIRE"`}, "shopee": {`2`, `5`, `"Failed"`}},
-		payments.RowRefunded: {"gopay": {`"REFUND"`, `"PARTIAL_REFUND"`, `"partial refund"`}, "shopee": {`4`}},
+	for want, byProvider := range map[matching.RowState]map[string][]string{
+		matching.RowReceived: {"gopay": {`"SETTLEMENT"`, `"capture"`, `"NEW"`, `""`, `null`, `2`, `{}`}, "shopee": {`3`, `"3"`, `0`, `77`, `null`}},
+		matching.RowPending:  {"gopay": {`"PENDING"`, `" Pending "`}, "shopee": {`1`, `"1"`}},
+		matching.RowFailed:   {"gopay": {`"FAILURE"`, `"deny"`, `"Cancel"`, `"EXPIRE"`}, "shopee": {`2`, `5`, `"Failed"`}},
+		matching.RowRefunded: {"gopay": {`"REFUND"`, `"PARTIAL_REFUND"`, `"partial refund"`}, "shopee": {`4`}},
 	} {
 		for provider, values := range byProvider {
 			for _, value := range values {

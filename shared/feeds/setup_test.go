@@ -12,14 +12,16 @@ import (
 
 	"lunas/shared/feeds/gopay"
 	"lunas/shared/feeds/shopee"
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/table"
 	"lunas/shared/platform/table/bolt"
 	"lunas/shared/platform/upstream"
+	"lunas/shared/poller"
 	"lunas/shared/sandbox/feedsim"
 	"lunas/shared/sandbox/sim"
+	"lunas/shared/scopes"
 )
 
 const (
@@ -31,16 +33,16 @@ var noon = time.Date(2026, 3, 2, 5, 0, 0, 0, time.UTC)
 
 // client is a provider's real client, talking to a server of the test's own.
 type client struct {
-	payments.Provider
-	query payments.FeedQuery
+	poller.Provider
+	query poller.FeedQuery
 }
 
 func connect(t *testing.T, provider string, handler http.Handler) *client {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	c := &client{query: payments.FeedQuery{
-		Identity:    payments.Identity{Provider: provider, AccountID: account, MerchantID: store},
-		Credentials: payments.Credentials{Token: token, RefreshToken: refreshToken},
+	c := &client{query: poller.FeedQuery{
+		Identity:    scopes.Identity{Provider: provider, AccountID: account, MerchantID: store},
+		Credentials: scopes.Credentials{Token: token, RefreshToken: refreshToken},
 		From:        noon.Add(-time.Hour), To: noon,
 	}}
 	if web := upstream.NewClient(time.Minute); provider == "gopay" {
@@ -67,12 +69,12 @@ func listing(t *testing.T, provider, rows string) *client {
 	return answering(t, provider, http.StatusOK, `{"code":0,"data":{"next_position":"","list":[`+rows+`]}}`)
 }
 
-func (c *client) read(t *testing.T) (payments.FeedPage, error) {
+func (c *client) read(t *testing.T) (poller.FeedPage, error) {
 	return c.Feed.Read(t.Context(), c.query)
 }
 
 // readAll follows the pages to the last, and calls betweenPages if it is set.
-func (c *client) readAll(t *testing.T, betweenPages func()) (rows []payments.Row) {
+func (c *client) readAll(t *testing.T, betweenPages func()) (rows []matching.Row) {
 	t.Helper()
 	query := c.query
 	for range 1000 {
@@ -138,7 +140,7 @@ func (w *world) sell(t *testing.T, sale feedsim.Sale) []string {
 	return ids
 }
 
-func idsOf(rows []payments.Row) (ids []string) {
+func idsOf(rows []matching.Row) (ids []string) {
 	for _, row := range rows {
 		ids = append(ids, row.ProviderID)
 	}

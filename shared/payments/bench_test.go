@@ -12,43 +12,44 @@ import (
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/queue"
 	"lunas/shared/sandbox/sandboxtest"
+	"lunas/shared/sandbox/shoptest"
 )
 
 // The writer's time for a row that settles a payment. The two stores take turns, so both meet the same noise.
 func BenchmarkMatchingARow(b *testing.B) {
 	tamper := &sandboxtest.Tamper{}
-	l := sandboxtest.Start(b, sandboxtest.Options{Storage: tamper.Wrap, App: func(a *app.App) { a.Payments.WriterWait = time.Minute }})
-	sizes, shops := []int{10, 10_000}, []shop{open(l, "push"), open(l, "push")}
+	l := sandboxtest.Start(b, sandboxtest.Options{Storage: tamper.Wrap, App: func(a *app.App) { a.Writer.Wait = time.Minute }})
+	sizes, shops := []int{10, 10_000}, []shoptest.Shop{shoptest.Open(l, "push"), shoptest.Open(l, "push")}
 	for i, s := range shops {
 		for batch := range sizes[i] / 10 {
-			sandboxtest.AtOnce(10, func(n int) Response { return s.ask(int64(100_000 + 70*batch + 7*n)) })
+			sandboxtest.AtOnce(10, func(n int) sandboxtest.Response { return s.Ask(int64(100_000 + 70*batch + 7*n)) })
 		}
 	}
 	var writer queue.Consumer
 	for _, consumer := range l.App.Consumers() {
-		if consumer.Queue == payments.WriterQueue {
+		if consumer.Queue == writer.Queue {
 			writer = consumer
 		}
 	}
 	took := make([][]time.Duration, len(shops))
 	for n := range 600 {
-		p := shops[n%2].charge(int64(1000 + 50*n))
+		p := shops[n%2].Charge(int64(1000 + 50*n))
 		var held []queue.Message
 		tamper.OnSend(func(to queue.Name, messages []queue.Message) []queue.Message {
-			if to != payments.WriterQueue {
+			if to != writer.Queue {
 				return messages
 			}
 			held = messages
 			return nil
 		})
-		p.pay()
+		p.Pay()
 		tamper.OnSend(nil)
 		began := time.Now()
 		if err := writer.Handle(b.Context(), held[0].Body); err != nil {
 			b.Fatal(err)
 		}
 		took[n%2] = append(took[n%2], time.Since(began))
-		p.is("PAID")
+		p.Is("PAID")
 	}
 	for i, size := range sizes {
 		b.ReportMetric(sandboxtest.Percentile(took[i], 50), fmt.Sprintf("ms/row-with-%d-pending", size))
@@ -56,20 +57,20 @@ func BenchmarkMatchingARow(b *testing.B) {
 }
 
 func BenchmarkShopeeCallsInFiveBusyMinutes(b *testing.B) {
-	l := start(b)
+	l := shoptest.Start(b)
 	l.Delete("/api/scopes/scp_demo").Want(204)
-	s := open(l, "shopee")
+	s := shoptest.Open(l, "shopee")
 	sell := func() {
 		if s.Now().Second()%3 == 1 {
-			s.feed(20_000)
+			s.Feed(20_000)
 		}
 	}
 	// The store was just as busy before, and its earlier payment has kept the feed read.
-	s.charge(1000).cancel().Want(200)
-	s.runFor(11*time.Minute, sell)
+	s.Charge(1000).Cancel().Want(200)
+	s.RunFor(11*time.Minute, sell)
 	calls := s.CallsDuring(func() {
-		s.charge(5000)
-		s.runFor(5*time.Minute, sell)
+		s.Charge(5000)
+		s.RunFor(5*time.Minute, sell)
 	})
 	b.ReportMetric(float64(calls.Feed), "feed-calls")
 }
@@ -77,19 +78,19 @@ func BenchmarkShopeeCallsInFiveBusyMinutes(b *testing.B) {
 // On the real clock, through the real ticks: 300 payments in 10 stores, each paid at a random moment of 12 seconds.
 func BenchmarkFromARowToPaid(b *testing.B) {
 	l := sandboxtest.Start(b, sandboxtest.Options{Clock: clock.System})
-	var pending []payment
+	var pending []shoptest.Payment
 	for range 10 {
-		s := open(l, "gopay")
+		s := shoptest.Open(l, "gopay")
 		for range 30 {
-			pending = append(pending, s.charge(5000))
+			pending = append(pending, s.Charge(5000))
 		}
 	}
 	took := make([]time.Duration, len(pending))
-	sandboxtest.AtOnce(len(pending), func(i int) Response {
+	sandboxtest.AtOnce(len(pending), func(i int) sandboxtest.Response {
 		time.Sleep(rand.N(12 * time.Second))
-		paid := l.Post("/sandbox/pay", J{"paymentId": pending[i].id})
+		paid := l.Post("/sandbox/pay", J{"paymentId": pending[i].ID})
 		for began := time.Now(); took[i] < 10*time.Second; time.Sleep(10 * time.Millisecond) {
-			p, err := l.App.Payments.Payment(b.Context(), pending[i].id)
+			p, err := l.App.Payments.Payment(b.Context(), pending[i].ID)
 			if took[i] = time.Since(began); err == nil && p.Status == payments.Paid {
 				break
 			}
@@ -104,15 +105,15 @@ func BenchmarkFromARowToPaid(b *testing.B) {
 func BenchmarkCalls(b *testing.B) {
 	for _, history := range []int{0, 2000} {
 		b.Run(fmt.Sprint("history=", history), func(b *testing.B) {
-			s := open(patient(b), "gopay")
+			s := shoptest.Open(shoptest.Patient(b), "gopay")
 			for batch := range history / 20 {
-				for _, created := range sandboxtest.AtOnce(20, func(n int) Response { return s.ask(int64(100_000 + 1000*n + batch)) }) {
-					s.feed(created.Int("totalAmount"))
+				for _, created := range sandboxtest.AtOnce(20, func(n int) sandboxtest.Response { return s.Ask(int64(100_000 + 1000*n + batch)) }) {
+					s.Feed(created.Int("totalAmount"))
 				}
 			}
 			s.Tick()
-			s.charge(500, J{"expiresInSeconds": 86_400}) // keeps the ticks coming
-			s.runFor(30*time.Second, nil)
+			s.Charge(500, J{"expiresInSeconds": 86_400}) // keeps the ticks coming
+			s.RunFor(30*time.Second, nil)
 
 			counts := map[string][]int64{}
 			count := func(name string, act func()) {
@@ -121,12 +122,12 @@ func BenchmarkCalls(b *testing.B) {
 				counts["queue/"+name] = append(counts["queue/"+name], calls.Queue)
 			}
 			for range 21 {
-				var p payment
-				count("create", func() { p = s.charge(5000) })
+				var p shoptest.Payment
+				count("create", func() { p = s.Charge(5000) })
 				count("quiet-poll", func() { s.Advance(3 * time.Second) })
-				p.pay()
+				p.Pay()
 				count("settling-poll", func() { s.Advance(3 * time.Second) })
-				s.runFor(24*time.Second, nil)
+				s.RunFor(24*time.Second, nil)
 			}
 			for name, samples := range counts {
 				slices.Sort(samples)
@@ -137,11 +138,11 @@ func BenchmarkCalls(b *testing.B) {
 }
 
 func BenchmarkCreatingPaymentsOverHTTP(b *testing.B) {
-	s := open(patient(b), "gopay")
+	s := shoptest.Open(shoptest.Patient(b), "gopay")
 	var took []time.Duration
 	for range 300 {
 		began := time.Now()
-		s.ask(1000 + rand.Int64N(500_000)).Want(201)
+		s.Ask(1000 + rand.Int64N(500_000)).Want(201)
 		took = append(took, time.Since(began))
 	}
 	b.ReportMetric(sandboxtest.Percentile(took, 50), "p50-ms")
@@ -149,7 +150,7 @@ func BenchmarkCreatingPaymentsOverHTTP(b *testing.B) {
 
 	began := time.Now()
 	for range 100 {
-		for _, created := range sandboxtest.AtOnce(16, func(int) Response { return s.ask(1000 + rand.Int64N(500_000)) }) {
+		for _, created := range sandboxtest.AtOnce(16, func(int) sandboxtest.Response { return s.Ask(1000 + rand.Int64N(500_000)) }) {
 			created.Want(201)
 		}
 	}

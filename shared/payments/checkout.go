@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 	"lunas/shared/qris"
 )
 
@@ -61,7 +62,7 @@ func (s *Service) getCheckoutQR(ctx context.Context, in *struct {
 		payload = p.StaticQR
 	}
 	if payload == "" || !p.payable(s.Now()) {
-		return nil, httpapi.NotFound("QR that may still be paid for payment", p.ID)
+		return nil, reject.Missing("QR that may still be paid for payment", p.ID)
 	}
 	picture, err := qris.PNG(payload)
 	return &httpapi.File{ContentType: "image/png", Body: picture}, err

@@ -1,50 +1,25 @@
 package payments
 
 import (
+	"context"
 	"net/http"
 
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 )
 
 func (s *Service) routes() []httpapi.Route {
 	var (
-		admin   = []actor.Role{actor.Admin}
 		server  = []actor.Role{actor.Server}
 		readers = []actor.Role{actor.Server, actor.Viewer}
 		anyone  = []actor.Role{actor.Anyone}
 	)
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
-			Name: "create-scope", Method: http.MethodPost, Path: "/api/scopes", Allow: admin,
-			Summary: "Register a store with its static QRIS", Statuses: []int{201}, Refusals: []int{409},
-		}, s.createScope),
-		httpapi.NewRoute(httpapi.Operation{
-			Name: "list-scopes", Method: http.MethodGet, Path: "/api/scopes", Allow: readers,
-			Summary: "List the stores",
-		}, s.listScopes),
-		httpapi.NewRoute(httpapi.Operation{
-			Name: "get-scope", Method: http.MethodGet, Path: "/api/scopes/{id}", Allow: readers,
-			Summary: "Read a store and the health of its feed", Refusals: []int{404},
-		}, s.getScope),
-		httpapi.NewRoute(httpapi.Operation{
-			Name: "update-scope", Method: http.MethodPatch, Path: "/api/scopes/{id}", Allow: admin,
-			Summary: "Change a store's name, credentials, settings or provider", Refusals: []int{404},
-			Description: "New credentials are tried at once, and the reply waits up to 3 s for the result.",
-		}, s.updateScope),
-		httpapi.NewRoute(httpapi.Operation{
-			Name: "archive-scope", Method: http.MethodDelete, Path: "/api/scopes/{id}", Allow: admin,
-			Summary: "Archive a store that has no live or resting total", Refusals: []int{404, 409},
-		}, s.archiveScope),
-		httpapi.NewRoute(httpapi.Operation{
-			Name: "send-heartbeat", Method: http.MethodPost, Path: "/api/scopes/{id}/heartbeat", Allow: Pushers,
-			Summary: "Say that a push scope's source is alive", Refusals: []int{404},
-			Description: "Once it has been used, payments expire only after a heartbeat, and 5 silent minutes stop the store from selling.",
-		}, s.heartbeat),
-
-		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-payment", Method: http.MethodPost, Path: "/api/payments", Allow: server,
-			Summary: "Ask a buyer for money", Statuses: []int{201, 200, 202}, Refusals: []int{404, 409},
+			Summary: "Ask a buyer for money", Statuses: []int{201, 200, 202},
+			Rejects:     httpapi.Rejects{reject.NotFound: 404, ErrNoFreeAmount: 409, ErrFeedDown: 503},
 			Description: "200 repeats an earlier reference. 202 means that the total is still being issued: read the payment, or repeat the request.",
 		}, s.createPayment),
 		httpapi.NewRoute(httpapi.Operation{
@@ -53,33 +28,78 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.listPayments),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-payment", Method: http.MethodGet, Path: "/api/payments/{id}", Allow: readers,
-			Summary: "Read a payment", Refusals: []int{404},
+			Summary: "Read a payment",
+			Rejects: httpapi.Rejects{reject.NotFound: 404},
 		}, s.getPayment),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "cancel-payment", Method: http.MethodPost, Path: "/api/payments/{id}/cancel", Allow: server,
-			Summary: "Cancel a payment that has not been paid", Statuses: []int{200, 202}, Refusals: []int{404, 409},
+			Summary: "Cancel a payment that has not been paid", Statuses: []int{200, 202},
+			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrAlreadyPaid: 409},
 		}, s.cancelPayment),
 
 		httpapi.NewRoute(httpapi.Operation{
-			Name: "list-transactions", Method: http.MethodGet, Path: "/api/transactions", Allow: readers,
-			Summary: "List the money that was seen, with what became of it",
-		}, s.listTransactions),
-		httpapi.NewRoute(httpapi.Operation{
-			Name: "get-transaction", Method: http.MethodGet, Path: "/api/transactions/{id}", Allow: readers,
-			Summary: "Read a transaction and, if it is in the inbox, the payments that it may be for", Refusals: []int{404},
-		}, s.getTransaction),
-		httpapi.NewRoute(httpapi.Operation{
-			Name: "resolve-transaction", Method: http.MethodPost, Path: "/api/transactions/{id}/resolve", Allow: server,
-			Summary: "Pay a payment with a row from the inbox, or dismiss the row", Statuses: []int{200, 202}, Refusals: []int{404, 409},
-		}, s.resolveTransaction),
-
-		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-checkout-status", Method: http.MethodGet, Path: "/pay/{id}/status", Allow: anyone,
-			Summary: "Read what the buyer may know of a payment", Refusals: []int{404},
+			Summary: "Read what the buyer may know of a payment",
+			Rejects: httpapi.Rejects{reject.NotFound: 404},
 		}, s.getCheckout),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-checkout-qr", Method: http.MethodGet, Path: "/pay/{id}/qr.png", Allow: anyone,
-			Summary: "Draw the QR, for as long as it may be paid", Produces: "image/png", Refusals: []int{404},
+			Summary: "Draw the QR, for as long as it may be paid", Produces: "image/png",
+			Rejects: httpapi.Rejects{reject.NotFound: 404},
 		}, s.getCheckoutQR),
 	}
+}
+
+func (s *Service) createPayment(ctx context.Context, in *struct{ Body PaymentRequest }) (*httpapi.Reply[PaymentView], error) {
+	p, repeat, err := s.Create(ctx, httpapi.CallerOf(ctx), in.Body)
+	return s.CreatedReply(ctx, p, repeat), err
+}
+
+// CreatedReply is how a route answers with what Create returned.
+func (s *Service) CreatedReply(ctx context.Context, p Payment, repeat bool) *httpapi.Reply[PaymentView] {
+	reply := httpapi.Created(s.View(ctx, p), repeat)
+	if p.Status == Creating {
+		reply.Status = http.StatusAccepted
+	}
+	return reply
+}
+
+func (s *Service) getPayment(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[PaymentView], error) {
+	p, err := s.Sale(ctx, httpapi.CallerOf(ctx), in.ID)
+	return httpapi.OK(s.View(ctx, p)), err
+}
+
+type paymentsQuery struct {
+	httpapi.ExportQuery
+	ScopeID   string `query:"scopeId" maxLength:"64"`
+	Status    Status `query:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED"`
+	Reference string `query:"reference" maxLength:"128"`
+}
+
+func (s *Service) listPayments(ctx context.Context, in *paymentsQuery) (*httpapi.Exported[PaymentView], error) {
+	listing := Sales(in.ScopeID, statuses...)
+	if in.Status != "" {
+		listing = Sales(in.ScopeID, in.Status)
+	}
+	if in.Reference != "" {
+		var err error
+		listing.Among, err = s.withReference(ctx, in.Reference)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return httpapi.Export(ctx, s.Table, in.ExportQuery, listing, func(p Payment) PaymentView { return s.View(ctx, p) })
+}
+
+func (s *Service) cancelPayment(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[PaymentView], error) {
+	by := httpapi.CallerOf(ctx)
+	p, err := s.Sale(ctx, by, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	p, err = s.Cancel(ctx, by, p)
+	if p.Status.Live() {
+		return httpapi.Answer(http.StatusAccepted, s.View(ctx, p)), err
+	}
+	return httpapi.OK(s.View(ctx, p)), err
 }

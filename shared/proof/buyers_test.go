@@ -5,9 +5,11 @@ import (
 	"net/http"
 	"time"
 
+	"lunas/shared/matching"
 	"lunas/shared/payments"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/qris"
+	"lunas/shared/scopes"
 )
 
 // purchase is the story of one payment or top-up.
@@ -59,7 +61,7 @@ func (w *world) randomPurchase(d dice, account string) *purchase {
 	inTime, atTheEdge, late := d.between(0, expiry), expiry+storeSkew+d.between(-8*time.Second, 4*time.Second), d.between(2*expiry, 4*expiry)
 	p.paysAfter = pick(d, [][]time.Duration{nil, nil, {inTime}, {inTime}, {inTime}, {inTime}, {atTheEdge}, {late}, {inTime, inTime}, {inTime, late}}...)
 	// Two sources are paired by amount, so the checks can follow that only where the amount comes once.
-	p.notified = p.store.provider == payments.Push && p.store.rests && p.price != scarcePrice && len(p.paysAfter) == 1 && len(p.statuses) == 1 && d.chance(0.5)
+	p.notified = p.store.provider == scopes.Push && p.store.rests && p.price != scarcePrice && len(p.paysAfter) == 1 && len(p.statuses) == 1 && d.chance(0.5)
 	if account == "" && d.chance(0.2) {
 		p.cancelsAfter = pick(d, inTime+d.between(tick, 4*time.Second), d.between(tick, 2*expiry))
 	}
@@ -120,11 +122,11 @@ func (p *purchase) cancel(a *actor) {
 }
 
 func (p *purchase) tidyInbox(a *actor, paid *sale) {
-	var row payments.TransactionView
+	var row matching.TransactionView
 	for tries := 0; row.ID == "" && tries < a.patience; tries++ {
 		a.wait(30 * time.Second)
 		listed := a.send(http.MethodGet, fmt.Sprintf("/api/transactions?scopeId=%s&amount=%d", p.store.id, paid.amount), nil)
-		for _, candidate := range read[httpapi.Page[payments.TransactionView]](listed).Items {
+		for _, candidate := range read[httpapi.Page[matching.TransactionView]](listed).Items {
 			if candidate.ProviderID != nil && *candidate.ProviderID == paid.id {
 				row = candidate
 			}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"lunas/shared/matching"
 	"lunas/shared/payments"
 )
 
@@ -63,7 +64,7 @@ func (r *replay) take(e edit) (eventType, subject string) {
 	case is("payment#"):
 		return r.takePayment(decoded[payments.Payment](e.before), decoded[payments.Payment](e.after))
 	case is("transaction#"):
-		return r.takeTransaction(decoded[payments.Transaction](e.before), decoded[payments.Transaction](e.after))
+		return r.takeTransaction(decoded[matching.Transaction](e.before), decoded[matching.Transaction](e.after))
 	case is("points#deduction#"):
 		return r.takeDeduction(decoded[deduction](e.before), decoded[deduction](e.after))
 	case is("order#"):

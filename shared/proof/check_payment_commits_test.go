@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"lunas/shared/matching"
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
 	"lunas/shared/qris"
@@ -134,13 +135,13 @@ func (r *replay) takeWatch(was, feed watch) (eventType, subject string) {
 	}
 }
 
-func (r *replay) takeTransaction(was, t payments.Transaction) (eventType, subject string) {
+func (r *replay) takeTransaction(was, t matching.Transaction) (eventType, subject string) {
 	r.rows[t.ProviderID] = true
-	if was.Outcome == payments.Settled || was.Outcome == payments.Dismissed || was.Outcome == payments.Refunded {
-		r.about(t.ID)(t.PaymentID == was.PaymentID && (t.Outcome == was.Outcome || t.Outcome == payments.Refunded),
+	if was.Outcome == matching.Settled || was.Outcome == matching.Dismissed || was.Outcome == matching.Refunded {
+		r.about(t.ID)(t.PaymentID == was.PaymentID && (t.Outcome == was.Outcome || t.Outcome == matching.Refunded),
 			"Q5: it was %s for %q, and became %s for %q", was.Outcome, was.PaymentID, t.Outcome, t.PaymentID)
 	}
-	if t.Outcome != was.Outcome && (t.Outcome == payments.Late || t.Outcome == payments.Duplicate || t.Outcome == payments.Refunded) {
+	if t.Outcome != was.Outcome && (t.Outcome == matching.Late || t.Outcome == matching.Duplicate || t.Outcome == matching.Refunded) {
 		return "transaction." + string(t.Outcome), t.ID
 	}
 	return "", ""

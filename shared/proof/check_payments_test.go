@@ -5,13 +5,14 @@ import (
 	"slices"
 	"time"
 
+	"lunas/shared/matching"
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
 )
 
-func (w *world) transactionsBySale() map[string][]payments.Transaction {
-	all := slices.DeleteFunc(stored[payments.Transaction](w.table.memory, "transaction#"), func(t payments.Transaction) bool { return t.SameAs != "" })
-	return groupBy(all, func(t payments.Transaction) string { return t.ProviderID })
+func (w *world) transactionsBySale() map[string][]matching.Transaction {
+	all := slices.DeleteFunc(stored[matching.Transaction](w.table.memory, "transaction#"), func(t matching.Transaction) bool { return t.SameAs != "" })
+	return groupBy(all, func(t matching.Transaction) string { return t.ProviderID })
 }
 
 // checkPayments compares the payments and the transactions with what the buyers really paid.
@@ -21,7 +22,7 @@ func (w *world) checkPayments() {
 	for _, p := range all {
 		byID[p.ID] = p
 	}
-	paidBy := map[string]payments.Transaction{} // by payment
+	paidBy := map[string]matching.Transaction{} // by payment
 	for _, s := range w.stores {
 		for _, paid := range s.sales {
 			if row, found := w.checkSale(s, paid, rows[paid.id], byID); found && byID[row.PaymentID].TransactionID == row.ID {
@@ -46,7 +47,7 @@ func (w *world) checkPayments() {
 }
 
 // checkSale sees that the sale is one transaction, and that this went where it belongs.
-func (w *world) checkSale(s *store, paid *sale, rows []payments.Transaction, byID map[string]payments.Payment) (row payments.Transaction, found bool) {
+func (w *world) checkSale(s *store, paid *sale, rows []matching.Transaction, byID map[string]payments.Payment) (row matching.Transaction, found bool) {
 	check := w.about(paid.id, paid.meantFor)
 	if len(rows) == 0 && paid.status == "failed" || !check(len(rows) == 1, "Q5, Q9: the sale is %d transactions", len(rows)) {
 		return row, false
@@ -56,15 +57,15 @@ func (w *world) checkSale(s *store, paid *sale, rows []payments.Transaction, byI
 	named := byID[row.PaymentID]
 	switch {
 	case paid.status == "failed":
-		check(row.Outcome == payments.Ignored, "Q6: the sale failed, and its transaction is %s", row.Outcome)
+		check(row.Outcome == matching.Ignored, "Q6: the sale failed, and its transaction is %s", row.Outcome)
 	case paid.status == "refunded":
-		check(row.Outcome == payments.Refunded, "Q9: the sale was refunded, and its transaction is %s", row.Outcome)
-	case row.Outcome == payments.Settled:
+		check(row.Outcome == matching.Refunded, "Q9: the sale was refunded, and its transaction is %s", row.Outcome)
+	case row.Outcome == matching.Settled:
 		check(named.Status == payments.Paid && named.TransactionID == row.ID, "Q5: it settled %s, which is %s by %q", named.ID, named.Status, named.TransactionID)
-	case row.Outcome != payments.Dismissed:
+	case row.Outcome != matching.Dismissed:
 		check(row.Outcome.InInbox(), "Q9: money came, and its transaction is %s", row.Outcome)
 	}
-	check(row.Outcome != payments.Duplicate || named.Status == payments.Paid, "Q9: it is a duplicate for %s, which is %s", named.ID, named.Status)
+	check(row.Outcome != matching.Duplicate || named.Status == payments.Paid, "Q9: it is a duplicate for %s, which is %s", named.ID, named.Status)
 	// Money that comes after its payment's window can be traced only while the total rests.
 	traceable := (s.rests && paid.amount < scarcePrice) || !paid.at.After(windowClosed(byID[paid.meantFor]))
 	if traceable && row.Resolution == nil && paid.status == "success" {
@@ -78,7 +79,7 @@ func windowClosed(p payments.Payment) time.Time {
 	return clock.Earlier(p.EndedAt, p.ExpiresAt).Add(storeSkew)
 }
 
-func (w *world) checkPurchase(story *purchase, p payments.Payment, paidBy payments.Transaction) {
+func (w *world) checkPurchase(story *purchase, p payments.Payment, paidBy matching.Transaction) {
 	check := w.about(p.ID, story.ref)
 	check(p.ScopeID == story.store.id && p.Amount == story.price && p.AccountID == story.account, "it is not what was asked for: %+v", p)
 	check(p.Status != payments.Cancelled || story.cancelled.mayHaveActed(), "it was cancelled unasked")
@@ -105,7 +106,7 @@ func (w *world) checkPurchase(story *purchase, p payments.Payment, paidBy paymen
 		}
 	}
 	for _, r := range story.resolved {
-		if told := read[payments.TransactionView](r); r.status == http.StatusOK && told.Outcome == payments.Settled {
+		if told := read[matching.TransactionView](r); r.status == http.StatusOK && told.Outcome == matching.Settled {
 			paid := stored[payments.Payment](w.table.memory, "payment#"+*told.PaymentID)[0]
 			check(paid.TransactionID == told.ID, "Q5: a clerk was told that %s paid %s, which %q did", told.ID, paid.ID, paid.TransactionID)
 		}

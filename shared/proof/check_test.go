@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"lunas/shared/matching"
 	"lunas/shared/payments"
 	"lunas/shared/platform/table"
 )
@@ -77,7 +78,7 @@ func (w *world) unfinished() (name, what string) {
 	return w.unsyncedMember()
 }
 
-var stateOf = map[string]payments.RowState{"success": payments.RowReceived, "refunded": payments.RowRefunded}
+var stateOf = map[string]matching.RowState{"success": matching.RowReceived, "refunded": matching.RowRefunded}
 
 // decoded returns an item's record, or the zero one if there is no item.
 func decoded[T any](item *table.Item) (record T) {

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"lunas/shared/payments"
 	"lunas/shared/sandbox/feedsim"
+	"lunas/shared/scopes"
 )
 
 // Short windows let many payments live and end in one world.
@@ -34,14 +34,14 @@ func (w *world) openStore(provider string, rests bool, pollSeconds int) *store {
 		settings["reuseAfterSeconds"] = 0
 	}
 	request := object{"provider": provider, "merchantId": s.merchantID, "staticQris": feedsim.Sticker(provider, s.merchantID, "TOKO", "JAKARTA"), "settings": settings}
-	if provider != payments.Push {
+	if provider != scopes.Push {
 		request["credentials"] = object{"token": "simulation"}
 	}
 	if provider == "shopee" {
 		s.accountID = "77"
 		request["accountId"] = s.accountID
 	}
-	s.id = expect[payments.ScopeView](w.actor(), http.MethodPost, "/api/scopes", request).ID
+	s.id = expect[scopes.ScopeView](w.actor(), http.MethodPost, "/api/scopes", request).ID
 	w.stores = append(w.stores, s)
 	return s
 }
@@ -73,7 +73,7 @@ func (s *store) receive(a *actor, amount int64, meantFor string, lag time.Durati
 	for _, status := range statuses {
 		a.wait(lag)
 		a.did("%s tells of sale %s, Rp%d at %s for %s: %s", s.provider, paid.id, amount, paid.at.Format(time.TimeOnly), meantFor, status)
-		if s.provider == payments.Push {
+		if s.provider == scopes.Push {
 			row := object{"id": paid.id, "amount": amount, "time": paid.at, "status": status}
 			phone.insist(http.MethodPost, "/api/scopes/"+s.id+"/transactions", object{"transactions": []object{row}})
 		} else {

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"lunas/shared/matching"
 	"lunas/shared/orders"
-	"lunas/shared/payments"
 	"lunas/shared/platform"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/clock"
@@ -24,7 +24,7 @@ const maxDays = 92
 
 // Books are the domains that a report reads.
 type Books struct {
-	Payments *payments.Service
+	Matching *matching.Service
 	Points   *points.Service
 	Wallet   *wallet.Service
 	Orders   *orders.Service
@@ -43,7 +43,7 @@ func (b Books) Module() platform.Module {
 // Day is one Jakarta day's figures, in rupiah but for the points.
 type Day struct {
 	Date   string               `json:"date" format:"date"`
-	QRIS   payments.QRISTotals  `json:"qris"`
+	QRIS   matching.QRISTotals  `json:"qris"`
 	Points []points.OutletTotal `json:"points"`
 	Wallet wallet.Totals        `json:"wallet"`
 	Orders orders.Sales         `json:"orders"`
@@ -61,12 +61,12 @@ func (b Books) daily(ctx context.Context, in *httpapi.Days) (*httpapi.Reply[http
 
 	var (
 		reading errgroup.Group
-		qris    map[string]payments.QRISTotals
+		qris    map[string]matching.QRISTotals
 		outlets []points.OutletTotal
 		wallets map[string]wallet.Totals
 		sales   map[string]orders.Sales
 	)
-	reading.Go(func() (err error) { qris, err = b.Payments.DayTotals(ctx, first, last); return err })
+	reading.Go(func() (err error) { qris, err = b.Matching.DayTotals(ctx, first, last); return err })
 	reading.Go(func() (err error) { outlets, err = b.Points.DayTotals(ctx, first, last); return err })
 	reading.Go(func() (err error) { wallets, err = b.Wallet.DayTotals(ctx, first, last); return err })
 	reading.Go(func() (err error) { sales, err = b.Orders.DayTotals(ctx, first, last); return err })

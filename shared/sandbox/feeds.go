@@ -6,12 +6,15 @@ import (
 	"net/http"
 
 	"lunas/shared/app"
+	"lunas/shared/matching"
 	"lunas/shared/payments"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/table"
 	"lunas/shared/sandbox/feedsim"
+	"lunas/shared/scopes"
 )
 
 // DemoScope is the id of the store that the sandbox starts with.
@@ -26,7 +29,7 @@ func (s *Sandbox) startFeeds() part {
 		},
 		seed: seedDemoStore,
 		routes: func(a *app.App) []httpapi.Route {
-			b := buyers{s, a.Payments}
+			b := buyers{s, a.Payments, a.Matching}
 			return []httpapi.Route{
 				httpapi.NewRoute(control("pay", http.MethodPost, "/pay", "Pay a payment's total, as its buyer"), b.pay),
 				httpapi.NewRoute(control("feed", http.MethodPost, "/feed", "Put rows in a polled scope's feed"), b.addRows),
@@ -37,11 +40,11 @@ func (s *Sandbox) startFeeds() part {
 
 func seedDemoStore(ctx context.Context, a *app.App) error {
 	const merchantID = "G900000001"
-	_, err := a.Payments.Register(ctx, DemoScope, payments.ScopeRequest{
+	_, err := a.Scopes.Register(ctx, actor.Lunas, DemoScope, scopes.ScopeRequest{
 		Provider: "gopay", MerchantID: merchantID, StaticQRIS: feedsim.Sticker("gopay", merchantID, "TOKO DEMO", "JAKARTA"),
-		Credentials: &payments.Credentials{Token: "demo"},
+		Credentials: &scopes.Credentials{Token: "demo"},
 	})
-	if refusal, ok := errors.AsType[*httpapi.Error](err); (ok && refusal.Status == http.StatusConflict) || table.Lost(err) {
+	if errors.Is(err, scopes.ErrScopeExists) || table.Lost(err) {
 		return nil // it is there from an earlier start, or has been archived
 	}
 	return err
@@ -51,6 +54,7 @@ func seedDemoStore(ctx context.Context, a *app.App) error {
 type buyers struct {
 	*Sandbox
 	payments *payments.Service
+	matching *matching.Service
 }
 
 // Purchase names the payment that a buyer pays.
@@ -71,7 +75,7 @@ func (b buyers) pay(ctx context.Context, in *struct{ Body Purchase }) (*httpapi.
 	if p.Total == 0 {
 		return nil, httpapi.Invalid("paymentId: the payment is %s, and has no total to pay", p.Status)
 	}
-	scope, err := b.payments.Scope(ctx, p.ScopeID)
+	scope, err := b.payments.Scopes.Scope(ctx, p.ScopeID)
 	if err != nil {
 		return nil, err
 	}
@@ -80,12 +84,12 @@ func (b buyers) pay(ctx context.Context, in *struct{ Body Purchase }) (*httpapi.
 	}
 	// The sandbox also plays the program that pushes. A feed that the scope has left shows the money too.
 	sold := httpapi.OK(Sold{[]string{ids.Random(20)}})
-	if scope.Registered.Provider != payments.Push {
+	if scope.Registered.Provider != scopes.Push {
 		if sold, err = b.sell(ctx, scope, feedsim.Sale{Amount: p.Total, Status: "success"}); err != nil {
 			return nil, err
 		}
 	}
-	return sold, b.payments.Accept(ctx, scope, "push", []payments.Row{{ProviderID: sold.Body.IDs[0], Amount: p.Total, Time: b.Clock.Now()}})
+	return sold, b.matching.Accept(ctx, scope, "push", []matching.Row{{ProviderID: sold.Body.IDs[0], Amount: p.Total, Time: b.Clock.Now()}})
 }
 
 // FeedRows describes rows for a feed.
@@ -115,17 +119,17 @@ func (b buyers) addRows(ctx context.Context, in *struct{ Body FeedRows }) (*http
 	if rows.ID != "" && rows.Count > 1 {
 		return nil, httpapi.Invalid("count: rows that share an id are one row; leave id out")
 	}
-	scope, err := b.payments.Scope(ctx, rows.ScopeID)
+	scope, err := b.payments.Scopes.Scope(ctx, rows.ScopeID)
 	if err != nil {
 		return nil, err
 	}
-	if scope.Registered.Provider == payments.Push {
+	if scope.Registered.Provider == scopes.Push {
 		return nil, httpapi.Invalid("scopeId: a push scope has no feed; post to its transactions route")
 	}
 	return b.sell(ctx, scope, sale)
 }
 
-func (b buyers) sell(ctx context.Context, scope payments.Scope, sale feedsim.Sale) (*httpapi.Reply[Sold], error) {
+func (b buyers) sell(ctx context.Context, scope scopes.Scope, sale feedsim.Sale) (*httpapi.Reply[Sold], error) {
 	sale.Provider, sale.AccountID, sale.MerchantID = scope.Registered.Provider, scope.Registered.AccountID, scope.Registered.MerchantID
 	added, err := b.Feeds.Add(ctx, sale)
 	return httpapi.OK(Sold{added}), err

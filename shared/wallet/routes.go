@@ -3,8 +3,10 @@ package wallet
 import (
 	"net/http"
 
+	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 )
 
 func (s *Service) routes() []httpapi.Route {
@@ -53,7 +55,8 @@ func (s *Service) routes() []httpapi.Route {
 
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-topup", Method: http.MethodPost, Path: "/api/topups", Allow: serverAndOwner,
-			Summary: "Start a top-up by QRIS", Statuses: []int{201, 200, 202}, Refusals: []int{404, 409, 429},
+			Summary: "Start a top-up by QRIS", Statuses: []int{201, 200, 202},
+			Rejects:     httpapi.Rejects{reject.NotFound: 404, ErrNoTopUpScope: 409, payments.ErrNoFreeAmount: 409, reject.LimitReached: 429, payments.ErrFeedDown: 503},
 			Description: "200 repeats an earlier reference. 202 means that the total is still being issued: read the top-up, or repeat the request.",
 		}, s.createTopUp),
 		httpapi.NewRoute(httpapi.Operation{

@@ -56,7 +56,7 @@ func (s *Service) getSettings(ctx context.Context, _ *struct{}) (*httpapi.Reply[
 
 func (s *Service) updateSettings(ctx context.Context, in *struct{ Body WalletSettingsChange }) (*httpapi.Reply[WalletSettings], error) {
 	if scopeID := in.Body.TopUpScopeID; scopeID != nil && *scopeID != "" {
-		if _, err := s.payments.Scope(ctx, *scopeID); err != nil {
+		if _, err := s.payments.Scopes.Scope(ctx, *scopeID); err != nil {
 			return nil, err
 		}
 	}

@@ -7,14 +7,14 @@ import (
 	"time"
 
 	"lunas/shared/payments"
-	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/outbox"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
 
-// topUpTally counts what an account takes of the store's totals. It is written
+// topUpCounters counts what an account takes of the store's totals. It is written
 // with each top-up and each ending, so the limits hold however requests race.
-type topUpTally struct {
+type topUpCounters struct {
 	table.Stored
 	AccountKey string `json:"accountKey"`
 	Open       int    `json:"open"`
@@ -22,27 +22,29 @@ type topUpTally struct {
 	Unpaid []int64 `json:"unpaid"`
 }
 
-func (t *topUpTally) Place() table.Place {
+func (t *topUpCounters) Place() table.Place {
 	return table.Place{Key: table.Key{PK: "account#" + t.AccountKey, SK: "topups"}}
 }
 
 // count adds a new top-up, unless the account has reached a limit.
-func (t *topUpTally) count(createdAt time.Time, terms Terms) error {
+func (t *topUpCounters) count(createdAt time.Time, terms Terms) error {
 	// An unpaid total rests for a day, so the day is any 24 hours and does not start afresh at midnight.
 	dayAgo := createdAt.Add(-24 * time.Hour).UnixMilli()
 	t.Unpaid = slices.DeleteFunc(t.Unpaid, func(at int64) bool { return at <= dayAgo })
 	switch {
 	case t.Open >= terms.MaxOpenTopUps:
-		return httpapi.LimitReached("the account has %d open top-ups, and maxOpenTopups is %d; pay one or let it expire", t.Open, terms.MaxOpenTopUps)
+		return reject.LimitReached.Because("too_many_open_topups",
+			"the account has {count} open top-ups, and maxOpenTopups is {limit}; pay one or let it expire", t.Open, terms.MaxOpenTopUps)
 	case len(t.Unpaid) >= terms.MaxUnpaidTopUpsPerDay:
-		return httpapi.LimitReached("the account has left %d top-ups unpaid in 24 hours, and maxUnpaidTopupsPerDay is %d", len(t.Unpaid), terms.MaxUnpaidTopUpsPerDay)
+		return reject.LimitReached.Because("too_many_unpaid_topups",
+			"the account has left {count} top-ups unpaid in 24 hours, and maxUnpaidTopupsPerDay is {limit}", len(t.Unpaid), terms.MaxUnpaidTopUpsPerDay)
 	}
 	t.Open, t.Unpaid = t.Open+1, append(t.Unpaid, createdAt.UnixMilli())
 	return nil
 }
 
 // end records that a top-up has ended, or that one which had ended is now paid.
-func (t *topUpTally) end(was payments.Status, p payments.Payment) {
+func (t *topUpCounters) end(was payments.Status, p payments.Payment) {
 	if was.Live() {
 		t.Open--
 	}
@@ -65,25 +67,46 @@ type Credit struct {
 	BalanceAfter int64 `json:"balanceAfter"`
 }
 
-// EndTopUp implements payments.Service.OnEnding. A payment becomes PAID in one
-// commit only, and the credit is part of that commit, so it happens exactly once.
-func (s *Service) EndTopUp(ctx context.Context, was payments.Status, p payments.Payment) ([]table.Write, error) {
-	if p.AccountID == "" {
-		return nil, nil
+const topUpPurpose = "topup"
+
+// topUps is the payments.Purpose whose owner is an account.
+type topUps struct{ *Service }
+
+// TopUps returns the purpose of the payments that CreateTopUp makes.
+func (s *Service) TopUps() payments.Purpose { return topUps{s} }
+
+func (topUps) Name() string { return topUpPurpose }
+
+// Admission checks the limits. Only a new reference comes to it, so a repeat is answered whatever they have become.
+func (topUps) Admission(accountID string) payments.Admission {
+	settings, counters := DefaultSettings(), topUpCounters{AccountKey: AccountKey(accountID)}
+	return payments.Admission{
+		Reads: []table.Record{&settings, &counters},
+		Admit: func(p payments.Payment) ([]table.Write, error) {
+			if err := settings.checkTopUp(p.Amount); err != nil {
+				return nil, err
+			}
+			return []table.Write{table.Put(&counters)}, counters.count(p.CreatedAt, settings.Terms)
+		},
 	}
+}
+
+// Ended credits a paid top-up. A payment becomes PAID in one
+// commit only, and the credit is part of that commit, so it happens exactly once.
+func (s topUps) Ended(ctx context.Context, was payments.Status, p payments.Payment) ([]table.Write, error) {
 	account := AccountOf(p.AccountID)
-	tally := topUpTally{AccountKey: account.Key}
-	if err := s.Table.Load(ctx, &account, &tally); err != nil {
+	counters := topUpCounters{AccountKey: account.Key}
+	if err := s.Table.Load(ctx, &account, &counters); err != nil {
 		return nil, err
 	}
 	if !account.Exists() {
 		return nil, fmt.Errorf("the account of top-up %s is missing", p.ID)
 	}
-	tally.end(was, p)
+	counters.end(was, p)
 	if p.Status != payments.Paid {
-		return []table.Write{table.Put(&tally)}, nil
+		return []table.Write{table.Put(&counters)}, nil
 	}
 	entry := account.credit(p, s.Now())
 	announce := outbox.Announce("wallet.credited", p.ScopeID, entry.At, Credit{s.payments.View(ctx, p), entry.Amount, entry.Seq, entry.BalanceAfter})
-	return append(announce, table.Put(&tally), table.Put(&account), table.Put(entry)), nil
+	return append(announce, table.Put(&counters), table.Put(&account), table.Put(entry)), nil
 }

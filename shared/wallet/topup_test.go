@@ -60,7 +60,7 @@ func TestATopUpIsPaidAndCreditedTogetherOrNotAtAll(t *testing.T) {
 	for _, applied := range []bool{false, true} {
 		t.Run(fmt.Sprint("applied=", applied), func(t *testing.T) {
 			var tamper sandboxtest.Tamper
-			impatient := func(a *app.App) { a.Payments.WriterWait = 500 * time.Millisecond }
+			impatient := func(a *app.App) { a.Writer.Wait = 500 * time.Millisecond }
 			s := startWith(t, sandboxtest.Options{Storage: tamper.Wrap, App: impatient})
 			s.open("sari", 0)
 			topUp := s.topUp("sari", 50_000, "first")

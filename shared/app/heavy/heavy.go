@@ -11,7 +11,7 @@ import (
 
 // Parts adds spreadsheets, pictures and pages to a Lunas.
 func Parts(a *app.App, config app.Config) {
-	a.Add(statement.Module(a.Payments))
+	a.Add(statement.Module(a.Matching))
 	a.Add(sticker.Module())
 	pages.Parts(a, config)
 }

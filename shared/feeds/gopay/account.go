@@ -12,9 +12,10 @@ import (
 	"github.com/google/uuid"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/payments"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/upstream"
+	"lunas/shared/poller"
+	"lunas/shared/scopes"
 )
 
 // How the GoBiz dashboard names itself to the account host.
@@ -56,10 +57,10 @@ type proof struct {
 // errRateLimited is GoPay asking for a pause.
 var errRateLimited = errors.New("the reply was HTTP 429 Too Many Requests")
 
-// Refresh implements payments.Refresher.
-func (h accountHost) Refresh(ctx context.Context, old payments.Credentials) (payments.Credentials, error) {
+// Refresh implements poller.Refresher.
+func (h accountHost) Refresh(ctx context.Context, old scopes.Credentials) (scopes.Credentials, error) {
 	if old.RefreshToken == "" {
-		return payments.Credentials{}, fmt.Errorf("renew GoPay's token: %w, and there is no refresh token", payments.ErrSignedOut)
+		return scopes.Credentials{}, fmt.Errorf("renew GoPay's token: %w, and there is no refresh token", poller.ErrSignedOut)
 	}
 	renewed, err := h.exchange(ctx, "refresh_token", proof{RefreshToken: old.RefreshToken}, old)
 	if err != nil {
@@ -69,14 +70,14 @@ func (h accountHost) Refresh(ctx context.Context, old payments.Credentials) (pay
 	return renewed, nil
 }
 
-// exchange trades a proof for tokens. One that is rejected is payments.ErrSignedOut. No error quotes what is withheld.
-func (h accountHost) exchange(ctx context.Context, grantType string, data proof, withheld payments.Credentials) (issued payments.Credentials, err error) {
+// exchange trades a proof for tokens. One that is rejected is poller.ErrSignedOut. No error quotes what is withheld.
+func (h accountHost) exchange(ctx context.Context, grantType string, data proof, withheld scopes.Credentials) (issued scopes.Credentials, err error) {
 	reply, err := h.post(ctx, "/goid/token", h.signingIn(), grant{clientID, grantType, data})
 	if err != nil {
 		return issued, err
 	}
 	if reply.Status == http.StatusBadRequest {
-		return issued, payments.ErrSignedOut
+		return issued, poller.ErrSignedOut
 	}
 	if err := refusal(reply, withheld); err != nil {
 		return issued, err
@@ -88,7 +89,7 @@ func (h accountHost) exchange(ctx context.Context, grantType string, data proof,
 	if json.Unmarshal(reply.Body, &tokens) != nil || tokens.Access == "" {
 		return issued, errors.New("the reply holds no token")
 	}
-	return payments.Credentials{Token: tokens.Access, RefreshToken: tokens.Refresh}, nil
+	return scopes.Credentials{Token: tokens.Access, RefreshToken: tokens.Refresh}, nil
 }
 
 // declined is GoPay's definite refusal to send a code.

@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/payments"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/upstream"
+	"lunas/shared/poller"
+	"lunas/shared/scopes"
 )
 
 const providerName = "gopay"
@@ -21,9 +22,9 @@ type Config struct {
 	AccountURL string `env:"GOPAY_ACCOUNT_URL" envDefault:"https://api.gobiz.co.id"`
 }
 
-// Provider returns GoPay, whose Feed is also a payments.Refresher.
-func Provider(cfg Config, client *http.Client, s secret.Secret) payments.Provider {
-	return payments.Provider{Name: providerName, Acquirer: "93600914", Feed: &feed{
+// Provider returns GoPay, whose Feed is also a poller.Refresher.
+func Provider(cfg Config, client *http.Client, s secret.Secret) poller.Provider {
+	return poller.Provider{Provider: scopes.Provider{Name: providerName, Acquirer: "93600914"}, Feed: &feed{
 		feedURL:     strings.TrimRight(cfg.FeedURL, "/"),
 		accountHost: newAccountHost(cfg, client, s),
 	}}
@@ -43,11 +44,11 @@ func signedIn(token string) http.Header {
 }
 
 // refusal returns the error that a reply reports, by its status or in its body, or nil.
-func refusal(reply upstream.Reply, credentials payments.Credentials) error {
+func refusal(reply upstream.Reply, credentials scopes.Credentials) error {
 	code, refused := errorCode(reply)
 	switch {
 	case reply.Status == http.StatusUnauthorized || (reply.OK() && code == "goid:error:unauthorized"):
-		return payments.ErrSignedOut
+		return poller.ErrSignedOut
 	case !reply.OK():
 		return listing.StatusError(reply.Status)
 	case refused:

@@ -8,18 +8,18 @@ import (
 	"strings"
 	"time"
 
-	"lunas/shared/payments"
 	"lunas/shared/platform"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/table"
-	"lunas/shared/qris"
+	"lunas/shared/poller"
+	"lunas/shared/scopes"
 )
 
 // Module returns the routes that sign a merchant in by phone.
-func Module(service *payments.Service, cfg Config, client *http.Client) platform.Module {
+func Module(service *scopes.Service, cfg Config, client *http.Client) platform.Module {
 	s, admin := signIn{service, newAccountHost(cfg, client, service.Secret)}, []actor.Role{actor.Admin}
 	return platform.Module{Routes: []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
@@ -29,6 +29,7 @@ func Module(service *payments.Service, cfg Config, client *http.Client) platform
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "verify-gopay-login", Method: http.MethodPost, Path: "/api/logins/gopay/verify", Allow: admin,
 			Summary: "Register the merchant's store, or renew its credentials", Statuses: []int{201, 200}, Refusals: []int{404, 409, 429},
+			Rejects:     scopes.RegistrationRejects,
 			Description: "Once GoPay has taken the code, a request that is refused can be corrected and sent again with the same code.",
 		}, s.verify),
 	}}
@@ -54,7 +55,7 @@ type GoPayCode struct {
 }
 
 type signIn struct {
-	*payments.Service
+	*scopes.Service
 	gopay accountHost
 }
 
@@ -91,7 +92,7 @@ func (s signIn) countCode(ctx context.Context, phone string) error {
 	})
 }
 
-func (s signIn) verify(ctx context.Context, in *struct{ Body GoPayCode }) (*httpapi.Reply[payments.ScopeView], error) {
+func (s signIn) verify(ctx context.Context, in *struct{ Body GoPayCode }) (*httpapi.Reply[scopes.ScopeView], error) {
 	otp := strings.Join(strings.Fields(in.Body.OTP), "")
 	if otp == "" || !allDigits(otp) {
 		return nil, httpapi.Invalid("otp: expected the digits in GoPay's SMS")
@@ -110,11 +111,11 @@ func (s signIn) verify(ctx context.Context, in *struct{ Body GoPayCode }) (*http
 		return nil, err
 	}
 	code := cmp.Or(chosen.qris, in.Body.StaticQRIS)
-	scope, created, err := s.Enroll(ctx, payments.ScopeRequest{
+	scope, created, err := s.Enroll(ctx, httpapi.CallerOf(ctx), scopes.ScopeRequest{
 		Name: chosen.name, Provider: providerName, MerchantID: chosen.merchantID, StaticQRIS: code, Credentials: &credentials,
 	})
-	if refusal, ok := errors.AsType[*httpapi.Error](err); ok && refusal.Code == qris.CodeInvalid && code == "" {
-		return nil, httpapi.Refuse(refusal.Status, "QRIS_NEEDED", "staticQris: GoPay shows no QRIS for %q; give the one on its sticker", chosen.name)
+	if errors.Is(err, scopes.ErrQRISInvalid) && code == "" {
+		return nil, httpapi.Refuse(http.StatusUnprocessableEntity, "QRIS_NEEDED", "staticQris: GoPay shows no QRIS for %q; give the one on its sticker", chosen.name)
 	} else if err != nil {
 		return nil, err
 	}
@@ -129,18 +130,18 @@ func (s signIn) verify(ctx context.Context, in *struct{ Body GoPayCode }) (*http
 }
 
 // redeem trades the code for credentials, or returns those that it has already bought.
-func (s signIn) redeem(ctx context.Context, l *login, otp string) (payments.Credentials, error) {
+func (s signIn) redeem(ctx context.Context, l *login, otp string) (scopes.Credentials, error) {
 	held, err := s.beginTry(ctx, l, otp)
 	switch {
 	case err != nil:
-		return payments.Credentials{}, err
+		return scopes.Credentials{}, err
 	case held.OTP == otp:
 		return *held.Credentials, nil
 	case held.Credentials != nil:
-		return payments.Credentials{}, wrongCode(l)
+		return scopes.Credentials{}, wrongCode(l)
 	}
-	credentials, err := s.gopay.exchange(ctx, "otp", proof{OTP: otp, OTPToken: held.OTPToken}, payments.Credentials{Token: held.OTPToken, RefreshToken: otp})
-	if errors.Is(err, payments.ErrSignedOut) {
+	credentials, err := s.gopay.exchange(ctx, "otp", proof{OTP: otp, OTPToken: held.OTPToken}, scopes.Credentials{Token: held.OTPToken, RefreshToken: otp})
+	if errors.Is(err, poller.ErrSignedOut) {
 		return credentials, wrongCode(l)
 	} else if err != nil {
 		return credentials, failed("check the code", err)

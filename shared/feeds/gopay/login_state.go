@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"lunas/shared/payments"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/table"
+	"lunas/shared/scopes"
 )
 
 const (
@@ -30,9 +30,9 @@ type login struct {
 // session is a login's secrets. A code works only once, so what it bought is
 // kept: the second step can then be repeated after a failure, or for another outlet.
 type session struct {
-	OTPToken    string                `json:"otpToken,omitempty"`
-	OTP         string                `json:"otp,omitempty"`
-	Credentials *payments.Credentials `json:"credentials,omitempty"`
+	OTPToken    string              `json:"otpToken,omitempty"`
+	OTP         string              `json:"otp,omitempty"`
+	Credentials *scopes.Credentials `json:"credentials,omitempty"`
 }
 
 func (l *login) Place() table.Place {

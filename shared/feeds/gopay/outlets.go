@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"lunas/shared/payments"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/upstream"
+	"lunas/shared/scopes"
 )
 
 const (
@@ -42,7 +42,7 @@ type outlet struct {
 }
 
 // outlets lists every store of the account.
-func (h accountHost) outlets(ctx context.Context, credentials payments.Credentials) (all []outlet, err error) {
+func (h accountHost) outlets(ctx context.Context, credentials scopes.Credentials) (all []outlet, err error) {
 	for from := 0; from < maxMerchants; from += merchantsPerPage {
 		merchants, err := h.searchMerchants(ctx, credentials, from)
 		if err != nil {
@@ -58,7 +58,7 @@ func (h accountHost) outlets(ctx context.Context, credentials payments.Credentia
 	return all, nil
 }
 
-func (h accountHost) searchMerchants(ctx context.Context, credentials payments.Credentials, from int) ([]merchant, error) {
+func (h accountHost) searchMerchants(ctx context.Context, credentials scopes.Credentials, from int) ([]merchant, error) {
 	reply, err := h.post(ctx, "/v1/merchants/search", signedIn(credentials.Token), struct {
 		From   int      `json:"from"`
 		Size   int      `json:"size"`

@@ -9,8 +9,8 @@ import (
 	"strconv"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/payments"
 	"lunas/shared/platform/upstream"
+	"lunas/shared/poller"
 )
 
 const (
@@ -35,8 +35,8 @@ type transaction struct {
 	PaymentType upstream.Text `json:"payment_type"`
 }
 
-// Read implements payments.Feed.
-func (f *feed) Read(ctx context.Context, query payments.FeedQuery) (payments.FeedPage, error) {
+// Read implements poller.Feed.
+func (f *feed) Read(ctx context.Context, query poller.FeedQuery) (poller.FeedPage, error) {
 	page, err := f.read(ctx, query)
 	if err != nil {
 		err = fmt.Errorf("read GoPay's transactions: %w", err)
@@ -44,7 +44,7 @@ func (f *feed) Read(ctx context.Context, query payments.FeedQuery) (payments.Fee
 	return page, err
 }
 
-func (f *feed) read(ctx context.Context, query payments.FeedQuery) (page payments.FeedPage, err error) {
+func (f *feed) read(ctx context.Context, query poller.FeedQuery) (page poller.FeedPage, err error) {
 	at, err := parseCursor(query.Cursor)
 	if err != nil {
 		return page, err
@@ -71,7 +71,7 @@ func (f *feed) read(ctx context.Context, query payments.FeedQuery) (page payment
 }
 
 // list sends no status or payment type: a filter would hide the rows whose label is new (Q6).
-func (f *feed) list(ctx context.Context, query payments.FeedQuery, offset int) ([]byte, error) {
+func (f *feed) list(ctx context.Context, query poller.FeedQuery, offset int) ([]byte, error) {
 	start, end := listing.Window(query)
 	parameters := url.Values{
 		"merchant_ids": {query.Identity.MerchantID},

@@ -8,22 +8,23 @@ import (
 	"strings"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 	"lunas/shared/platform"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/upstream"
+	"lunas/shared/scopes"
 )
 
 // Module returns the source's routes.
-func Module(service *payments.Service) platform.Module {
+func Module(service *matching.Service) platform.Module {
 	s := source{service}
 	return platform.Module{Routes: []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
-			Name: "push-notification", Method: http.MethodPost, Path: "/api/scopes/{id}/notifications", Allow: payments.Pushers,
+			Name: "push-notification", Method: http.MethodPost, Path: "/api/scopes/{id}/notifications", Allow: scopes.Pushers,
 			Summary: "Forward a phone's notification to a push scope", Statuses: []int{202}, Refusals: []int{404},
 		}, s.takeJSON),
 		httpapi.NewRoute(httpapi.Operation{
-			Name: "push-plain-notification", Method: http.MethodPost, Path: "/api/scopes/{id}/notifications/plain", Allow: payments.Pushers,
+			Name: "push-plain-notification", Method: http.MethodPost, Path: "/api/scopes/{id}/notifications/plain", Allow: scopes.Pushers,
 			Summary: "Forward a notification as plain text", Statuses: []int{202}, Refusals: []int{404},
 			Description: "For a forwarder that cannot escape JSON. The body's first line is the title, and the rest is the text.",
 		}, s.takePlain),
@@ -45,7 +46,7 @@ type NotificationResult struct {
 	Message string `json:"message"`
 }
 
-type source struct{ payments *payments.Service }
+type source struct{ matching *matching.Service }
 
 func (s source) takeJSON(ctx context.Context, in *struct {
 	httpapi.ByID
@@ -65,10 +66,10 @@ func (s source) takePlain(ctx context.Context, in *struct {
 }
 
 func (s source) take(ctx context.Context, scopeID string, n Notification) (*httpapi.Reply[NotificationResult], error) {
-	scope, err := s.payments.PushScope(ctx, scopeID)
+	scope, err := s.matching.Scopes.PushScope(ctx, httpapi.CallerOf(ctx), scopeID)
 	if err != nil {
 		return nil, err
 	}
-	rows, result := n.read(s.payments.Now())
-	return httpapi.Answer(http.StatusAccepted, result), s.payments.Accept(ctx, scope, "notification", rows)
+	rows, result := n.read(s.matching.Now())
+	return httpapi.Answer(http.StatusAccepted, result), s.matching.Accept(ctx, scope, "notification", rows)
 }

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/upstream"
 )
@@ -25,7 +25,7 @@ var (
 )
 
 // read returns the row that a notification stands for, if any.
-func (n Notification) read(now time.Time) ([]payments.Row, NotificationResult) {
+func (n Notification) read(now time.Time) ([]matching.Row, NotificationResult) {
 	app, known := merchantApps[strings.TrimSpace(n.App)]
 	if !known {
 		return nil, otherApp
@@ -51,7 +51,7 @@ func (n Notification) read(now time.Time) ([]payments.Row, NotificationResult) {
 		row.Tag = ids.Derived(id)
 	}
 	row.Text, row.Doubtful = kept(app.name, title, text), !fits
-	return []payments.Row{row}, result
+	return []matching.Row{row}, result
 }
 
 // oneLine makes every run of spaces and line breaks one space, and drops what cannot be seen.

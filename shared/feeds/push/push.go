@@ -6,15 +6,16 @@ import (
 	"net/http"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 	"lunas/shared/platform"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/scopes"
 )
 
 // Module returns the source's route.
-func Module(service *payments.Service) platform.Module {
+func Module(service *matching.Service) platform.Module {
 	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
-		Name: "push-transactions", Method: http.MethodPost, Path: "/api/scopes/{id}/transactions", Allow: payments.Pushers,
+		Name: "push-transactions", Method: http.MethodPost, Path: "/api/scopes/{id}/transactions", Allow: scopes.Pushers,
 		Summary: "Report money that came to a push scope", Statuses: []int{202}, Refusals: []int{404},
 	}, source{service}.push)}}
 }
@@ -38,22 +39,22 @@ type Accepted struct {
 	Accepted int `json:"accepted"`
 }
 
-type source struct{ payments *payments.Service }
+type source struct{ matching *matching.Service }
 
 func (s source) push(ctx context.Context, in *struct {
 	httpapi.ByID
 	Body Pushed
 }) (*httpapi.Reply[Accepted], error) {
-	scope, err := s.payments.PushScope(ctx, in.ID)
+	scope, err := s.matching.Scopes.PushScope(ctx, httpapi.CallerOf(ctx), in.ID)
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]payments.Row, len(in.Body.Transactions))
+	rows := make([]matching.Row, len(in.Body.Transactions))
 	for i, pushed := range in.Body.Transactions {
 		rows[i] = listing.Entry{
 			ID: pushed.ID.Text, Hundredths: 100 * pushed.Amount, Currency: pushed.Currency.Text,
 			Time: pushed.Time.Text, Status: pushed.Status.Text, State: listing.StateOf(pushed.Status.Text),
 		}.Row()
 	}
-	return httpapi.Answer(http.StatusAccepted, Accepted{len(rows)}), s.payments.Accept(ctx, scope, "push", rows)
+	return httpapi.Answer(http.StatusAccepted, Accepted{len(rows)}), s.matching.Accept(ctx, scope, "push", rows)
 }

@@ -4,8 +4,9 @@ import (
 	"encoding/json"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 	"lunas/shared/platform/upstream"
+	"lunas/shared/poller"
 )
 
 // pageSize is the largest that is known to work.
@@ -33,7 +34,7 @@ type listRequest struct {
 }
 
 // newListRequest cannot name a store, so the reply holds the rows of all the account's stores.
-func newListRequest(query payments.FeedQuery) (request listRequest) {
+func newListRequest(query poller.FeedQuery) (request listRequest) {
 	start, end := listing.Window(query)
 	data := &request.Data
 	data.Metadata.Token, data.Metadata.Language, data.Metadata.Timezone = query.Credentials.Token, "id", "Asia/Jakarta"
@@ -76,14 +77,14 @@ func (t transaction) entry() listing.Entry {
 	return entry
 }
 
-func stateOf(status upstream.Text) payments.RowState {
+func stateOf(status upstream.Text) matching.RowState {
 	switch status {
 	case "1":
-		return payments.RowPending
+		return matching.RowPending
 	case "2", "5": // failed, expired
-		return payments.RowFailed
+		return matching.RowFailed
 	case "4":
-		return payments.RowRefunded
+		return matching.RowRefunded
 	default:
 		return listing.StateOf(status)
 	}

@@ -11,9 +11,10 @@ import (
 	"strings"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/upstream"
+	"lunas/shared/poller"
+	"lunas/shared/scopes"
 )
 
 const listPath = "/merchant/v1/partner-web/get-transaction-list"
@@ -24,10 +25,10 @@ type Config struct {
 }
 
 // Provider returns ShopeePay. A scope's account is what it calls a merchant, and a scope's merchant is its store.
-func Provider(cfg Config, client *http.Client, now clock.Clock) payments.Provider {
-	return payments.Provider{
-		Name: "shopee", Acquirer: "93600918", NeedsAccount: true,
-		Feed: &feed{url: strings.TrimRight(cfg.FeedURL, "/") + listPath, client: client, now: now},
+func Provider(cfg Config, client *http.Client, now clock.Clock) poller.Provider {
+	return poller.Provider{
+		Provider: scopes.Provider{Name: "shopee", Acquirer: "93600918", NeedsAccount: true},
+		Feed:     &feed{url: strings.TrimRight(cfg.FeedURL, "/") + listPath, client: client, now: now},
 	}
 }
 
@@ -37,8 +38,8 @@ type feed struct {
 	now    clock.Clock
 }
 
-// Read implements payments.Feed.
-func (f *feed) Read(ctx context.Context, query payments.FeedQuery) (payments.FeedPage, error) {
+// Read implements poller.Feed.
+func (f *feed) Read(ctx context.Context, query poller.FeedQuery) (poller.FeedPage, error) {
 	page, err := f.read(ctx, query)
 	if err != nil {
 		err = fmt.Errorf("read ShopeePay's transactions: %w", err)
@@ -46,7 +47,7 @@ func (f *feed) Read(ctx context.Context, query payments.FeedQuery) (payments.Fee
 	return page, err
 }
 
-func (f *feed) read(ctx context.Context, query payments.FeedQuery) (page payments.FeedPage, err error) {
+func (f *feed) read(ctx context.Context, query poller.FeedQuery) (page poller.FeedPage, err error) {
 	reply, err := upstream.Send(ctx, f.client, upstream.Request{
 		Method: http.MethodPost,
 		URL:    f.url,
@@ -78,7 +79,7 @@ func (f *feed) read(ctx context.Context, query payments.FeedQuery) (page payment
 			err = fmt.Errorf("the store belongs to account %s, not to the scope's accountId; register it again", t.MerchantID.Quote(query.Credentials.Token))
 		}
 	}
-	return payments.FeedPage{Rows: listing.Rows(query, entries), Next: next}, err
+	return poller.FeedPage{Rows: listing.Rows(query, entries), Next: next}, err
 }
 
 // refusal returns nil only if the reply reports success. Most failures come under HTTP 200.
@@ -89,7 +90,7 @@ func refusal(reply upstream.Reply, token string) error {
 	_ = json.Unmarshal(reply.Body, &body) // a body that is not the protocol leaves no code
 	switch {
 	case reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden || signsOut(body.Code):
-		return payments.ErrSignedOut
+		return poller.ErrSignedOut
 	case !reply.OK():
 		return listing.StatusError(reply.Status)
 	case body.Code == "":

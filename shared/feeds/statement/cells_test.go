@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
+	"lunas/shared/scopes"
 )
 
 func TestAmountsAreReadInEverySpelling(t *testing.T) {
@@ -88,7 +88,7 @@ func FuzzNoRowIsTakenWithoutATime(f *testing.F) {
 		f.Add(file)
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		st, _ := read(file, payments.Identity{Provider: payments.Push, MerchantID: "kasir"}, "")
+		st, _ := read(file, scopes.Identity{Provider: scopes.Push, MerchantID: "kasir"}, "")
 		for _, e := range takenOf(st.entries) {
 			if e.Time.IsZero() || e.Amount < 0 {
 				t.Errorf("took %+v", e)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 )
 
 // spreadsheetDigits is how many digits of a number a spreadsheet keeps. ShopeePay's ids have 18.
@@ -96,12 +96,12 @@ func mergeByID(taken []*entry) {
 		latest := slices.MaxFunc(group, func(a, b *entry) int { return a.State.Compare(b.State) })
 		// A refund has its own time, and may be of a part. The transaction is the money that came.
 		paid := *latest
-		if i := slices.IndexFunc(group, func(e *entry) bool { return e.State == payments.RowReceived }); i >= 0 {
+		if i := slices.IndexFunc(group, func(e *entry) bool { return e.State == matching.RowReceived }); i >= 0 {
 			paid = *group[i]
 		}
 		paid.State, paid.Status = latest.State, latest.Status
 		for _, e := range group {
-			if e.State == payments.RowReceived && e.Amount != paid.Amount {
+			if e.State == matching.RowReceived && e.Amount != paid.Amount {
 				e.skip("line %d has the same id and another amount", paid.line)
 			} else {
 				e.Row = paid.Row

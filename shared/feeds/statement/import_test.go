@@ -235,7 +235,7 @@ func TestPagesCoverTheFileOnceAndReadItAlikeOnAnyInstance(t *testing.T) {
 
 func TestAnImportThatTheWriterMissedIsFinishedBySendingItAgain(t *testing.T) {
 	tamper := &sandboxtest.Tamper{}
-	s := openWith(t, "push", sandboxtest.Options{Storage: tamper.Wrap, App: func(a *app.App) { a.Payments.WriterWait = 500 * time.Millisecond }})
+	s := openWith(t, "push", sandboxtest.Options{Storage: tamper.Wrap, App: func(a *app.App) { a.Writer.Wait = 500 * time.Millisecond }})
 	file := s.report(manySales(30)...)
 	tamper.OnSend(func(_ queue.Name, messages []queue.Message) []queue.Message { return messages[:1] })
 	s.send(file, "").WantError(503, "UNAVAILABLE")

@@ -9,8 +9,9 @@ import (
 	"strings"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 	"lunas/shared/platform/upstream"
+	"lunas/shared/scopes"
 )
 
 // statement is a file as one store's rows.
@@ -22,7 +23,7 @@ type statement struct {
 
 // entry is a row below the header: money, or the reason why it is skipped.
 type entry struct {
-	payments.Row
+	matching.Row
 	line    int
 	skipped string
 	store   string
@@ -33,7 +34,7 @@ type entry struct {
 func (e *entry) skip(format string, args ...any) { e.skipped = fmt.Sprintf(format, args...) }
 
 // read gives the same statement for the same arguments, so that every page of a file agrees.
-func read(file []byte, store payments.Identity, dates dateOrder) (statement, error) {
+func read(file []byte, store scopes.Identity, dates dateOrder) (statement, error) {
 	readSheet := readCSV
 	if bytes.HasPrefix(file, []byte("PK\x03\x04")) {
 		readSheet = readXLSX
@@ -82,7 +83,7 @@ func entriesOf(s *sheet, provider string, dates dateOrder) ([]entry, error) {
 			e.skip("no readable date and time of day: %.48q", r.cells[createdAt])
 		case !readable:
 			e.skip("no readable amount: %.48q", r.cells[gross])
-		case hundredths == 0 && r.state() != payments.RowRefunded:
+		case hundredths == 0 && r.state() != matching.RowRefunded:
 			e.skip("the amount is zero")
 		default:
 			e.Row = listing.Entry{
@@ -110,7 +111,7 @@ func (r record) notMoney(provider string) string {
 		return "a summary line"
 	case r.damage != "":
 		return r.damage
-	case provider != payments.Push && provider != r.header.provider:
+	case provider != scopes.Push && provider != r.header.provider:
 		return fmt.Sprintf("another store's: the report is %s's, and the scope is %s's", r.header.provider, provider)
 	case listing.IsDelivery(r.cells[feature]) || (!r.header.has(feature) && paidBy == "go-pay"):
 		return "a food order"
@@ -125,16 +126,16 @@ func (r record) notMoney(provider string) string {
 }
 
 // isRefund reports whether the row is a refund itself, as ShopeePay lists them, and not a payment that was refunded.
-func (r record) isRefund() bool { return stateOf(r.cells[kind]) == payments.RowRefunded }
+func (r record) isRefund() bool { return stateOf(r.cells[kind]) == matching.RowRefunded }
 
-func (r record) state() payments.RowState {
+func (r record) state() matching.RowState {
 	if givenBack, _ := readAmount(r.cells[refundAmount]); givenBack != 0 || r.isRefund() {
-		return payments.RowRefunded
+		return matching.RowRefunded
 	}
 	return stateOf(r.cells[status])
 }
 
-func stateOf(label string) payments.RowState { return listing.StateOf(upstream.Text(keyword(label))) }
+func stateOf(label string) matching.RowState { return listing.StateOf(upstream.Text(keyword(label))) }
 
 func keyword(cell string) string { return strings.ToLower(strings.TrimRight(cell, ".")) }
 

@@ -11,7 +11,7 @@ import (
 
 	"lunas/shared/app"
 	"lunas/shared/feeds/statement"
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 	"lunas/shared/platform/clock"
 	"lunas/shared/sandbox/feedsim"
 	"lunas/shared/sandbox/sandboxtest"
@@ -39,7 +39,7 @@ func open(t testing.TB, provider string) shop { return openWith(t, provider, san
 
 func openWith(t testing.TB, provider string, options sandboxtest.Options) shop {
 	if options.App == nil {
-		options.App = func(a *app.App) { a.Payments.WriterWait = time.Minute }
+		options.App = func(a *app.App) { a.Writer.Wait = time.Minute }
 	}
 	l, merchantID := sandboxtest.Start(t, options), merchantIDs[provider]
 	request := J{"provider": provider, "merchantId": merchantID, "accountId": "4100200", "staticQris": feedsim.Sticker(provider, merchantID, "TOKO UJI", "BANDUNG")}
@@ -127,7 +127,7 @@ func (s shop) rows(query string) sandboxtest.Response {
 // wantRows compares the scope's transactions, each as "id amount time outcome" with its time in Jakarta, in any order.
 func (s shop) wantRows(want ...string) {
 	s.T.Helper()
-	var page struct{ Items []payments.TransactionView }
+	var page struct{ Items []matching.TransactionView }
 	s.rows("").Into(&page)
 	var got []string
 	for _, row := range page.Items {

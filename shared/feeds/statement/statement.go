@@ -12,10 +12,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 	"lunas/shared/platform"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/scopes"
 )
 
 const (
@@ -26,13 +27,13 @@ const (
 )
 
 // Module returns the source's route.
-func Module(service *payments.Service) platform.Module {
+func Module(service *matching.Service) platform.Module {
 	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
-		Name: "import-statement", Method: http.MethodPost, Path: "/api/scopes/{id}/statements", Allow: payments.Pushers,
+		Name: "import-statement", Method: http.MethodPost, Path: "/api/scopes/{id}/statements", Allow: scopes.Pushers,
 		Summary:     "Import a GoBiz or ShopeePay report",
 		Description: "The body is the file, as CSV or XLSX. Send it again with each nextOffset until that is null. Repeating a call does no harm.",
 		Refusals:    []int{404, 413}, MaxBodyBytes: httpapi.MaxFileBytes,
-	}, (&importer{payments: service}).importPage)}}
+	}, (&importer{matching: service}).importPage)}}
 }
 
 // Imported tells what became of one page of a statement.
@@ -59,7 +60,7 @@ type upload struct {
 }
 
 type importer struct {
-	payments *payments.Service
+	matching *matching.Service
 	// last spares the later pages of a file from reading it again. Any instance would read it alike.
 	last atomic.Pointer[remembered]
 }
@@ -72,13 +73,13 @@ type remembered struct {
 // origin is all that the reading of a statement depends on.
 type origin struct {
 	file  [sha256.Size]byte
-	store payments.Identity
+	store scopes.Identity
 	dates dateOrder
 }
 
 func (i *importer) importPage(ctx context.Context, in *upload) (*httpapi.Reply[Imported], error) {
 	deadline := time.Now().Add(pageTime)
-	scope, err := i.payments.ReportedScope(ctx, in.ID)
+	scope, err := i.matching.Scopes.ReportedScope(ctx, httpapi.CallerOf(ctx), in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +110,7 @@ func (i *importer) importPage(ctx context.Context, in *upload) (*httpapi.Reply[I
 	return httpapi.OK(page), nil
 }
 
-func (i *importer) read(in *upload, store payments.Identity) (statement, error) {
+func (i *importer) read(in *upload, store scopes.Identity) (statement, error) {
 	from := origin{sha256.Sum256(in.RawBody), store, in.Dates}
 	if last := i.last.Load(); last != nil && last.from == from {
 		return last.statement, nil
@@ -121,8 +122,8 @@ func (i *importer) read(in *upload, store payments.Identity) (statement, error) 
 	return st, err
 }
 
-func (i *importer) importStep(ctx context.Context, scope payments.Scope, source string, step, rest []entry, page *Imported) error {
-	var rows []payments.Row
+func (i *importer) importStep(ctx context.Context, scope scopes.Scope, source string, step, rest []entry, page *Imported) error {
+	var rows []matching.Row
 	for _, e := range step {
 		if e.skipped == "" {
 			rows = append(rows, e.Row)
@@ -135,17 +136,17 @@ func (i *importer) importStep(ctx context.Context, scope payments.Scope, source 
 		return nil
 	}
 	reach := 2 * clock.Seconds(scope.Settings.ClockSkewSeconds)
-	if err := i.payments.Confirm(ctx, scope, source, rivals(rows, rest, reach)); err != nil {
+	if err := i.matching.Confirm(ctx, scope, source, rivals(rows, rest, reach)); err != nil {
 		return err
 	}
-	added, err := i.payments.Import(ctx, scope, source, rows)
+	added, err := i.matching.Import(ctx, scope, source, rows)
 	page.Added, page.Known = page.Added+added, page.Known+len(rows)-added
 	return err
 }
 
 // rivals returns the rows still to come whose money one of these rows could be
 // paired with (Q5). Those that Lunas knows by id must claim theirs first.
-func rivals(rows []payments.Row, rest []entry, reach time.Duration) (found []payments.Row) {
+func rivals(rows []matching.Row, rest []entry, reach time.Duration) (found []matching.Row) {
 	latest := map[int64]time.Time{} // by amount
 	for _, row := range rows {
 		latest[row.Amount] = row.Time

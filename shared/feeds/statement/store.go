@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"lunas/shared/payments"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/scopes"
 )
 
 var gopayMerchantID = regexp.MustCompile(`^G\d{9}$`)
 
 // keepStore skips the rows of other stores (Q4), and returns the id under which the file lists this one.
-func keepStore(entries []entry, scope payments.Identity) (own string, err error) {
+func keepStore(entries []entry, scope scopes.Identity) (own string, err error) {
 	taken := takenOf(entries)
 	if own, err = ownStore(taken, scope); err != nil {
 		return "", err
@@ -31,7 +31,7 @@ func keepStore(entries []entry, scope payments.Identity) (own string, err error)
 
 // ownStore takes a file of one store at its word, unless the scope has GoPay's id, which its reports show.
 // A push scope's merchantId may be any name, and ShopeePay's Entity ID is not known to be its feed's store id.
-func ownStore(taken []*entry, scope payments.Identity) (string, error) {
+func ownStore(taken []*entry, scope scopes.Identity) (string, error) {
 	own := strings.ToUpper(scope.MerchantID)
 	if gopayMerchantID.MatchString(own) || slices.ContainsFunc(taken, func(e *entry) bool { return e.store == own }) {
 		return own, nil
@@ -49,11 +49,11 @@ func ownStore(taken []*entry, scope payments.Identity) (string, error) {
 }
 
 // checkOwner refuses a file that was taken at its word but names another scope's store, since its money would count in both.
-func (i *importer) checkOwner(ctx context.Context, store string, scope payments.Scope) error {
+func (i *importer) checkOwner(ctx context.Context, store string, scope scopes.Scope) error {
 	if store == "" || strings.EqualFold(store, scope.Registered.MerchantID) {
 		return nil
 	}
-	owner, err := i.payments.ScopeOfMerchant(ctx, store)
+	owner, err := i.matching.Scopes.ScopeOfMerchant(ctx, store)
 	if owner != "" {
 		return httpapi.Invalid("body: the report is of the store %.48q, which is the scope %s; import it there", store, owner)
 	}

@@ -6,11 +6,11 @@ import (
 	"testing"
 
 	"lunas/shared/app/local"
-	"lunas/shared/payments"
 	"lunas/shared/platform/awstest"
 	"lunas/shared/platform/queue/sqs"
 	"lunas/shared/platform/table/dynamo"
 	"lunas/shared/sandbox/sandboxtest"
+	"lunas/shared/scopes"
 )
 
 type (
@@ -38,7 +38,7 @@ func startOnAWS(t *testing.T) (*sandboxtest.Lunas, *awstest.Wire) {
 		AWSEndpoint: awstest.Endpoint(t), AWSName: name,
 		Storage: func(storage *local.Storage) {
 			// The queues are there already. Creating one again is how to learn its address.
-			queues, err := sqs.Create(t.Context(), config, name+"-", payments.TickQueue)
+			queues, err := sqs.Create(t.Context(), config, name+"-", scopes.TickQueue)
 			must(t, err)
 			storage.Table, storage.Queue = dynamo.New(config, name), queues
 		},

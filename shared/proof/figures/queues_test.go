@@ -9,8 +9,8 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
-	"lunas/shared/payments"
 	"lunas/shared/platform/queue"
+	"lunas/shared/writer"
 )
 
 // heldQueues keeps messages until the rig delivers them, so that counts repeat from run to run.
@@ -33,7 +33,7 @@ type heldMessage struct {
 
 func (q *heldQueues) Send(ctx context.Context, to queue.Name, messages []queue.Message) error {
 	began := time.Now()
-	if to == payments.WriterQueue {
+	if to == writer.Queue {
 		for _, m := range messages {
 			if !q.loseNext {
 				q.rig.deliver(to, m.Body)

@@ -247,7 +247,7 @@ func (m *merchant) tourLists() {
 // trade does ordinary business until the table holds that many items.
 func (m *merchant) trade(items int64) {
 	for m.table.items.Load() < items {
-		m.App.Payments.WriterWait = 0 // the writer has run by then, so waiting would only sleep
+		m.App.Writer.Wait = 0 // the writer has run by then, so waiting would only sleep
 		for range 5 {
 			m.pay(m.charge(polled, m.price()).ID)
 			m.call("cancel-payment", m.charge(polled, m.price()).ID, nil)
@@ -262,7 +262,7 @@ func (m *merchant) trade(items int64) {
 		}
 		m.pay(m.topUp())
 		m.receiveSMS(m.order())
-		m.App.Payments.WriterWait = time.Minute
+		m.App.Writer.Wait = time.Minute
 		m.skip(time.Hour)
 	}
 }

@@ -35,7 +35,7 @@ func start(t *testing.T, dir string, storage func(*local.Storage)) *sandboxtest.
 	return sandboxtest.Start(t, sandboxtest.Options{
 		Dir: dir, Storage: storage,
 		Config: func(c *app.Config) { c.PublicURL = "https://lunas.example" },
-		App:    func(a *app.App) { a.Payments.WriterWait = time.Second },
+		App:    func(a *app.App) { a.Writer.Wait = time.Second },
 	})
 }
 

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"lunas/shared/app/local"
-	"lunas/shared/payments"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/table"
 	"lunas/shared/sandbox/feedsim"
 	"lunas/shared/sandbox/sandboxtest"
+	"lunas/shared/writer"
 )
 
 // At a release: LUNAS_WRITE_DATA_SET=0.2.0 go test ./shared/proof/stored. Older sets are never changed.
@@ -125,7 +125,7 @@ func trade(l *sandboxtest.Lunas, tamper *sandboxtest.Tamper, names map[string]st
 	order("waiting")
 
 	tamper.OnSend(func(to queue.Name, messages []queue.Message) []queue.Message {
-		return slices.DeleteFunc(messages, func(queue.Message) bool { return to == payments.WriterQueue })
+		return slices.DeleteFunc(messages, func(queue.Message) bool { return to == writer.Queue })
 	})
 	l.Post("/api/scopes/"+names["push"]+"/transactions", J{"transactions": []J{{"id": "on its way", "amount": 5001}}}).Want(202)
 	l.Drain()

@@ -8,9 +8,10 @@ import (
 	"net/http"
 	"strings"
 
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/upstream"
+	"lunas/shared/poller"
 )
 
 // maxTextBytes bounds what is kept of a row's fields, so that no row is too large to store.
@@ -27,7 +28,7 @@ func StatusError(status int) error {
 // Entry is one transaction of a provider's list, whichever store it belongs to.
 type Entry struct {
 	ID, Store, Time, Status, Currency, Issuer upstream.Text
-	State                                     payments.RowState
+	State                                     matching.RowState
 	// Hundredths is the signed amount, in hundredths of the currency, if HasAmount is set.
 	Hundredths int64
 	HasAmount  bool
@@ -35,7 +36,7 @@ type Entry struct {
 
 // Rows returns the entries of the query's store. Money received whose store or amount
 // cannot be read may be a buyer's payment, so it is neither guessed at nor passed over: it is doubtful.
-func Rows(query payments.FeedQuery, entries []Entry) (rows []payments.Row) {
+func Rows(query poller.FeedQuery, entries []Entry) (rows []matching.Row) {
 	for _, entry := range entries {
 		row := entry.Row()
 		switch store := strings.TrimSpace(string(entry.Store)); {
@@ -43,10 +44,10 @@ func Rows(query payments.FeedQuery, entries []Entry) (rows []payments.Row) {
 			row.Doubtful, row.Text = true, "The feed does not say which store this belongs to."
 		case !strings.EqualFold(store, query.Identity.MerchantID):
 			continue
-		case !entry.HasAmount && row.State != payments.RowRefunded: // a refund is known by its id
+		case !entry.HasAmount && row.State != matching.RowRefunded: // a refund is known by its id
 			row.Doubtful, row.Amount, row.Text = true, 0, "The feed's amount cannot be read."
 		}
-		if !row.Doubtful || row.State == payments.RowReceived {
+		if !row.Doubtful || row.State == matching.RowReceived {
 			rows = append(rows, row)
 		}
 	}
@@ -54,8 +55,8 @@ func Rows(query payments.FeedQuery, entries []Entry) (rows []payments.Row) {
 }
 
 // Row returns the entry in Lunas's terms.
-func (e Entry) Row() payments.Row {
-	row := payments.Row{
+func (e Entry) Row() matching.Row {
+	row := matching.Row{
 		ProviderID: string(e.ID),
 		Amount:     max(e.Hundredths/100, -(e.Hundredths / 100)),
 		Fractional: e.Hundredths%100 != 0,
@@ -68,17 +69,17 @@ func (e Entry) Row() payments.Row {
 	if len(e.ID) > maxTextBytes {
 		row.ProviderID = ids.Derived(row.ProviderID)
 	}
-	if e.Hundredths < 0 && row.State == payments.RowReceived {
-		row.State = payments.RowRefunded
+	if e.Hundredths < 0 && row.State == matching.RowReceived {
+		row.State = matching.RowRefunded
 	}
 	return row
 }
 
 // ReportedRow is Row for a pushed row or a statement's. There is someone to tell, so money
 // under a status that is not known waits for a person (Q6).
-func (e Entry) ReportedRow() payments.Row {
+func (e Entry) ReportedRow() matching.Row {
 	row := e.Row()
-	if _, known := ReadStatus(e.Status); !known && row.State == payments.RowReceived {
+	if _, known := ReadStatus(e.Status); !known && row.State == matching.RowReceived {
 		row.Doubtful, row.Text = true, fmt.Sprintf("The status %q is not known to mean that the money came.", row.Status)
 	}
 	return row

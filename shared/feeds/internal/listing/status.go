@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 	"lunas/shared/platform/upstream"
 )
 
@@ -44,14 +44,14 @@ var (
 
 // ReadStatus says what a status label means, by its words in English or Indonesian (Q6). An empty label
 // is money received. So is one whose meaning is not known, but only a polled feed may act on that.
-func ReadStatus(label upstream.Text) (state payments.RowState, known bool) {
+func ReadStatus(label upstream.Text) (state matching.RowState, known bool) {
 	words := wordsOf(string(label))
 	if len(words) == 0 {
-		return payments.RowReceived, strings.TrimSpace(string(label)) == ""
+		return matching.RowReceived, strings.TrimSpace(string(label)) == ""
 	}
 	success := hasWord(words, successWords)
 	if success && hasOnly(words, successWords, fillers) {
-		return payments.RowReceived, true
+		return matching.RowReceived, true
 	}
 	var (
 		refund  = hasStem(words, refundStems) || hasWord(words, refundWords)
@@ -61,24 +61,24 @@ func ReadStatus(label upstream.Text) (state payments.RowState, known bool) {
 	)
 	switch {
 	case refund && (failure || waiting || negated):
-		return payments.RowReceived, false // "refund failed" does not say that the payment did
+		return matching.RowReceived, false // "refund failed" does not say that the payment did
 	case refund:
-		return payments.RowRefunded, true
+		return matching.RowRefunded, true
 	case failure && negatesFailure(words):
-		return payments.RowReceived, false // "no error"
+		return matching.RowReceived, false // "no error"
 	case failure:
-		return payments.RowFailed, true
+		return matching.RowFailed, true
 	case waiting:
-		return payments.RowPending, true
+		return matching.RowPending, true
 	case negated && success:
-		return payments.RowFailed, true
+		return matching.RowFailed, true
 	default:
-		return payments.RowReceived, false
+		return matching.RowReceived, false
 	}
 }
 
 // StateOf is ReadStatus for a polled feed, which fails open: an unknown label is money received.
-func StateOf(label upstream.Text) payments.RowState {
+func StateOf(label upstream.Text) matching.RowState {
 	state, _ := ReadStatus(label)
 	return state
 }

@@ -4,26 +4,26 @@ import (
 	"testing"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/payments"
+	"lunas/shared/matching"
 	"lunas/shared/platform/upstream"
 )
 
 func TestAStatusIsKnownByItsWords(t *testing.T) {
-	for want, labels := range map[payments.RowState][]upstream.Text{
-		payments.RowReceived: {
+	for want, labels := range map[matching.RowState][]upstream.Text{
+		matching.RowReceived: {
 			"", " ", "SETTLEMENT", "capture", "IN", "Money In", "Pembayaran Berhasil", "Transaksi sukses.", "PAYMENT_SUCCESS",
 			"paymentReceived", "Sudah Dibayar", "LUNAS", "Dana masuk", "true",
 		},
-		payments.RowPending: {
+		matching.RowPending: {
 			"PENDING", "Menunggu Pembayaran", "belum dibayar", "Belum Lunas", "awaiting_payment", "IN_PROGRESS", "in review", "not yet paid",
 			"Sedang diproses", "Tertunda", "UNPAID", "authorize", "on-hold", "pendingPayment",
 		},
-		payments.RowFailed: {
+		matching.RowFailed: {
 			"Transaksi Gagal", "tidak berhasil", "Pembayaran tdk sukses", "payment_failed", "PAYMENTFAILED", "error", "OUT", "Dana keluar",
 			"not paid", "notSuccessful", "unsuccessful", "Berhasil dibatalkan", "Kadaluarsa", "kedaluwarsa", "timed out", "deny", "EXPIRE",
 			"Ditolak oleh bank", "Gagal: saldo tidak cukup", "false",
 		},
-		payments.RowRefunded: {"REFUND", "PARTIAL_REFUND", "Refund berhasil", "Pengembalian Dana", "dikembalikan", "void", "chargeback", "Reversed"},
+		matching.RowRefunded: {"REFUND", "PARTIAL_REFUND", "Refund berhasil", "Pengembalian Dana", "dikembalikan", "void", "chargeback", "Reversed"},
 	} {
 		for _, label := range labels {
 			if state, known := listing.ReadStatus(label); state != want || !known {
@@ -38,7 +38,7 @@ func TestAStatusThatSaysSomethingElseIsUnknown(t *testing.T) {
 		"NEWLY_INVENTED", "1", "00", "-", "{}", "payment", "partially paid", "Penarikan berhasil", "withdrawal success", "credit card",
 		"refund failed", "Menunggu pengembalian dana", "not refunded", "no error", "checkout", "失败",
 	} {
-		if state, known := listing.ReadStatus(label); state != payments.RowReceived || known {
+		if state, known := listing.ReadStatus(label); state != matching.RowReceived || known {
 			t.Errorf("%q: got %q, known %t", label, state, known)
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"strings"
 	"time"
 
-	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
+	"lunas/shared/poller"
 )
 
 // Window widens the query's times to whole seconds outside them. Rows are timed
 // to the second, and no provider says whether it includes the window's ends.
-func Window(query payments.FeedQuery) (start, end time.Time) {
+func Window(query poller.FeedQuery) (start, end time.Time) {
 	return query.From.UTC().Truncate(time.Second).Add(-time.Second), query.To.UTC().Truncate(time.Second).Add(time.Second)
 }
 

@@ -1,0 +1,151 @@
+package matching
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"lunas/shared/platform/ids"
+	"lunas/shared/platform/table"
+	"lunas/shared/scopes"
+	"lunas/shared/writer"
+)
+
+// ErrWriterSlow means that rows were sent, and are not yet stored. Sending them again is safe.
+var ErrWriterSlow = errors.New("the writer has not stored the rows yet")
+
+// Accept takes rows from a source, without waiting for them to be matched. Once it returns, they cannot be lost.
+func (s *Service) Accept(ctx context.Context, scope scopes.Scope, source string, rows []Row) error {
+	for observed := range slices.Chunk(distinct(s.observe(scope, source, rows)), maxObservations) {
+		cmd := recordCommand.For(scope.ID, observed)
+		cmd.Job = ids.Timed(s.Now())
+		if err := s.writer.Submit(ctx, cmd, table.Put(inTransitOf(cmd))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Import takes rows that each have a time, waits until they are matched, and says how many were not known before.
+func (s *Service) Import(ctx context.Context, scope scopes.Scope, source string, rows []Row) (added int, err error) {
+	return s.Deliver(ctx, scope.ID, s.observe(scope, source, rows))
+}
+
+// Confirm is Import for those of the rows that are known by id. It leaves the others alone.
+func (s *Service) Confirm(ctx context.Context, scope scopes.Scope, source string, rows []Row) error {
+	known, _, err := s.unrecorded(ctx, s.observe(scope, source, rows))
+	if err != nil {
+		return err
+	}
+	return s.sendInParts(ctx, scope.ID, known)
+}
+
+func (s *Service) observe(scope scopes.Scope, source string, rows []Row) []Observation {
+	observed, now := make([]Observation, len(rows)), s.Now()
+	for i, row := range rows {
+		observed[i] = Observe(scope, source, row, now)
+	}
+	return observed
+}
+
+// delivery is an observation with what is stored of its transaction.
+type delivery struct {
+	Observation
+	stored  Transaction
+	counted bool // when it was looked up
+}
+
+// lookUp reads each observation's transaction, and any other records, usually in one call.
+func (s *Service) lookUp(ctx context.Context, observed []Observation, others ...table.Record) ([]*delivery, error) {
+	observed = distinct(observed)
+	deliveries := make([]*delivery, len(observed))
+	for i, r := range observed {
+		deliveries[i] = &delivery{Observation: r, stored: Transaction{ID: r.TransactionID}}
+	}
+	if err := s.Table.Load(ctx, append(storedOf(deliveries), others...)...); err != nil {
+		return nil, err
+	}
+	contradicted := false
+	for i, d := range deliveries {
+		d.counted = d.stored.counts()
+		if d.stored.Exists() && d.Row.contradicts(d.stored.Row) {
+			observed[i], contradicted = d.setApart(), true
+		}
+	}
+	if contradicted {
+		return s.lookUp(ctx, observed) // only once, since a row that is set apart is doubtful
+	}
+	return deliveries, nil
+}
+
+// Deliver sends the writer those observations that tell something new, and waits until it has stored them.
+func (s *Service) Deliver(ctx context.Context, scopeID string, observed []Observation) (added int, err error) {
+	known, unknown, err := s.unrecorded(ctx, observed)
+	if err != nil {
+		return 0, err
+	}
+	// Rows known by id go first, so that no other row is paired with their money.
+	deliveries := slices.Concat(known, unknown)
+	if err := s.sendInParts(ctx, scopeID, deliveries); err != nil {
+		return 0, err
+	}
+	for _, d := range deliveries {
+		if !d.counted && d.stored.counts() {
+			added++
+		}
+	}
+	return added, nil
+}
+
+// unrecorded returns the observations that change a stored transaction, and those that name none.
+func (s *Service) unrecorded(ctx context.Context, observed []Observation) (known, unknown []*delivery, err error) {
+	all, err := s.lookUp(ctx, observed)
+	for _, d := range all {
+		if !d.stored.Exists() {
+			unknown = append(unknown, d)
+		} else if d.stored.learnsFrom(d.Observation) {
+			known = append(known, d)
+		}
+	}
+	return known, unknown, err
+}
+
+// sendInParts sends a little at a time, so that new payments do not queue behind it all.
+func (s *Service) sendInParts(ctx context.Context, scopeID string, deliveries []*delivery) error {
+	for some := range slices.Chunk(deliveries, 5*maxObservations) {
+		if err := s.sendAndAwait(ctx, scopeID, some); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) sendAndAwait(ctx context.Context, scopeID string, deliveries []*delivery) error {
+	var commands []writer.Command
+	for some := range slices.Chunk(deliveries, maxObservations) {
+		var observed []Observation
+		for _, d := range some {
+			observed = append(observed, d.Observation)
+		}
+		commands = append(commands, recordCommand.For(scopeID, observed))
+	}
+	if err := s.writer.Send(ctx, commands...); err != nil {
+		return err
+	}
+	taken := func() bool {
+		return !slices.ContainsFunc(deliveries, func(d *delivery) bool { return d.stored.learnsFrom(d.Observation) })
+	}
+	s.writer.Await(ctx, taken, storedOf(deliveries)...)
+	if !taken() {
+		return ErrWriterSlow
+	}
+	return nil
+}
+
+func storedOf(deliveries []*delivery) []table.Record {
+	records := make([]table.Record, len(deliveries))
+	for i, d := range deliveries {
+		records[i] = &d.stored
+	}
+	return records
+}

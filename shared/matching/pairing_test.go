@@ -1,0 +1,119 @@
+package matching_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"lunas/shared/sandbox/shoptest"
+)
+
+const (
+	bni           = "id.co.bni.merchant"
+	shopeePartner = "com.shopeepay.merchant.id"
+)
+
+func TestOneBatchThatRepeatsAnIdEndsAsItsRowsWouldOneByOne(t *testing.T) {
+	t.Parallel()
+	l := shoptest.Start(t)
+	for _, tt := range []struct{ first, second, want string }{
+		{"success", "pending", "settled"},
+		{"pending", "success", "settled"},
+		{"success", "failed", "settled"},
+		{"refunded", "success", "refunded"},
+	} {
+		s := shoptest.Open(l, "push")
+		total := s.Charge(25_000).Total
+		s.Push(J{"id": "a", "amount": total, "status": tt.first}, J{"id": "a", "amount": total, "status": tt.second})
+		s.Rows("").Has(J{"items.#": 1, "items.0.outcome": tt.want})
+	}
+}
+
+func TestOtherMoneyUnderAKnownIdIsKeptFromAFeedOrWithinABatch(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "gopay")
+	s.Charge(25_000)
+	for _, amount := range []int64{7000, 8000, 8000} {
+		s.Feed(amount, J{"id": "a"})
+		s.Tick()
+	}
+	s.Rows("").Has(J{"items.#": 2})
+
+	s = shoptest.Open(s.Lunas, "push")
+	for range 2 {
+		s.Push(J{"id": "a", "amount": 7000}, J{"id": "a", "amount": 8000})
+		s.Rows("").Has(J{"items.#": 2})
+	}
+}
+
+func TestAFailedAttemptIsNotTakenForTheMoneyThatFollowedIt(t *testing.T) {
+	t.Parallel()
+	l := shoptest.Start(t)
+	for position := range 3 {
+		s := shoptest.Open(l, "push")
+		p := s.Charge(25_000)
+		for _, report := range slices.Insert([]func(){
+			func() { s.Notify(bni, "Transaksi Sebesar Rp %d tidak berhasil", p.Total) },
+			func() { s.Notify(bni, "Transaksi Sebesar Rp %d dari BANK UJI telah berhasil", p.Total) },
+		}, position, func() { s.Push(J{"id": "mine", "amount": p.Total}) }) {
+			report()
+			s.Advance(20 * time.Second)
+		}
+		p.Is("PAID")
+		s.Rows("outcome=duplicate").Has(J{"items.#": 0})
+	}
+}
+
+func TestAPairIsPartedOnceOneSourceReportsBoth(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "shopee")
+	p := s.Charge(25_000)
+	s.Feed(p.Total, J{"id": "101"})
+	s.Tick()
+	s.Change(J{"provider": "push"})
+	s.Advance(time.Minute)
+	s.Feed(p.Total, J{"id": "102"}) // the buyer pays again
+	s.Advance(5 * time.Second)
+	s.Notify(shopeePartner, "Pembayaran sebesar Rp%d telah diterima pada transaksi 102.", p.Total)
+
+	s.Change(J{"provider": "shopee"})
+	s.Tick()
+	s.Rows("").Has(J{"items.#": 2, "items.0.providerId": "102", "items.0.outcome": "duplicate", "items.0.time": "2026-03-13T03:01:00Z"})
+	s.WantEvents("transaction.duplicate", 1)
+}
+
+func TestMoneyThatWasReportedLateIsJudgedAgainByItsTrueTime(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "shopee")
+	paid, cancelled := s.Charge(25_000), s.Charge(25_000)
+	s.Change(J{"provider": "push"})
+	cancelled.Cancel().Want(200)
+	s.Feed(paid.Total, J{"id": "101"})
+	s.Feed(cancelled.Total, J{"id": "102"})
+	s.Advance(time.Hour) // the phone was asleep
+	s.Notify(shopeePartner, "Pembayaran sebesar Rp%d telah diterima pada transaksi 101.", paid.Total)
+	s.Notify(shopeePartner, "Pembayaran sebesar Rp%d telah diterima pada transaksi 102.", cancelled.Total)
+	s.WantEvents("transaction.late", 2)
+
+	s.Change(J{"provider": "shopee"})
+	s.Tick()
+	paid.Is("PAID").Has(J{"paidAt": "2026-03-13T03:00:00Z"})
+	s.Rows("").Has(J{"items.#": 2})
+	s.WantEvents("transaction.late", 2)
+}
+
+func TestAPromotionWithoutAReadableAmountHoldsBackNoExpiry(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push")
+	p := s.Charge(25_000)
+	s.Notify("id.dana", "Dapatkan cashback Rp5rb")
+	s.After(10 * time.Minute)
+	p.Is("EXPIRED")
+}
+
+func TestARefundInAnotherCurrencyIsNotCountedAsRupiah(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push")
+	s.Push(J{"amount": 20, "currency": "USD", "status": "refunded"})
+	s.Rows("").Has(J{"items.0.outcome": "ignored"})
+}

@@ -1,0 +1,29 @@
+package matching
+
+import (
+	"context"
+
+	"lunas/shared/platform/actor"
+	"lunas/shared/platform/reject"
+	"lunas/shared/platform/table"
+	"lunas/shared/scopes"
+)
+
+// transactionsIn selects a scope's transactions with those outcomes, or every scope's if it is empty.
+func transactionsIn(scopeID string, outcomes ...Outcome) table.Listing[Transaction] {
+	listing := table.Listing[Transaction]{Index: scopes.IndexFor(scopeID)}
+	for _, outcome := range outcomes {
+		listing.PKs = append(listing.PKs, transactionsPartition(scopeID, outcome))
+	}
+	return listing
+}
+
+// Transaction returns a transaction, or NOT_FOUND.
+func (s *Service) Transaction(ctx context.Context, by actor.Actor, id string) (Transaction, error) {
+	t := Transaction{ID: id}
+	err := s.Table.Load(ctx, &t)
+	if err == nil && (!t.counts() || !scopes.Reaches(by, t.ScopeID)) {
+		err = reject.Missing("transaction", id)
+	}
+	return t, err
+}

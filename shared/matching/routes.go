@@ -1,0 +1,82 @@
+package matching
+
+import (
+	"context"
+	"net/http"
+
+	"lunas/shared/payments"
+	"lunas/shared/platform/actor"
+	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
+	"lunas/shared/platform/table"
+)
+
+func (s *Service) routes() []httpapi.Route {
+	var (
+		server  = []actor.Role{actor.Server}
+		readers = []actor.Role{actor.Server, actor.Viewer}
+	)
+	return []httpapi.Route{
+		httpapi.NewRoute(httpapi.Operation{
+			Name: "list-transactions", Method: http.MethodGet, Path: "/api/transactions", Allow: readers,
+			Summary: "List the money that was seen, with what became of it",
+		}, s.listTransactions),
+		httpapi.NewRoute(httpapi.Operation{
+			Name: "get-transaction", Method: http.MethodGet, Path: "/api/transactions/{id}", Allow: readers,
+			Summary: "Read a transaction and, if it is in the inbox, the payments that it may be for",
+			Rejects: httpapi.Rejects{reject.NotFound: 404},
+		}, s.getTransaction),
+		httpapi.NewRoute(httpapi.Operation{
+			Name: "resolve-transaction", Method: http.MethodPost, Path: "/api/transactions/{id}/resolve", Allow: server,
+			Summary: "Pay a payment with a row from the inbox, or dismiss the row", Statuses: []int{200, 202},
+			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrAlreadyUsed: 409, ErrUnderpaid: 409, payments.ErrAlreadyPaid: 409},
+		}, s.resolveTransaction),
+	}
+}
+
+type transactionsQuery struct {
+	httpapi.ExportQuery
+	ScopeID string  `query:"scopeId" maxLength:"64"`
+	Outcome Outcome `query:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed"`
+	Amount  int64   `query:"amount" minimum:"1" doc:"With another filter, a page looks through 1,000 rows of the amount, so it may be short and still have a nextCursor."`
+}
+
+func (s *Service) listTransactions(ctx context.Context, in *transactionsQuery) (*httpapi.Exported[TransactionView], error) {
+	listing := transactionsIn(in.ScopeID, outcomes...)
+	if in.Outcome != "" {
+		listing = transactionsIn(in.ScopeID, in.Outcome)
+	}
+	if in.Amount != 0 {
+		listing.Index, listing.PKs = table.IndexC, []string{amountPartition(in.Amount)}
+		listing.Keep = func(t Transaction) bool {
+			return (in.ScopeID == "" || in.ScopeID == t.ScopeID) && (in.Outcome == "" || in.Outcome == t.Outcome)
+		}
+	}
+	return httpapi.Export(ctx, s.Table, in.ExportQuery, listing, func(t Transaction) TransactionView { return t.View() })
+}
+
+// TransactionDetail is a transaction with the payments that it may be for, the likeliest first.
+type TransactionDetail struct {
+	TransactionView
+	Suggestions []Suggestion `json:"suggestions"`
+}
+
+func (s *Service) getTransaction(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[TransactionDetail], error) {
+	t, err := s.Transaction(ctx, httpapi.CallerOf(ctx), in.ID)
+	if err != nil {
+		return nil, err
+	}
+	suggestions, err := s.suggest(ctx, t)
+	return httpapi.OK(TransactionDetail{t.View(), suggestions}), err
+}
+
+func (s *Service) resolveTransaction(ctx context.Context, in *struct {
+	httpapi.ByID
+	Body ResolveRequest
+}) (*httpapi.Reply[TransactionView], error) {
+	t, done, err := s.Resolve(ctx, httpapi.CallerOf(ctx), in.ID, in.Body)
+	if !done {
+		return httpapi.Answer(http.StatusAccepted, t.View()), err
+	}
+	return httpapi.OK(t.View()), nil
+}

@@ -1,0 +1,64 @@
+package matching
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"lunas/shared/platform/ids"
+	"lunas/shared/platform/table"
+)
+
+// Row is one report of money, in Lunas's terms.
+type Row struct {
+	ProviderID string    `json:"providerId,omitempty"`
+	Amount     int64     `json:"amount"`              // whole rupiah, not negative
+	Fractional bool      `json:"fractional,omitzero"` // sen were left over, so it equals no total
+	Currency   string    `json:"currency,omitempty"`  // empty means rupiah
+	Time       time.Time `json:"time,omitzero"`       // zero if it could not be read
+	Status     string    `json:"status,omitempty"`    // in the provider's spelling
+	State      RowState  `json:"state,omitempty"`
+	Issuer     string    `json:"issuer,omitempty"` // the payer's bank or wallet
+	// Text is what the source said in words. Without an id, it is part of what tells rows apart.
+	Text string `json:"text,omitempty"`
+	// Tag is the reporter's own id for a row that has no time. It stands in for one, so a retry is known however late it comes.
+	Tag string `json:"tag,omitempty"`
+	// Doubtful is set if it is unclear whether this money came, or how much. The row waits for a person.
+	Doubtful bool `json:"doubtful,omitzero"`
+}
+
+// RowState is what a provider's status is known to mean.
+type RowState string
+
+// A status that is empty or unknown counts as received (Q6).
+const (
+	RowReceived RowState = ""
+	RowPending  RowState = "pending"
+	RowFailed   RowState = "failed"
+	RowRefunded RowState = "refunded"
+)
+
+// Compare orders the states in which one list may show one transaction. The greatest stands.
+func (s RowState) Compare(other RowState) int {
+	order := []RowState{RowPending, RowFailed, RowReceived, RowRefunded}
+	return slices.Index(order, s) - slices.Index(order, other)
+}
+
+func (r Row) inRupiah() bool {
+	return r.Currency == "" || r.Currency == "360" || strings.EqualFold(r.Currency, "IDR") || strings.EqualFold(r.Currency, "Rp")
+}
+
+// content leaves out the status, which may change.
+func (r Row) content() string { return ids.Derived(table.NumberKey(r.Amount), r.Currency, r.Text) }
+
+func (r Row) certain() bool { return r.State == RowReceived && !r.Doubtful }
+
+// contradicts reports whether two rows under one id are different money.
+func (r Row) contradicts(other Row) bool {
+	return r.certain() && other.certain() && r.Amount != other.Amount
+}
+
+// isMoney reports whether the row tells of rupiah that came, even if they have gone back.
+func (r Row) isMoney() bool {
+	return r.inRupiah() && (r.State == RowReceived || r.State == RowRefunded)
+}

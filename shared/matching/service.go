@@ -1,0 +1,38 @@
+// Package matching turns what sources observe into transactions, one for each sale, and gives
+// each its outcome: it settles a payment, or waits in the inbox for a person.
+package matching
+
+import (
+	"lunas/shared/payments"
+	"lunas/shared/platform"
+	"lunas/shared/scopes"
+	"lunas/shared/uniqueamount"
+	"lunas/shared/writer"
+)
+
+// The writer's commands.
+const (
+	recordCommand  writer.Kind[[]Observation] = "reports"
+	resolveCommand writer.Kind[resolving]     = "resolve"
+)
+
+// Service is the matching domain.
+type Service struct {
+	platform.Platform
+	Scopes *scopes.Service
+
+	payments *payments.Service
+	totals   *uniqueamount.Method
+	writer   *writer.Writer
+}
+
+// New returns the service, and gives the writer its commands.
+func New(p platform.Platform, pay *payments.Service, totals *uniqueamount.Method, w *writer.Writer) *Service {
+	s := &Service{Platform: p, Scopes: pay.Scopes, payments: pay, totals: totals, writer: w}
+	recordCommand.Handle(w, s.record)
+	resolveCommand.Handle(w, s.resolve)
+	return s
+}
+
+// Module returns the domain's functions.
+func (s *Service) Module() platform.Module { return platform.Module{Routes: s.routes()} }

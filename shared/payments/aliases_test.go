@@ -1,0 +1,5 @@
+package payments_test
+
+import "lunas/shared/sandbox/sandboxtest"
+
+type J = sandboxtest.JSON

@@ -1,0 +1,66 @@
+package payments
+
+import (
+	"context"
+	"log/slog"
+
+	"lunas/shared/platform/table"
+	"lunas/shared/scopes"
+)
+
+// Commit is the one place that stores a change of a payment's status. With it go the store's counters,
+// what its method gives up, what its purpose adds, and the caller's writes. If the change moved nothing, only those last do.
+func (s *Service) Commit(ctx context.Context, st *scopes.Store, change Change, writes ...table.Write) error {
+	if !change.Moved() {
+		return s.Table.Commit(ctx, writes...)
+	}
+	p := &change.Payment
+	writes = append(writes,
+		table.Put(p), // as it was read, so that it is issued once and ends one way only
+		table.Put(&st.Counters),
+	)
+	if p.Status == Pending {
+		st.Counters.Issued++
+		st.Counters.Pending++
+		p.Number = st.Counters.Issued
+		return s.Table.Commit(ctx, writes...)
+	}
+
+	if change.Was == Pending {
+		st.Counters.Pending--
+		st.Counters.LastEndedAt = p.EndedAt
+		released, err := s.release(ctx, st, change)
+		if err != nil {
+			return err
+		}
+		writes = append(writes, released...)
+	}
+	purpose, err := s.purposeOf(p.Owner())
+	if err != nil {
+		return err
+	}
+	consequences, err := purpose.Ended(ctx, change.Was, *p)
+	if err != nil {
+		return err
+	}
+	if err := s.Table.Commit(ctx, append(writes, consequences...)...); err != nil {
+		return err
+	}
+	slog.InfoContext(ctx, "payment ended", "id", p.ID, "scope", p.ScopeID, "status", p.Status, "transaction", p.TransactionID)
+	return nil
+}
+
+func (s *Service) release(ctx context.Context, st *scopes.Store, change Change) ([]table.Write, error) {
+	if change.Reservation != nil {
+		return change.Reservation.Release(st, change.Payment)
+	}
+	method, err := s.methodOf(change.Payment)
+	if err != nil {
+		return nil, err
+	}
+	reservation, err := method.Reservation(ctx, change.Payment)
+	if err != nil {
+		return nil, err
+	}
+	return reservation.Release(st, change.Payment)
+}

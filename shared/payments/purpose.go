@@ -1,0 +1,51 @@
+package payments
+
+import (
+	"context"
+	"fmt"
+
+	"lunas/shared/platform/table"
+)
+
+// Purpose is what payments are taken for. Its writes join the payment's own commits, so they happen exactly once.
+type Purpose interface {
+	// Name is the Purpose of its payments' Owner. It becomes part of their keys.
+	Name() string
+	// Admission is asked afresh for each attempt to create a payment.
+	Admission(ownerID string) Admission
+	// Ended returns what commits with a payment's ending, or with its being paid after it had ended unpaid.
+	Ended(ctx context.Context, was Status, p Payment) ([]table.Write, error)
+}
+
+// Admission decides whether a purpose takes a new payment. The zero value takes any.
+type Admission struct {
+	// Reads are loaded in the same call as the store.
+	Reads []table.Record
+	// Admit returns what commits with the payment, or a rejection. A repeated reference does not come to it.
+	Admit func(p Payment) ([]table.Write, error)
+}
+
+// Owner is the thing that a payment is for, such as the account of a top-up. A sale has none.
+type Owner struct {
+	Purpose string `json:"purpose"`
+	ID      string `json:"id"`
+}
+
+// Owner returns what the payment is for.
+func (p *Payment) Owner() Owner {
+	if p.For == (Owner{}) && p.AccountID != "" {
+		return Owner{Purpose: "topup", ID: p.AccountID} // as 0.1.0 stored it
+	}
+	return p.For
+}
+
+// AddPurpose is called while wiring.
+func (s *Service) AddPurpose(purpose Purpose) { s.purposes[purpose.Name()] = purpose }
+
+func (s *Service) purposeOf(owner Owner) (Purpose, error) {
+	purpose, known := s.purposes[owner.Purpose]
+	if !known {
+		return nil, fmt.Errorf("the purpose %q is not wired", owner.Purpose)
+	}
+	return purpose, nil
+}

@@ -1,0 +1,20 @@
+package payments
+
+import (
+	"context"
+	"strings"
+
+	"lunas/shared/platform/outbox"
+	"lunas/shared/platform/table"
+)
+
+// sale is the purpose of a payment that has no owner: the merchant's own order, of which webhooks tell.
+type sale struct{ payments *Service }
+
+func (sale) Name() string { return "" }
+
+func (sale) Admission(string) Admission { return Admission{} }
+
+func (s sale) Ended(ctx context.Context, _ Status, p Payment) ([]table.Write, error) {
+	return outbox.Announce("payment."+strings.ToLower(string(p.Status)), p.ScopeID, s.payments.Now(), s.payments.View(ctx, p)), nil
+}

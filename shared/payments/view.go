@@ -1,0 +1,72 @@
+package payments
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"lunas/shared/platform/httpapi"
+	"lunas/shared/scopes"
+)
+
+// PaymentView is a payment as the API shows it.
+type PaymentView struct {
+	ID              string          `json:"id"`
+	ScopeID         string          `json:"scopeId"`
+	Scope           scopes.Identity `json:"scope" csv:"-"`
+	AccountID       string          `json:"accountId,omitempty" csv:"-" doc:"On a top-up only."`
+	Reference       string          `json:"reference"`
+	Status          Status          `json:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED"`
+	RequestedAmount int64           `json:"requestedAmount"`
+	UniqueOffset    *int64          `json:"uniqueOffset"`
+	TotalAmount     *int64          `json:"totalAmount" doc:"What the buyer must pay. Null until it is issued."`
+	QRString        *string         `json:"qrString" csv:"-" doc:"Null unless PENDING and before expiresAt."`
+	QRURL           *string         `json:"qrUrl" csv:"-"`
+	PayURL          string          `json:"payUrl" csv:"-"`
+	ReturnURL       *string         `json:"returnUrl" csv:"-"`
+	Message         *string         `json:"message" csv:"-"`
+	CreatedAt       time.Time       `json:"createdAt"`
+	ExpiresAt       time.Time       `json:"expiresAt"`
+	PaidAt          *time.Time      `json:"paidAt" doc:"The time of the transaction that paid it."`
+	PaidAmount      *int64          `json:"paidAmount"`
+	TransactionID   *string         `json:"transactionId"`
+	Description     *string         `json:"description"`
+
+	Metadata json.RawMessage `json:"metadata"`
+}
+
+// View returns the payment as the API shows it now.
+func (s *Service) View(ctx context.Context, p Payment) PaymentView {
+	now := s.Now()
+	view := PaymentView{
+		ID: p.ID, ScopeID: p.ScopeID, Scope: p.Scope, AccountID: p.AccountID, Reference: p.Reference, Status: p.Status,
+		RequestedAmount: p.Amount, PayURL: cmp.Or(httpapi.Origin(ctx), p.Origin) + "/pay/" + p.ID,
+		ReturnURL: httpapi.OrNull(p.ReturnURL), Message: httpapi.OrNull(p.message(now)),
+		CreatedAt: p.CreatedAt, ExpiresAt: p.ExpiresAt,
+		PaidAt: httpapi.OrNull(p.PaidAt), PaidAmount: httpapi.OrNull(p.PaidAmount), TransactionID: httpapi.OrNull(p.TransactionID),
+		Description: httpapi.OrNull(p.Description), Metadata: p.Metadata,
+	}
+	if p.Total != 0 {
+		view.UniqueOffset, view.TotalAmount = new(p.Total-p.Amount), &p.Total
+	}
+	if p.payable(now) {
+		view.QRString, view.QRURL = &p.QR, new(view.PayURL+"/qr.png")
+	}
+	return view
+}
+
+func (p *Payment) message(now time.Time) string {
+	switch {
+	case p.Status == Creating:
+		return "The total is being issued. Do not create another payment."
+	case p.Status == Pending && !p.payable(now):
+		return "The time to pay is over. Lunas is checking whether the money came."
+	case p.Status == Expired:
+		return "No money came in time."
+	case p.Status == Cancelled:
+		return "The payment was cancelled."
+	default:
+		return p.Failure
+	}
+}

@@ -1,0 +1,5 @@
+package scopes_test
+
+import "lunas/shared/sandbox/sandboxtest"
+
+type J = sandboxtest.JSON

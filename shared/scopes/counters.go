@@ -1,0 +1,47 @@
+package scopes
+
+import (
+	"time"
+
+	"lunas/shared/platform/clock"
+	"lunas/shared/platform/table"
+)
+
+// Counters sums up a scope's payments. It is written with each change of a
+// payment's status and each change to the amount index, so those commits exclude each other.
+type Counters struct {
+	table.Stored
+	ScopeID     string    `json:"scopeId"`
+	Issued      int64     `json:"issued"`
+	Pending     int       `json:"pending"`
+	LastEndedAt time.Time `json:"lastEndedAt,omitzero"`
+	// The latest of each kind of moment that keeps a total from being free.
+	QuarantineEnds time.Time `json:"quarantineEnds,omitzero"`
+	PaidRestFrom   time.Time `json:"paidRestFrom,omitzero"`
+	UnpaidRestFrom time.Time `json:"unpaidRestFrom,omitzero"`
+	// ManySources is set once any row has come from other than the feed. Until then no row needs pairing.
+	ManySources bool `json:"manySources,omitzero"`
+	// Newest lets a reader of the amount index notice that it saw only part of the last commit.
+	Newest []IndexedRow `json:"newest,omitempty"`
+	// Closed repeats Scope.Archived, so that an issue and an archive conflict on this item.
+	Closed bool `json:"closed,omitzero"`
+}
+
+// IndexedRow names an entry of the scope's amount index.
+type IndexedRow struct {
+	Amount        int64  `json:"amount"`
+	At            string `json:"at"` // as table.TimeKey spells it
+	TransactionID string `json:"transactionId"`
+}
+
+// Place implements table.Record.
+func (c *Counters) Place() table.Place { return table.Place{Key: scopeKey(c.ScopeID, "tally")} }
+
+// quietFrom is when the last total that has left the live set is free again.
+func (c *Counters) quietFrom(settings Settings) time.Time {
+	if settings.ReuseAfterSeconds == 0 {
+		return c.QuarantineEnds
+	}
+	rests := clock.Later(c.PaidRestFrom.Add(settings.Rest(true)), c.UnpaidRestFrom.Add(settings.Rest(false)))
+	return clock.Later(c.QuarantineEnds, rests)
+}

@@ -1,0 +1,55 @@
+package scopes
+
+import (
+	"time"
+
+	"lunas/shared/platform/clock"
+	"lunas/shared/platform/jobs"
+)
+
+func (st *Store) hasUntriedCredentials() bool { return st.Scope.SignIn != st.Poll.SignIn }
+
+const (
+	// IdlePace is the pace of a polled scope with nothing to wait for.
+	IdlePace = time.Hour
+	// Never is the pace of a scope that needs no ticks.
+	Never time.Duration = 0
+)
+
+// Pace is the time between a scope's reads (Q10).
+func (st *Store) Pace(now time.Time) time.Duration {
+	poll := clock.Seconds(st.Scope.Settings.PollSeconds)
+	switch w := st.Poll; {
+	case st.Scope.OnPush() && st.Counters.Pending > 0:
+		return 10 * time.Second // only to expire payments
+	case st.Silent(now) && !w.Silent:
+		return time.Minute // only to announce it
+	case !st.Scope.Polled() || st.Scope.Credentials == nil:
+		return Never
+	case w.State == FeedUnauthorized:
+		return jobs.Backoff(w.Failures, time.Minute, 15*time.Minute)
+	case w.State == FeedFailing:
+		return jobs.Backoff(w.Failures, poll, max(poll, time.Minute))
+	case st.Counters.Pending > 0 || w.Behind:
+		return poll
+	case now.Sub(st.Counters.LastEndedAt) < time.Hour:
+		return max(poll, time.Minute)
+	default:
+		return IdlePace
+	}
+}
+
+// nextRead is when the feed should be read next.
+func (st *Store) nextRead(now time.Time) time.Time {
+	if !st.Scope.Polled() || st.hasUntriedCredentials() || st.Poll.AheadOf(now) {
+		return now
+	}
+	return st.Poll.ReadAt.Add(st.Pace(now))
+}
+
+// ReadDue reports whether a tick should read the feed. Ticks arrive a little early or late, and sometimes twice.
+func (st *Store) ReadDue(now time.Time) bool {
+	early := min(st.Pace(now)/2, 2*time.Second)
+	leased := now.Before(st.Poll.LeaseEnds) && !st.hasUntriedCredentials() && !st.Poll.AheadOf(now)
+	return !leased && !now.Add(early).Before(st.nextRead(now))
+}

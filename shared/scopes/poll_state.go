@@ -1,0 +1,69 @@
+package scopes
+
+import (
+	"time"
+
+	"lunas/shared/platform/table"
+)
+
+// ReadOverlap is how far before the watermark every read starts (Q10).
+const ReadOverlap = 20 * time.Second
+
+// PollState is the poller's memory of one scope.
+type PollState struct {
+	table.Stored
+	ScopeID string `json:"scopeId"`
+
+	State        FeedState `json:"state,omitempty"`
+	Error        string    `json:"error,omitempty"`
+	LastOKAt     time.Time `json:"lastOkAt,omitzero"`
+	FailingSince time.Time `json:"failingSince,omitzero"`
+	Failures     int       `json:"failures,omitzero"`
+
+	HeartbeatAt time.Time `json:"heartbeatAt,omitzero"`
+	Silent      bool      `json:"silent,omitzero"` // the lack of heartbeats has been announced
+
+	SignIn    string    `json:"signIn,omitempty"` // the scope's, when the last read began
+	ReadAt    time.Time `json:"readAt,omitzero"`
+	LeaseEnds time.Time `json:"leaseEnds,omitzero"`
+
+	// Watermark is the time up to which the feed has been read and its rows stored.
+	Watermark time.Time     `json:"watermark"`
+	Behind    bool          `json:"behind,omitzero"` // the last read left work over
+	Slice     time.Duration `json:"slice,omitzero"`  // how much of the feed fits in a few pages
+
+	Bookmark *Bookmark `json:"bookmark,omitempty"`
+
+	Sweep   *Sweep    `json:"sweep,omitempty"` // in progress
+	SweptAt time.Time `json:"sweptAt,omitzero"`
+	// Unswept is where the next sweep must start, however late it is. Earlier rows have had their last look.
+	Unswept time.Time `json:"unswept,omitzero"`
+	// NextClose is when a pending window closes next, as far as the last look at them showed.
+	NextClose time.Time `json:"nextClose,omitzero"`
+}
+
+// Place implements table.Record.
+func (p *PollState) Place() table.Place { return table.Place{Key: scopeKey(p.ScopeID, "watch")} }
+
+// AheadOf reports whether the clock has been set back since the last read.
+func (p *PollState) AheadOf(now time.Time) bool { return p.ReadAt.Sub(now) > ReadOverlap }
+
+// Sweep is a second look further back, for rows that appeared late. It began
+// with a read from Until to the present, so once Next reaches Until, every
+// window that opened after From and closed before BeganAt has been read whole (Q7).
+type Sweep struct {
+	BeganAt time.Time `json:"beganAt"`
+	From    time.Time `json:"from"`
+	Next    time.Time `json:"next"`
+	Until   time.Time `json:"until"`
+	Expires bool      `json:"expires,omitzero"` // some window had closed
+}
+
+// Bookmark is how far the pages of one slice have been read.
+type Bookmark struct {
+	From   time.Time `json:"from"`
+	To     time.Time `json:"to"`
+	Ahead  bool      `json:"ahead,omitzero"` // it ends at what was then the present
+	Cursor string    `json:"cursor"`
+	Pages  int       `json:"pages"`
+}

@@ -1,0 +1,106 @@
+package scopes
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"lunas/shared/platform/table"
+)
+
+// ScopeView is a scope as the API shows it.
+type ScopeView struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	Identity
+	MerchantName string     `json:"merchantName"`
+	MerchantCity string     `json:"merchantCity"`
+	NMID         string     `json:"nmid"`
+	Settings     Settings   `json:"settings"`
+	Feed         FeedHealth `json:"feed"`
+	CreatedAt    time.Time  `json:"createdAt"`
+
+	RegisteredProvider string `json:"registeredProvider" doc:"Differs from provider while a polled scope is switched to push."`
+}
+
+// View returns the store as the API shows it.
+func (st *Store) View(now time.Time) ScopeView {
+	scope := st.Scope
+	return ScopeView{
+		ID: scope.ID, Name: scope.Name, Identity: scope.Identity(),
+		MerchantName: scope.MerchantName, MerchantCity: scope.MerchantCity, NMID: scope.NMID,
+		Settings: scope.Settings, Feed: st.Health(now), CreatedAt: scope.CreatedAt, RegisteredProvider: scope.Registered.Provider,
+	}
+}
+
+// ScopeOfMerchant returns the id of a scope that has the merchantId, with any provider, or nothing.
+func (s *Service) ScopeOfMerchant(ctx context.Context, merchantID string) (string, error) {
+	stores, err := s.allStores(ctx)
+	for _, st := range stores {
+		if strings.EqualFold(st.Scope.Registered.MerchantID, merchantID) {
+			return st.Scope.ID, nil
+		}
+	}
+	return "", err
+}
+
+// allStores returns every store that has not been archived.
+func (s *Service) allStores(ctx context.Context) ([]*Store, error) {
+	var scopeIDs []string
+	for scope, err := range table.All[Scope](ctx, s.Table, table.Range{Index: table.IndexA, PK: scopesPartition, Limit: 500}) {
+		if err != nil {
+			return nil, err
+		}
+		scopeIDs = append(scopeIDs, scope.ID)
+	}
+	return s.openStores(ctx, scopeIDs)
+}
+
+func (s *Service) openStores(ctx context.Context, scopeIDs []string) ([]*Store, error) {
+	var (
+		stores, open []*Store
+		records      []table.Record
+	)
+	for _, id := range scopeIDs {
+		st := StoreOf(id)
+		stores, records = append(stores, st), append(records, st.Records()...)
+	}
+	if err := s.Table.Load(ctx, records...); err != nil {
+		return nil, err
+	}
+	for _, st := range stores {
+		if st.Scope.Open() {
+			open = append(open, st)
+		}
+	}
+	return open, nil
+}
+
+// ForEachStore visits every open store, several at a time. One's failure does not stop the others.
+func (s *Service) ForEachStore(ctx context.Context, visit func(*Store) error) error {
+	stores, err := s.allStores(ctx)
+	if err != nil {
+		return err
+	}
+	var group errgroup.Group
+	group.SetLimit(16)
+	failures := make([]error, len(stores))
+	for i, st := range stores {
+		group.Go(func() error {
+			failures[i] = visit(st)
+			return nil
+		})
+	}
+	return errors.Join(append(failures, group.Wait())...)
+}
+
+// IndexFor picks between the index that lists across scopes and the one that lists within each.
+func IndexFor(scopeID string) table.Index {
+	if scopeID == "" {
+		return table.IndexA
+	}
+	return table.IndexB
+}

@@ -1,0 +1,149 @@
+package scopes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"lunas/shared/platform/actor"
+	"lunas/shared/platform/ids"
+	"lunas/shared/platform/reject"
+	"lunas/shared/platform/secret"
+	"lunas/shared/platform/table"
+	"lunas/shared/qris"
+)
+
+// The rejections of a registration.
+const (
+	ErrScopeExists  reject.Code = "SCOPE_EXISTS"
+	ErrQRISInvalid  reject.Code = "QRIS_INVALID"
+	ErrQRISUnusable reject.Code = "QRIS_UNUSABLE"
+)
+
+// ScopeRequest registers a store.
+type ScopeRequest struct {
+	Name        string         `json:"name,omitempty" maxLength:"100" doc:"The name in the QRIS by default."`
+	Provider    string         `json:"provider" maxLength:"32" doc:"gopay or shopee, which are polled, or push."`
+	MerchantID  string         `json:"merchantId" minLength:"1" maxLength:"64" pattern:"^[A-Za-z0-9._:-]+$" patternDescription:"letters, digits and . _ : -" doc:"GoPay's merchant id, or Shopee's store id."`
+	AccountID   string         `json:"accountId,omitempty" maxLength:"64" pattern:"^[A-Za-z0-9._:-]*$" patternDescription:"letters, digits and . _ : -" doc:"Shopee's merchant id."`
+	StaticQRIS  string         `json:"staticQris" maxLength:"2048" doc:"The text in the store's QRIS sticker."`
+	Credentials *Credentials   `json:"credentials,omitempty" doc:"A polled store sells only once it has them."`
+	Settings    SettingsChange `json:"settings,omitzero" required:"false"`
+}
+
+func newScopeID() string { return "scp_" + ids.Random(16) }
+
+// Register stores a new scope under an id, and has its credentials tried.
+func (s *Service) Register(ctx context.Context, by actor.Actor, id string, request ScopeRequest) (ScopeView, error) {
+	if err := MayUse(by, id); err != nil {
+		return ScopeView{}, err
+	}
+	st, err := s.newStore(id, request)
+	if err != nil {
+		return ScopeView{}, err
+	}
+	claims := make([]claim, len(st.Scope.Claims))
+	writes := []table.Write{table.Put(&st.Scope), table.Put(&st.Counters), table.Put(&st.Poll)}
+	for i, of := range st.Scope.Claims {
+		claims[i] = claim{Of: of, ScopeID: st.Scope.ID}
+		writes = append(writes, table.Put(&claims[i]))
+	}
+	err = s.Table.Commit(ctx, writes...)
+	if refusal, refused := errors.AsType[*table.Refusal](err); refused {
+		return ScopeView{}, alreadyClaimed(refusal, claims)
+	} else if err != nil {
+		return ScopeView{}, err
+	}
+	s.tickNow(ctx, st.Scope)
+	return st.View(s.Now()), nil
+}
+
+func alreadyClaimed(refusal *table.Refusal, claims []claim) error {
+	for i, held := range claims {
+		if !refusal.Of(&held) {
+			continue
+		}
+		if err := refusal.Reload(&held); err != nil {
+			return err
+		}
+		if i == 0 {
+			return ErrScopeExists.Because("merchant_claimed", "scope {scopeId} already has this merchant", held.ScopeID).In("merchantId")
+		}
+		return ErrScopeExists.Because("qris_claimed", "scope {scopeId} already takes money into this QRIS account", held.ScopeID).In("staticQris")
+	}
+	return refusal
+}
+
+func (s *Service) newStore(id string, request ScopeRequest) (*Store, error) {
+	provider, known := s.providers[request.Provider]
+	switch {
+	case !known && request.Provider != Push:
+		names := append(slices.Sorted(maps.Keys(s.providers)), Push)
+		return nil, reject.Field("provider", "unknown_provider", "expected one of {providers}", strings.Join(names, ", "))
+	case provider.NeedsAccount && request.AccountID == "":
+		return nil, reject.Field("accountId", "account_id_needed",
+			"a {provider} scope needs the account's merchant id here, and the store's id in merchantId", provider.Name)
+	}
+
+	now, st := s.Now(), StoreOf(id)
+	identity := Identity{Provider: request.Provider, AccountID: request.AccountID, MerchantID: request.MerchantID}
+	st.Scope = Scope{
+		ID: id, Name: request.Name, MerchantName: request.Name, Registered: identity, Method: provider.Method,
+		Settings: defaultSettings.with(request.Settings), Claims: []string{s.identityClaim(identity)}, CreatedAt: now,
+	}
+	if request.Provider == Push {
+		st.Scope.PushSince = now
+	}
+	if provider.Method == "" {
+		if err := st.Scope.takeSticker(request.StaticQRIS, provider); err != nil {
+			return nil, err
+		}
+	}
+	st.Poll.Watermark, st.Poll.Unswept = now, now
+	return st, s.signIn(&st.Scope, request.Credentials)
+}
+
+// takeSticker gives a new scope its static QRIS, and claims the accounts that it pays into.
+func (s *Scope) takeSticker(text string, provider Provider) error {
+	code, err := qris.ParseStatic(text)
+	if bad, ok := errors.AsType[*qris.Error](err); ok {
+		return reject.Code(bad.Code).Because("bad_qris", "{fault}", bad.Message).In("staticQris")
+	} else if err != nil {
+		return err
+	}
+	if s.Polled() && !provider.aloneAcquires(code) {
+		return ErrQRISUnusable.Because("other_acquirer",
+			"{provider} is not this code's only acquirer, so its feed would miss payments; use the provider push", provider.Name).In("staticQris")
+	}
+	s.Name, s.Claims = cmp.Or(s.Name, code.MerchantName), append(s.Claims, accountClaims(code)...)
+	s.StaticQRIS, s.MerchantName, s.MerchantCity, s.NMID = code.Payload, code.MerchantName, code.MerchantCity, code.NMID
+	return nil
+}
+
+func (p Provider) aloneAcquires(code qris.Code) bool {
+	return len(code.Accounts) > 0 && !slices.ContainsFunc(code.Accounts, func(a qris.Account) bool { return a.Acquirer() != p.Acquirer })
+}
+
+// identityClaim is the same for two identities whose feeds show the same money.
+func (s *Service) identityClaim(identity Identity) string {
+	if provider, known := s.providers[identity.Provider]; known && !provider.NeedsAccount {
+		identity.AccountID = ""
+	}
+	return "identity#" + ids.Derived(identity.Provider, identity.AccountID, strings.ToUpper(identity.MerchantID))
+}
+
+// signIn gives the scope the merchant's credentials, if there are any.
+func (s *Service) signIn(scope *Scope, credentials *Credentials) (err error) {
+	if credentials == nil {
+		return nil
+	}
+	if scope.Registered.Provider == Push {
+		return reject.Field("credentials", "push_has_no_credentials", "a push scope has no feed to sign in to")
+	}
+	scope.SignIn = ids.Random(12)
+	scope.Credentials, err = secret.Seal(s.Secret, scope.ID, *credentials)
+	return err
+}

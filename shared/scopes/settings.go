@@ -1,0 +1,61 @@
+package scopes
+
+import (
+	"time"
+
+	"lunas/shared/platform/clock"
+)
+
+// Settings are a scope's choices. Changing them affects later payments only.
+type Settings struct {
+	ExpirySeconds     int  `json:"expirySeconds"`
+	ClockSkewSeconds  int  `json:"clockSkewSeconds"`
+	PollSeconds       int  `json:"pollSeconds"`
+	ReuseAfterSeconds int  `json:"reuseAfterSeconds"`
+	AvoidRoundTotals  bool `json:"avoidRoundTotals"`
+	SettleLate        bool `json:"settleLate"`
+	KeepStaticTag     bool `json:"keepStaticTag"`
+}
+
+var defaultSettings = Settings{
+	ExpirySeconds: 300, ClockSkewSeconds: 60, PollSeconds: 3, ReuseAfterSeconds: 86400, AvoidRoundTotals: true,
+}
+
+// SettingsChange names the settings to change.
+type SettingsChange struct {
+	ExpirySeconds     *int  `json:"expirySeconds,omitempty" minimum:"30" maximum:"86400" doc:"How long a payment lasts. 300 by default."`
+	ClockSkewSeconds  *int  `json:"clockSkewSeconds,omitempty" minimum:"0" maximum:"3600" doc:"How far the provider's clock may differ from ours. 60 by default."`
+	PollSeconds       *int  `json:"pollSeconds,omitempty" minimum:"1" maximum:"3600" doc:"How often the feed is read while a payment is pending. 3 by default."`
+	ReuseAfterSeconds *int  `json:"reuseAfterSeconds,omitempty" minimum:"0" maximum:"2592000" doc:"How long an unpaid total rests; 0 turns resting off. 86400 by default."`
+	AvoidRoundTotals  *bool `json:"avoidRoundTotals,omitempty" doc:"Issue multiples of 100 last. True by default."`
+	SettleLate        *bool `json:"settleLate,omitempty" doc:"Let a late row pay the expired payment that it names. False by default."`
+	KeepStaticTag     *bool `json:"keepStaticTag,omitempty" doc:"Leave tag 01 of the QR at 11. False by default."`
+}
+
+func (s Settings) with(change SettingsChange) Settings {
+	setIfGiven(&s.ExpirySeconds, change.ExpirySeconds)
+	setIfGiven(&s.ClockSkewSeconds, change.ClockSkewSeconds)
+	setIfGiven(&s.PollSeconds, change.PollSeconds)
+	setIfGiven(&s.ReuseAfterSeconds, change.ReuseAfterSeconds)
+	setIfGiven(&s.AvoidRoundTotals, change.AvoidRoundTotals)
+	setIfGiven(&s.SettleLate, change.SettleLate)
+	setIfGiven(&s.KeepStaticTag, change.KeepStaticTag)
+	return s
+}
+
+func setIfGiven[T any](field, given *T) {
+	if given != nil {
+		*field = *given
+	}
+}
+
+// Skew is how far the provider's clock may differ from ours.
+func (s Settings) Skew() time.Duration { return clock.Seconds(s.ClockSkewSeconds) }
+
+// Rest is how long a total is spared, for buyers who pay an old screenshot or pay twice (Q3).
+func (s Settings) Rest(paid bool) time.Duration {
+	if paid {
+		return min(clock.Seconds(s.ReuseAfterSeconds), time.Hour)
+	}
+	return clock.Seconds(s.ReuseAfterSeconds)
+}

@@ -1,0 +1,104 @@
+package scopes
+
+import (
+	"context"
+	"time"
+
+	"lunas/shared/platform/actor"
+	"lunas/shared/platform/ids"
+	"lunas/shared/platform/reject"
+	"lunas/shared/platform/table"
+)
+
+// ErrScopeInUse rejects the archiving of a scope whose totals are live or resting.
+const ErrScopeInUse reject.Code = "SCOPE_IN_USE"
+
+// trialWait is how long a request waits to hear whether new credentials work.
+const trialWait = 3 * time.Second
+
+// ScopeChange names what to change in a scope.
+type ScopeChange struct {
+	Name        *string        `json:"name,omitempty" minLength:"1" maxLength:"100"`
+	Provider    string         `json:"provider,omitempty" maxLength:"32" doc:"push, for when the feed breaks, or the provider that the scope was registered with."`
+	Credentials *Credentials   `json:"credentials,omitempty"`
+	Settings    SettingsChange `json:"settings,omitzero" required:"false"`
+}
+
+// Enroll is for a merchant who has just signed in to their provider. It gives
+// their scope the new credentials, or registers one if they have none.
+func (s *Service) Enroll(ctx context.Context, by actor.Actor, request ScopeRequest) (view ScopeView, created bool, err error) {
+	held := claim{Of: s.identityClaim(Identity{Provider: request.Provider, AccountID: request.AccountID, MerchantID: request.MerchantID})}
+	if err := s.Table.Load(ctx, &held); err != nil {
+		return view, false, err
+	}
+	if held.Exists() {
+		view, err = s.Update(ctx, by, held.ScopeID, ScopeChange{Credentials: request.Credentials})
+	} else {
+		view, err = s.Register(ctx, by, newScopeID(), request)
+	}
+	return view, !held.Exists(), err
+}
+
+// Update changes a scope. New credentials are tried before it returns, if that takes no more than a moment.
+func (s *Service) Update(ctx context.Context, by actor.Actor, id string, change ScopeChange) (ScopeView, error) {
+	var st *Store
+	err := table.Retry(ctx, func() (err error) {
+		st, err = s.storeFor(ctx, by, id)
+		if err != nil {
+			return err
+		}
+		if err := s.apply(&st.Scope, change); err != nil {
+			return err
+		}
+		return s.Table.Commit(ctx, table.Put(&st.Scope))
+	})
+	if err != nil {
+		return ScopeView{}, err
+	}
+	if st.Scope.Polled() && st.hasUntriedCredentials() {
+		s.tickNow(ctx, st.Scope)
+		s.Table.Await(ctx, trialWait, func() bool { return !st.hasUntriedCredentials() && st.Poll.LeaseEnds.IsZero() }, &st.Poll)
+	}
+	return st.View(s.Now()), nil
+}
+
+func (s *Service) apply(scope *Scope, change ScopeChange) error {
+	switch change.Provider {
+	case "", scope.Identity().Provider:
+	case Push:
+		scope.PushSince = s.Now()
+	case scope.Registered.Provider:
+		scope.PushSince = time.Time{}
+		if scope.Credentials != nil {
+			scope.SignIn = ids.Random(12) // so that the feed is tried at once
+		}
+	default:
+		return reject.Field("provider", "provider_fixed", "this scope can be {provider}, as it was registered, or push", scope.Registered.Provider)
+	}
+	setIfGiven(&scope.Name, change.Name)
+	scope.Settings = scope.Settings.with(change.Settings)
+	return s.signIn(scope, change.Credentials)
+}
+
+// Archive closes a scope for good, and frees its merchant and its QRIS for another.
+func (s *Service) Archive(ctx context.Context, by actor.Actor, id string) error {
+	return table.Retry(ctx, func() error {
+		st, err := s.storeFor(ctx, by, id)
+		if err != nil {
+			return err
+		}
+		// A new scope on the same QRIS would know nothing of these totals, and issue them again.
+		if st.Counters.Pending > 0 {
+			return ErrScopeInUse.Because("payments_pending", "the scope has {count} pending payments", st.Counters.Pending)
+		}
+		if quiet := st.Counters.quietFrom(st.Scope.Settings); s.Now().Before(quiet) {
+			return ErrScopeInUse.Because("totals_resting", "the scope has totals that rest until {until}", quiet.Format(time.RFC3339))
+		}
+		st.Scope.Archived, st.Scope.Credentials, st.Counters.Closed = true, nil, true
+		writes := []table.Write{table.Put(&st.Scope), table.Put(&st.Counters)}
+		for _, of := range st.Scope.Claims {
+			writes = append(writes, table.Delete(&claim{Of: of}).Regardless()) // the scope's version guards them
+		}
+		return s.Table.Commit(ctx, writes...)
+	})
+}

@@ -1,0 +1,92 @@
+package uniqueamount
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"lunas/shared/payments"
+	"lunas/shared/platform/clock"
+	"lunas/shared/platform/table"
+	"lunas/shared/qris"
+	"lunas/shared/scopes"
+	"lunas/shared/writer"
+)
+
+// slowIssue is the delay past which a payment's time runs from its issue, so that the buyer gets all of it.
+const slowIssue = 3 * time.Second
+
+// issue gives a CREATING payment its total.
+func (m *Method) issue(ctx context.Context, cmd writer.Command, paymentID string) error {
+	p, writes := payments.Payment{ID: paymentID}, cmd.Done()
+	st, err := m.scopes.Load(ctx, cmd.ScopeID, &p)
+	now := m.Now()
+	fail := func(why string) error { return m.payments.Commit(ctx, st, p.Fail(why, now), writes...) }
+	switch {
+	case err != nil:
+		return err
+	case p.Status != payments.Creating:
+		return m.Table.Commit(ctx, writes...)
+	case st.Counters.Closed:
+		return fail("The store was archived.")
+	}
+
+	first, last := totalsFor(p.Amount)
+	stored := table.All[Slot](ctx, m.Table, table.Range{PK: slotsPartition(p.ScopeID), From: table.NumberKey(first), To: table.NumberKey(last), Limit: 125})
+	chosen, found, err := chooseSlot(p.ScopeID, p.Amount, stored, st.Scope.Settings, now)
+	if err != nil {
+		return err
+	}
+	if !found {
+		return fail(fmt.Sprintf("Every total from %d to %d is in use. Try again shortly, with a new reference.", first, last))
+	}
+	code, err := codeFor(p, chosen, st.Scope, now)
+	if err != nil {
+		return fail(err.Error()) // trying again would only hold up the scope's other commands
+	}
+
+	change := p.Issue(code, now)
+	if chosen.Exists() {
+		writes = append(writes, table.Put(chosen.pastHolder()))
+	}
+	chosen.giveTo(change.Payment)
+	err = m.payments.Commit(ctx, st, change, append(writes,
+		table.Put(&chosen), // as it was read, so no two payments share a total (Q1)
+		table.Put(windowOf(change.Payment, st.Scope)),
+	)...)
+	if err == nil && st.Counters.Pending == 1 {
+		if err := m.scopes.QueueTicks(ctx, st); err != nil {
+			slog.WarnContext(ctx, "polling waits for the schedule", "scope", p.ScopeID, "error", err)
+		}
+	}
+	return err
+}
+
+// codeFor makes a payment's QR and window from a slot, as its previous holder left it.
+func codeFor(p payments.Payment, previous Slot, scope scopes.Scope, now time.Time) (payments.Code, error) {
+	settings, code := scope.Settings, payments.Code{Total: previous.Total, ExpiresAt: p.ExpiresAt}
+	sticker, err := qris.Parse(scope.StaticQRIS)
+	if err != nil {
+		return code, err
+	}
+	code.QR, err = sticker.WithAmount(code.Total, settings.KeepStaticTag)
+	if err != nil {
+		return code, err
+	}
+	if !sticker.Priced {
+		code.StaticQR = sticker.Payload
+	}
+
+	start := p.CreatedAt
+	if now.Sub(start) > slowIssue {
+		start, code.ExpiresAt = now, now.Add(p.ExpiresAt.Sub(p.CreatedAt))
+	}
+	// Providers time their rows to the whole second.
+	code.OpensAt = clock.Later(start.Add(-settings.Skew()).Truncate(time.Second), previous.windowClosed().Add(time.Millisecond))
+	code.ClosesAt = code.ExpiresAt.Add(settings.Skew())
+	if settings.SettleLate {
+		code.SettlesLateFrom = clock.Later(code.OpensAt, previous.LeftAt.Add(LateMoneyWindow))
+	}
+	return code, nil
+}

@@ -1,0 +1,67 @@
+package uniqueamount
+
+import (
+	"time"
+
+	"lunas/shared/payments"
+	"lunas/shared/platform/clock"
+	"lunas/shared/platform/table"
+	"lunas/shared/scopes"
+)
+
+// Slot is one total in one scope, with the payment that holds it or held it last.
+type Slot struct {
+	table.Stored
+	ScopeID   string        `json:"scopeId"`
+	Total     int64         `json:"total"`
+	PaymentID string        `json:"paymentId"` // empty if the total was never issued
+	OpensAt   time.Time     `json:"opensAt"`
+	ExpiresAt time.Time     `json:"expiresAt"`
+	Skew      time.Duration `json:"skew"`
+	LeftAt    time.Time     `json:"leftAt,omitzero"` // zero while the holder is live
+	Paid      bool          `json:"paid,omitzero"`
+}
+
+// Place implements table.Record.
+func (s *Slot) Place() table.Place {
+	return table.Place{Key: table.Key{PK: slotsPartition(s.ScopeID), SK: table.NumberKey(s.Total)}}
+}
+
+func slotsPartition(scopeID string) string { return "slots#" + scopeID }
+
+func (s *Slot) giveTo(p payments.Payment) {
+	s.PaymentID, s.OpensAt, s.ExpiresAt, s.Skew = p.ID, p.OpensAt, p.ExpiresAt, p.ClosesAt.Sub(p.ExpiresAt)
+	s.LeftAt, s.Paid = time.Time{}, false
+}
+
+// Release implements payments.Reservation. The total starts its quarantine, and the payment's window leaves the list.
+func (s *Slot) Release(st *scopes.Store, ended payments.Payment) ([]table.Write, error) {
+	if s.PaymentID != ended.ID {
+		return nil, table.ErrBusy // read while another commit was half visible
+	}
+	s.LeftAt, s.Paid = ended.EndedAt, ended.Status == payments.Paid
+	counters := &st.Counters
+	counters.QuarantineEnds = clock.Later(counters.QuarantineEnds, s.quarantineEnds())
+	if s.Paid {
+		counters.PaidRestFrom = clock.Later(counters.PaidRestFrom, s.restFrom())
+	} else {
+		counters.UnpaidRestFrom = clock.Later(counters.UnpaidRestFrom, s.restFrom())
+	}
+	return []table.Write{table.Put(s), table.Delete(windowOf(ended, st.Scope)).Regardless()}, nil
+}
+
+// quarantineEnds is never within the second in which the window closed, because rows are timed to the second.
+func (s *Slot) quarantineEnds() time.Time {
+	return clock.Later(s.LeftAt.Add(2*s.Skew), s.windowClosed().Truncate(time.Second).Add(time.Second))
+}
+
+// windowClosed is the last moment at which a row could be the holder's (Q4).
+func (s *Slot) windowClosed() time.Time { return clock.Earlier(s.LeftAt, s.ExpiresAt).Add(s.Skew) }
+
+// restFrom is when the rest starts. An unpaid QR is good until it expires, even if it was cancelled.
+func (s *Slot) restFrom() time.Time {
+	if s.Paid {
+		return s.LeftAt
+	}
+	return clock.Later(s.LeftAt, s.ExpiresAt)
+}

@@ -1,0 +1,119 @@
+// Package writer carries out each scope's commands one at a time, behind a FIFO queue.
+// The order spares lost commits. Safety does not rest on it, since every write has its condition.
+package writer
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"lunas/shared/platform"
+	"lunas/shared/platform/ids"
+	"lunas/shared/platform/jobs"
+	"lunas/shared/platform/queue"
+	"lunas/shared/platform/table"
+)
+
+// The queues.
+const (
+	Queue    queue.Name = "writer.fifo"
+	jobQueue queue.Name = "payment-jobs"
+)
+
+// resendAfter is how long a command may be on its way before it is taken to be lost.
+const resendAfter = 30 * time.Second
+
+var resendJob = jobs.Kind{Name: "resend-command", Queue: jobQueue}
+
+// Writer sends commands, and gives each to the handler of its kind.
+type Writer struct {
+	platform.Platform
+	// Wait is how long a request or a poll waits for the writer, in real time.
+	Wait time.Duration
+
+	handlers map[string]func(context.Context, Command, json.RawMessage) error
+}
+
+// New returns a writer that knows no kind of command yet.
+func New(p platform.Platform) *Writer {
+	return &Writer{Platform: p, Wait: 3 * time.Second, handlers: map[string]func(context.Context, Command, json.RawMessage) error{}}
+}
+
+// Module returns the writer's functions.
+func (w *Writer) Module() platform.Module {
+	return platform.Module{
+		Consumers: []queue.Consumer{{Queue: Queue, Handle: w.carryOut}},
+		Workers:   []jobs.Worker{{Queue: jobQueue, Handlers: map[string]jobs.Handler{resendJob.Name: w.resend}}},
+	}
+}
+
+// Handle says, while wiring, what carries out this kind of command. The step is run again whenever
+// its commit is lost to another. It must call no upstream, because the scope's other commands wait for it.
+func (k Kind[T]) Handle(w *Writer, step func(ctx context.Context, cmd Command, payload T) error) {
+	w.handlers[string(k)] = func(ctx context.Context, cmd Command, encoded json.RawMessage) error {
+		var payload T
+		if err := json.Unmarshal(encoded, &payload); err != nil {
+			return fmt.Errorf("read command %s: %w", k, err)
+		}
+		return table.Retry(ctx, func() error { return step(ctx, cmd, payload) })
+	}
+}
+
+func (w *Writer) carryOut(ctx context.Context, message []byte) error {
+	cmd, payload, err := decode(message)
+	if err != nil {
+		return err
+	}
+	handle, known := w.handlers[cmd.kind]
+	if !known {
+		return fmt.Errorf("the writer knows no command %q", cmd.kind)
+	}
+	return handle(ctx, cmd, payload)
+}
+
+// Submit is for a command that a caller was promised: it is stored, with the
+// writes, before it is sent. It is given a Job unless it has one.
+func (w *Writer) Submit(ctx context.Context, cmd Command, writes ...table.Write) error {
+	if cmd.Job == "" {
+		cmd.Job = ids.Timed(w.Now())
+	}
+	message, err := cmd.encode()
+	if err != nil {
+		return err
+	}
+	if err := w.Table.Commit(ctx, append(writes, resendJob.Backstop(cmd.Job, w.Now().Add(resendAfter), message))...); err != nil {
+		return err
+	}
+	if err := w.Send(ctx, cmd); err != nil {
+		slog.WarnContext(ctx, "a command waits for its job", "scope", cmd.ScopeID, "error", err)
+	}
+	return nil
+}
+
+// Send is for commands that may be lost, because the sender will repeat them, as the next poll does.
+func (w *Writer) Send(ctx context.Context, commands ...Command) error {
+	messages := make([]queue.Message, len(commands))
+	for i, cmd := range commands {
+		body, err := cmd.encode()
+		if err != nil {
+			return err
+		}
+		messages[i] = queue.Message{Body: body, Group: cmd.ScopeID}
+	}
+	return w.Queues.Send(ctx, Queue, messages...)
+}
+
+func (w *Writer) resend(ctx context.Context, job jobs.Job) (time.Time, error) {
+	cmd, _, err := decode(job.Payload)
+	if err != nil {
+		return jobs.Done, err
+	}
+	return w.Now().Add(jobs.Backoff(job.Attempts, resendAfter, 15*time.Minute)), w.Send(ctx, cmd)
+}
+
+// Await reads the records until done says that the writer's answer is in them, or Wait is over.
+func (w *Writer) Await(ctx context.Context, done func() bool, records ...table.Record) {
+	w.Table.Await(ctx, w.Wait, done, records...)
+}
