@@ -3,8 +3,6 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,11 +60,9 @@ func pictureFile(t *testing.T, name, payload string) string {
 	return fileHolding(t, name, content)
 }
 
-func TestQRISJudgesEveryReferenceCodeAsTextAndAsAPicture(t *testing.T) {
-	lines, err := os.ReadFile(filepath.Join(sandboxtest.Root(), "..", "shared", "qris-codes.jsonl"))
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skip("the reference codes are not here")
-	} else if err != nil {
+func TestQRISJudgesEachKindOfCodeAsTextAndAsAPicture(t *testing.T) {
+	lines, err := os.ReadFile(filepath.Join(sandboxtest.Root(), "shared", "qris", "testdata", "codes.jsonl"))
+	if err != nil {
 		t.Fatal(err)
 	}
 	for line := range bytes.Lines(lines) {

@@ -3,7 +3,6 @@ package qris_test
 import (
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"reflect"
 	"slices"
@@ -113,11 +112,10 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	}
 }
 
-func TestReferenceCodesGiveTheirStatedResult(t *testing.T) {
-	text, err := os.ReadFile("../../../shared/qris-codes.jsonl")
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skip("no reference codes beside the repository")
-	} else if err != nil {
+// The codes are invented, and their checksums were not made by this package.
+func TestCodesInEachLayoutGiveTheirStatedResult(t *testing.T) {
+	text, err := os.ReadFile("testdata/codes.jsonl")
+	if err != nil {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(text)) {

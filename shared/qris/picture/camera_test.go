@@ -10,17 +10,23 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/skip2/go-qrcode"
+	qr "github.com/piglig/go-qr"
 )
 
 // modules draws a payload with a library other than the one that reads it. The quiet zone is included.
 func modules(t testing.TB, payload string) [][]bool {
 	t.Helper()
-	code, err := qrcode.New(payload, qrcode.Medium)
+	code, err := qr.EncodeText(payload, qr.Medium)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return code.Bitmap()
+	rows := make([][]bool, code.Size()+8)
+	for y := range rows {
+		for x := range rows {
+			rows[y] = append(rows[y], code.Module(x-4, y-4))
+		}
+	}
+	return rows
 }
 
 // placed is a sticker in front of the camera.

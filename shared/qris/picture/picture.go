@@ -7,14 +7,16 @@ import (
 	"image"
 	_ "image/jpeg" // the formats that are read
 	_ "image/png"
+	"runtime"
 
 	"lunas/shared/qris"
 )
 
 // Limits that are checked before a picture is decoded. They admit a 24-megapixel photo.
 const (
-	maxMegapixels = 25
-	maxSide       = 20_000
+	maxMegapixels   = 25
+	maxSide         = 20_000
+	maxDecodedBytes = 200_000_000
 )
 
 // Codes of a *qris.Error, besides the codec's own.
@@ -29,7 +31,9 @@ func Read(file []byte) (qris.Code, error) {
 	if err != nil {
 		return qris.Code{}, err
 	}
-	texts := scan(picture)
+	brightness := greys(picture)
+	runtime.GC() // frees the decoded picture now, or the scan's garbage would pile up to its size again
+	texts := scan(brightness)
 	var codes []qris.Code
 	for _, text := range texts {
 		// A counter's sign often has a link to a menu beside the QRIS.
@@ -50,13 +54,19 @@ func Read(file []byte) (qris.Code, error) {
 }
 
 func decode(file []byte) (image.Image, error) {
-	size, _, err := image.DecodeConfig(bytes.NewReader(file))
+	size, format, err := image.DecodeConfig(bytes.NewReader(file))
 	if err != nil {
 		return nil, refuse(CodeNoPicture, "the file is not a PNG or JPEG; for a PDF, HEIC or WebP, take a screenshot of it")
 	}
 	if max(size.Width, size.Height) > maxSide || size.Width*size.Height > maxMegapixels*1_000_000 {
 		return nil, refuse(CodeTooLarge, "the picture is %d by %d pixels, and the limits are %d megapixels and %d a side; crop it to the code",
 			size.Width, size.Height, maxMegapixels, maxSide)
+	}
+	switch cost := costOf(file, format, size); {
+	case cost.tooManyScans:
+		return nil, refuse(CodeTooLarge, "the JPEG has more scans than a camera or an editor writes; take a screenshot of it")
+	case cost.bytes > maxDecodedBytes:
+		return nil, refuse(CodeTooLarge, "the picture would take over %d MB to decode; crop it to the code, or take a screenshot of it", maxDecodedBytes/1_000_000)
 	}
 	picture, _, err := image.Decode(bytes.NewReader(file))
 	if err != nil {

@@ -60,6 +60,27 @@ func TestTheCodeIsFoundInWhatMerchantsHave(t *testing.T) {
 	}
 }
 
+func TestTheCodeDrawnInATerminalScans(t *testing.T) {
+	payload := feedsim.Sticker("gopay", "G100000001", "KOPI PAGI", "KOTA UJI")
+	drawing, err := qris.Terminal(payload)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var code [][]bool
+	for line := range strings.Lines(strings.NewReplacer("\x1b[97;40m", "", "\x1b[0m", "").Replace(drawing)) {
+		var upper, lower []bool
+		for _, block := range strings.TrimSuffix(line, "\n") {
+			upper, lower = append(upper, block == ' ' || block == '▄'), append(lower, block == ' ' || block == '▀')
+		}
+		code = append(code, upper, lower)
+	}
+	side := len(code[0])
+	got, err := picture.Read(screenshot(t, 400, 400, 4*side, code[:side], color.Black, color.White))
+	if err != nil || got.Payload != payload || side > 80 {
+		t.Errorf("got %q, %v, in %d columns", got.Payload, err, side)
+	}
+}
+
 func withoutQuietZone(code [][]bool) (inner [][]bool) {
 	for _, row := range code[4 : len(code)-4] {
 		inner = append(inner, row[4:len(row)-4])

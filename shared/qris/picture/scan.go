@@ -22,8 +22,8 @@ const (
 
 // scan returns the different texts of the QR codes in a picture. It does not stop at
 // the first, since a second sticker may be readable only at another scale.
-func scan(picture image.Image) (texts []string) {
-	for _, grey := range greys(picture) {
+func scan(greys []*image.Gray) (texts []string) {
+	for _, grey := range greys {
 		for _, scale := range scales {
 			width, height := grey.Rect.Dx()*scale.up/scale.down, grey.Rect.Dy()*scale.up/scale.down
 			if width*height > maxScannedPixels || min(width, height) < minScannedSide {
@@ -68,7 +68,8 @@ func hintsFor(ink *gozxing.BitMatrix) map[gozxing.DecodeHintType]any {
 		gozxing.DecodeHintType_TRY_HARDER:    true,
 		gozxing.DecodeHintType_CHARACTER_SET: "UTF-8", // which the CRC is taken over
 		gozxing.DecodeHintType_NEED_RESULT_POINT_CALLBACK: gozxing.ResultPointCallback(func(gozxing.ResultPoint) {
-			if corners++; corners == maxCorners {
+			corners++
+			if corners == maxCorners {
 				ink.Clear()
 			}
 		}),
