@@ -25,7 +25,7 @@ func TestImportSendsEveryPageAndSaysWhatItSkipped(t *testing.T) {
 		{[]string{path}, 1, `"03/04/2026 10:00" on line 2`},
 		{[]string{path, "--dates", "month-first"}, 0, "Rows: 1008 (2 added, 999 already known, 7 skipped)\n  line 1003: a summary line\n"},
 		{[]string{path, "--dates", "month-first"}, 0, "line 1007: a summary line\n  and 2 more"},
-		{[]string{path, "--dates", "month-first", "--json"}, 0, `{"rows":1008,"known":1001,"added":0,"skipped":[{"line":1003,"reason":"a summary line"},`},
+		{[]string{path, "--dates", "month-first", "--json"}, 0, `{"rows":1008,"known":1001,"added":0,"skipped":[{"line":1003,"reason":"a summary line","cause":"summary_line"},`},
 		{[]string{path, "--scope", "scp_none", "--json"}, 1, `{"code":"NOT_FOUND"`},
 		{[]string{path + ".gone", "--json"}, 1, `{"code":"INVALID"`},
 	} {

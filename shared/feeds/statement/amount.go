@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"lunas/shared/platform/httpapi"
 )
 
 // maxRupiah is far above any sale, and low enough for a float to hold every hundredth.
@@ -33,7 +31,7 @@ type number struct {
 }
 
 func parseNumber(cell string) (n number, ok bool) {
-	if cell == "" {
+	if cell == "" || len(cell) > maxSpellingBytes {
 		return n, false
 	}
 	text := strings.TrimSpace(decoration.Replace(strings.ToLower(cell)))
@@ -43,20 +41,33 @@ func parseNumber(cell string) (n number, ok bool) {
 	}
 	text = strings.TrimLeft(text, "+ ")
 
-	parts := pointsGroup.FindStringSubmatch(text)
-	if parts != nil {
-		n.decimalMark = ","
-	} else if parts = commasGroup.FindStringSubmatch(text); parts != nil {
-		n.decimalMark = "."
-	} else if parts = ungrouped.FindStringSubmatch(text); parts == nil || roundedAmount.MatchString(text) {
+	parts, mark := splitNumber(text)
+	if parts == nil {
 		return n, false
-	} else if parts[2] != "" {
-		n.decimalMark = text[len(parts[1]):][:1]
 	}
+	n.decimalMark = mark
 	n.doubtful = parts[2] == "" && strings.Count(text, ".")+strings.Count(text, ",") == 1
 	var err error
 	n.rupiah, err = strconv.ParseFloat(sign+ungroup.Replace(parts[1])+"."+parts[2]+parts[3], 64)
 	return n, err == nil && math.Abs(n.rupiah) <= maxRupiah
+}
+
+// splitNumber returns what the spelling that fits has captured, or nil.
+func splitNumber(text string) (parts []string, decimalMark string) {
+	if parts := pointsGroup.FindStringSubmatch(text); parts != nil {
+		return parts, ","
+	}
+	if parts := commasGroup.FindStringSubmatch(text); parts != nil {
+		return parts, "."
+	}
+	parts = ungrouped.FindStringSubmatch(text)
+	switch {
+	case parts == nil || roundedAmount.MatchString(text):
+		return nil, ""
+	case parts[2] == "":
+		return parts, ""
+	}
+	return parts, text[len(parts[1]):][:1]
 }
 
 // readAmount rounds to hundredths, since a workbook holds floats such as 50122.999999999993.
@@ -87,7 +98,7 @@ func checkAmounts(records []record) error {
 	}
 	for _, pair := range [][2]*record{{doubts[","], marks["."]}, {doubts["."], marks[","]}} {
 		if doubt, other := pair[0], pair[1]; doubt != nil && other != nil {
-			return httpapi.Invalid("body: the amount %.48q on line %d may be thousands or decimals, since line %d has %.48q; "+
+			return rejectFile("ambiguous_amount", `the amount "{value}" on line {line} may be thousands or decimals, since line {otherLine} has "{otherValue}"; `+
 				"import the file as it was downloaded, or write amounts as plain digits", doubt.cells[gross], doubt.line, other.line, other.cells[gross])
 		}
 	}

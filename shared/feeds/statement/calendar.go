@@ -1,7 +1,6 @@
 package statement
 
 import (
-	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -9,19 +8,21 @@ import (
 
 	"lunas/shared/feeds/internal/listing"
 	"lunas/shared/platform/clock"
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 )
 
-type dateOrder string
+// DateOrder says how to read 03/04/2026.
+type DateOrder string
 
+// The orders.
 const (
-	dayFirst   dateOrder = "day-first"
-	monthFirst dateOrder = "month-first"
+	DayFirst   DateOrder = "day-first"
+	MonthFirst DateOrder = "month-first"
 )
 
 // calendar is how one file writes its times.
 type calendar struct {
-	order dateOrder
+	order DateOrder
 	epoch time.Time // of serial dates
 	// timedSerials is set if any serial date has a fraction. A whole one is then midnight, and not a day without a time.
 	timedSerials bool
@@ -33,8 +34,15 @@ type dateClues struct {
 	swappableSerial                 *record
 }
 
-// calendarOf settles from the whole sheet what no single cell can.
-func calendarOf(s *sheet, asked dateOrder) (calendar, error) {
+// keepFirst sets a clue unless an earlier record has.
+func keepFirst(clue **record, r *record) {
+	if *clue == nil {
+		*clue = r
+	}
+}
+
+// calendarOf works out from the whole sheet what no single cell can.
+func calendarOf(s *sheet, asked DateOrder) (calendar, error) {
 	c := calendar{epoch: time.Date(1899, 12, 30, 0, 0, 0, 0, clock.Jakarta)}
 	if s.from1904 {
 		c.epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, clock.Jakarta)
@@ -43,11 +51,14 @@ func calendarOf(s *sheet, asked dateOrder) (calendar, error) {
 	for i := range s.records {
 		r := &s.records[i]
 		cell := r.cells[createdAt]
+		if len(cell) > maxSpellingBytes {
+			continue
+		}
 		if serialTime.MatchString(cell) {
 			at := c.serial(cell)
 			c.timedSerials = c.timedSerials || at.Hour()+at.Minute()+at.Second() > 0
 			if at.Day() <= 12 && at.Day() != int(at.Month()) {
-				first.swappableSerial = cmp.Or(first.swappableSerial, r)
+				keepFirst(&first.swappableSerial, r)
 			}
 		} else if listing.ReadTime(cell).IsZero() {
 			first.note(r)
@@ -63,44 +74,48 @@ func (first *dateClues) note(r *record) {
 	if !ok || !s.unordered {
 		return
 	}
-	switch byDay, byMonth := s.in(dayFirst), s.in(monthFirst); {
+	switch byDay, byMonth := s.in(DayFirst), s.in(MonthFirst); {
 	case byDay.Equal(byMonth):
 	case byMonth.IsZero():
-		first.dayFirst = cmp.Or(first.dayFirst, r)
+		keepFirst(&first.dayFirst, r)
 	case byDay.IsZero():
-		first.monthFirst = cmp.Or(first.monthFirst, r)
+		keepFirst(&first.monthFirst, r)
 	default:
-		first.eitherWay = cmp.Or(first.eitherWay, r)
+		keepFirst(&first.eitherWay, r)
 	}
 }
 
-func (first *dateClues) order(asked dateOrder) (dateOrder, error) {
+func (first *dateClues) order(asked DateOrder) (DateOrder, error) {
 	const fix = "import the file as it was downloaded, or write its dates year first, as in 2026-03-14 10:15:30"
-	shown, proof := dayFirst, first.dayFirst
+	proven, proof := DayFirst, first.dayFirst
 	if proof == nil {
-		shown, proof = monthFirst, first.monthFirst
+		proven, proof = MonthFirst, first.monthFirst
 	}
 	switch {
 	case first.dayFirst != nil && first.monthFirst != nil:
-		return "", httpapi.Invalid("body: line %d has the day first (%.48q) and line %d the month (%.48q); %s",
-			proof.line, proof.cells[createdAt], first.monthFirst.line, first.monthFirst.cells[createdAt], fix)
+		return "", rejectFile("mixed_date_orders", `line {line} has the day first ("{value}") and line {otherLine} the month ("{otherValue}"); `+fix,
+			proof.line, proof.cells[createdAt], first.monthFirst.line, first.monthFirst.cells[createdAt])
 	// A spreadsheet that expects the other order converts the dates it can, wrongly, and leaves the rest as text.
 	case proof != nil && first.swappableSerial != nil:
-		return "", httpapi.Invalid("body: a spreadsheet may have swapped day and month on line %d (%.48q), since it left %.48q on line %d as text; %s",
-			first.swappableSerial.line, first.swappableSerial.cells[createdAt], proof.cells[createdAt], proof.line, fix)
-	case proof != nil && asked != "" && asked != shown:
-		return "", httpapi.Invalid("dates: %.48q on line %d is not %s; leave dates out", proof.cells[createdAt], proof.line, asked)
+		return "", rejectFile("swapped_dates", `a spreadsheet may have swapped day and month on line {line} ("{value}"), since it left "{otherValue}" on line {otherLine} as text; `+fix,
+			first.swappableSerial.line, first.swappableSerial.cells[createdAt], proof.cells[createdAt], proof.line)
+	case proof != nil && asked != "" && asked != proven:
+		return "", reject.Field("dates", "wrong_date_order", `"{value}" on line {line} is not {dates}; leave dates out`, proof.cells[createdAt], proof.line, asked)
 	case proof != nil:
-		return shown, nil
+		return proven, nil
 	case first.eitherWay != nil && asked == "":
-		return "", httpapi.Invalid("dates: %.48q on line %d may have the day or the month first, and no other row tells; set dates to %s or %s",
-			first.eitherWay.cells[createdAt], first.eitherWay.line, dayFirst, monthFirst)
+		return "", reject.Field("dates", "ambiguous_date",
+			`"{value}" on line {line} may have the day or the month first, and no other row tells; set dates to day-first or month-first`,
+			first.eitherWay.cells[createdAt], first.eitherWay.line)
 	}
 	return asked, nil
 }
 
 // read returns the zero time unless the cell has both a date and a time of day.
 func (c calendar) read(cell string) time.Time {
+	if len(cell) > maxSpellingBytes {
+		return time.Time{}
+	}
 	if at := listing.ReadTime(cell); !at.IsZero() {
 		return at
 	}

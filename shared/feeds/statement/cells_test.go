@@ -33,7 +33,7 @@ func TestAmountsAreReadInEverySpelling(t *testing.T) {
 }
 
 func TestTimesAreReadInEverySpelling(t *testing.T) {
-	c, _ := calendarOf(&sheet{records: []record{{cells: [columnCount]string{createdAt: "46095.5"}}}}, dayFirst)
+	c, _ := calendarOf(&sheet{records: []record{{cells: [columnCount]string{createdAt: "46095.5"}}}}, DayFirst)
 	for want, cells := range map[string][]string{
 		"2026-03-14 22:15:30": {
 			"2026-03-14T22:15:30+07:00", "2026-03-14T15:15:30Z", "2026-03-14 20:45:30 +0530", "2026-03-14 22:15:30.000", "2026/03/14 22:15:30",
@@ -88,7 +88,7 @@ func FuzzNoRowIsTakenWithoutATime(f *testing.F) {
 		f.Add(file)
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		st, _ := read(file, scopes.Identity{Provider: scopes.Push, MerchantID: "kasir"}, "")
+		st, _ := read(file, scopes.Identity{Provider: scopes.Push, MerchantID: "kasir"}, "", "")
 		for _, e := range takenOf(st.entries) {
 			if e.Time.IsZero() || e.Amount < 0 {
 				t.Errorf("took %+v", e)

@@ -10,10 +10,14 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 )
 
-const separators = ",;\t|"
+const (
+	separators = ",;\t|"
+	// maxRowBytes bounds the cells of one row, each of which takes far more memory than its separator.
+	maxRowBytes = 256 << 10
+)
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
@@ -26,11 +30,13 @@ func readCSV(file []byte) (*sheet, error) {
 	// The separator is the one under which a line is a header.
 	number, rest := 0, text
 	for line := range strings.Lines(text) {
-		if number++; number > titleRows {
+		number++
+		if number > titleRows {
 			break
 		}
 		for _, separator := range separators {
-			if cells, _ := csvReader(line, separator).Read(); headerOf(unwrapped(cells)) != nil {
+			cells, _ := csvReader(strings.NewReader(line[:min(len(line), maxRowBytes)]), separator).Read()
+			if headerOf(unwrapped(cells)) != nil {
 				return readLines(rest, separator, number-1)
 			}
 		}
@@ -41,38 +47,64 @@ func readCSV(file []byte) (*sheet, error) {
 
 // readLines reads text that starts with its header.
 func readLines(text string, separator rune, linesAbove int) (*sheet, error) {
-	s, reader := &sheet{}, csvReader(text, separator)
+	var (
+		s      = &sheet{}
+		size   fileSize
+		input  = &io.LimitedReader{R: strings.NewReader(text)}
+		reader = csvReader(input, separator)
+	)
 	for {
+		input.N = maxRowBytes
 		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) && input.N == 0 {
+			continue // only empty lines so far
+		}
 		if errors.Is(err, io.EOF) {
 			return s, nil
-		} else if err != nil {
-			return nil, httpapi.Invalid("body: %v", err)
+		}
+		if err != nil {
+			return nil, rejectFile("unreadable_csv", "the file cannot be read as CSV: {detail}", err)
 		}
 		line, _ := reader.FieldPos(0)
 		line += linesAbove
 
-		var damage string
-		if s.header != nil && slices.ContainsFunc(cells, func(cell string) bool {
-			return strings.Contains(cell, "\n") && strings.Count(cell, string(separator)) >= s.header.width/2
-		}) {
-			return nil, httpapi.Invalid("body: line %d opens a quotation mark that swallows the rows below it; close or remove it", line)
+		if s.header != nil && swallowsRows(cells, separator, s.header.width) {
+			return nil, rejectFile("open_quote", "line {line} opens a quotation mark that swallows the rows below it; close or remove it", line)
 		}
-		switch cells = unwrapped(cells); {
-		case s.header == nil:
-		case len(cells) > s.header.width && slices.ContainsFunc(cells[s.header.width:], filled):
-			damage = "more cells than the header has: a value may hold a separator without quotes"
-		case len(cells) < s.header.width && int(reader.InputOffset()) == len(text) && !strings.HasSuffix(text, "\n"):
-			damage = "the file ends in the middle of this row"
+		if input.N == 0 {
+			return nil, reject.TooLarge.Because("row_too_long", "line {line} is over {limit} KB long", line, maxRowBytes>>10).In("body")
 		}
-		if err := s.add(line, cells, damage); err != nil {
+		if err := size.count(cells); err != nil {
+			return nil, err
+		}
+		cells = unwrapped(cells)
+		unterminated := int(reader.InputOffset()) == len(text) && !strings.HasSuffix(text, "\n")
+		if err := s.add(line, cells, damageOf(cells, s.header, unterminated)); err != nil {
 			return nil, err
 		}
 	}
 }
 
-func csvReader(text string, separator rune) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(text))
+func swallowsRows(cells []string, separator rune, width int) bool {
+	return slices.ContainsFunc(cells, func(cell string) bool {
+		return strings.Contains(cell, "\n") && strings.Count(cell, string(separator)) >= width/2
+	})
+}
+
+func damageOf(cells []string, h *header, unterminated bool) *reject.Error {
+	switch {
+	case h == nil:
+		return nil
+	case len(cells) > h.width && slices.ContainsFunc(cells[h.width:], filled):
+		return skip("extra_cells", "more cells than the header has: a value may hold a separator without quotes")
+	case len(cells) < h.width && unterminated:
+		return skip("cut_off", "the file ends in the middle of this row")
+	}
+	return nil
+}
+
+func csvReader(text io.Reader, separator rune) *csv.Reader {
+	reader := csv.NewReader(text)
 	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
 	reader.TrimLeadingSpace = separator != '\t' // it would trim empty cells away
 	return reader
@@ -84,6 +116,6 @@ func unwrapped(cells []string) []string {
 	if len(cells) == 0 || slices.ContainsFunc(cells[1:], filled) || !strings.Contains(cells[0], ",") {
 		return cells
 	}
-	inner, _ := csvReader(cells[0], ',').Read() // lazy quotes leave nothing to fail
+	inner, _ := csvReader(strings.NewReader(cells[0]), ',').Read() // lazy quotes leave nothing to fail
 	return inner
 }

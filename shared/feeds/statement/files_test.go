@@ -1,10 +1,7 @@
 package statement_test
 
 import (
-	"archive/zip"
-	"bytes"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -24,20 +21,20 @@ func (s shop) wantSampleRows() {
 
 func TestEachLayoutGivesItsGrossSales(t *testing.T) {
 	const (
-		outletSkips = `[{3 a food order} {5 another store's: "G000000002" is not the scope's merchantId "G000000001"}]`
-		shopeeSkips = `[{3 not a payment: the transaction type is "Withdrawal"}]`
+		outletSkips = `[3: a food order 5: another store's: "G000000002" is not the scope's merchantId "G000000001"]`
+		shopeeSkips = `[3: not a payment: the transaction type is "Withdrawal"]`
 	)
 	for _, tt := range []struct{ file, provider, skipped string }{
 		{"gopay-merchant.csv", "gopay", "[]"},
 		{"gobiz-outlet.csv", "gopay", outletSkips},
 		{"gobiz-outlet.xlsx", "gopay", outletSkips},
-		{"gobiz-indonesian.csv", "gopay", "[{8 a summary line}]"},
+		{"gobiz-indonesian.csv", "gopay", "[8: a summary line]"},
 		{"shopeepay.csv", "shopee", shopeeSkips},
 		{"shopeepay.xlsx", "shopee", shopeeSkips},
 	} {
 		t.Run(tt.file, func(t *testing.T) {
 			s := open(t, tt.provider)
-			if got := fmt.Sprint(s.imports(fixture(t, tt.file), 3, 0).Skipped); got != tt.skipped {
+			if got := reasons(s.imports(fixture(t, tt.file), 3, 0)); got != tt.skipped {
 				t.Errorf("skipped %s, want %s", got, tt.skipped)
 			}
 			s.wantSampleRows()
@@ -71,39 +68,6 @@ func TestAFileAsPeopleSaveItGivesTheSameRows(t *testing.T) {
 	}
 }
 
-func TestARowThatIsNotTheStoresMoneyIsSkippedAndSettlesNothing(t *testing.T) {
-	const header = "Outlet name,Transaction ID,Merchant ID,Amount,Transaction time,Payment Type\n"
-	s := open(t, "gopay")
-	id, _ := s.charge(25_000)
-	for rows, reason := range map[string]string{
-		"Total,,,25001,,\n":                                                    "a summary line",
-		"Grand Total:,,,25001,2026-03-13 10:00:00,\n":                          "a summary line",
-		",Jumlah,,25001,2026-03-13 10:00:00,\n":                                "a summary line",
-		"Toko,a,G000000001,25001,,QRIS\n":                                      "no readable date",
-		"Toko,a,G000000001,25001,2026-03-13,QRIS\n":                            "no readable date",
-		"Toko,a,G000000001,25001,46094,QRIS\n":                                 "no readable date",
-		"Toko,a,G000000001,n/a,2026-03-13 10:00:00,QRIS\n":                     "no readable amount",
-		"Toko,a,G000000001,0,2026-03-13 10:00:00,QRIS\n":                       "zero",
-		"Toko,a,G000000001,25001,2026-03-13 10:00:00,GO-PAY\n":                 "a food order",
-		"Toko,a,G000000001,25001,2026-03-13 10:00:00,Credit Card\n":            "card",
-		"Toko,a,G000000001,25001,2026-03-13 10:00:00,Cash\n":                   "cash",
-		"Toko,a,G000000002,25001,2026-03-13 10:00:00,QRIS\n":                   "another store's",
-		"Toko,a,G000000001,25001,2026-03-13 10:00:00,QRIS,x\n":                 "more cells",
-		"Toko,a,G000000001,25001,2026-03-13 10:00":                             "ends in the middle",
-		"Toko,a,,25001,2026-03-13 10:00,\nToko,b,G2,25001,2026-03-13 10:00,\n": "names no store",
-	} {
-		if skipped := s.imports(header+rows, 0, 0).Skipped; skipped[0].Line != 2 || !strings.Contains(skipped[0].Reason, reason) {
-			t.Errorf("%q: got %v, want line 2 skipped for %q", rows, skipped, reason)
-		}
-	}
-	s.send(shopeeHeader+"Payment,a,,25001,2026-03-13 10:00:00,\n", "").Has(J{"skipped.0.reason": "another store's: the report is shopee's, and the scope is gopay's"})
-	s.wantPayment(id, "PENDING")
-
-	s.send(header+"Total Buah,a,g000000001,25001,2026-03-13 10:00:00,QRIS\nTotal Buah,a,G000000001,900,2026-03-13 10:00:00,QRIS\n", "").
-		Has(J{"added": 1, "skipped.0.reason": "line 2 has the same id and another amount"})
-	s.wantPayment(id, "PAID")
-}
-
 func TestAReportOfOneStoreIsTheScopesUnlessItIsKnownToBeAnothers(t *testing.T) {
 	const file = shopeeHeader + "Payment,a,,9000,2026-03-13 10:00:00,777\n"
 	onEach(t, []string{"shopee", "push"}, func(_ *testing.T, s shop) {
@@ -135,7 +99,6 @@ func TestAFileThatCannotBeReadSafelyIsRefusedWithItsCause(t *testing.T) {
 		{"%PDF-1.7\n\x00\xff", "", "CSV or XLSX"},
 		{fixture(t, "gobiz-outlet.csv"), "", `line 2 is of the store "G000000001" and line 5 of "G000000002"`},
 		{fixture(t, "shopeepay.xlsx")[:2000], "", "cannot be read as an XLSX"},
-		{withSheet(t, func(sheet string) string { return strings.Replace(sheet, `<row r="4"`, "\x01<row r=\"4\"", 1) }), "", "cannot be read as an XLSX"},
 		{workbook(t, false, 46094.5, "March", "April"), "", `the sheets "March" and "April" are both reports`},
 	} {
 		if got := s.send(tt.file, tt.query).WantError(422, "INVALID").Text("message"); !strings.Contains(got, tt.want) {
@@ -152,7 +115,7 @@ func TestAFilePastALimitIsRefused(t *testing.T) {
 	for _, file := range []string{
 		strings.Repeat("x", httpapi.MaxFileBytes+1),
 		shopeeHeader + strings.Repeat("x\n", 100_001),
-		withSheet(t, func(sheet string) string { return sheet + strings.Repeat(" ", 64<<20) }),
+		gobizWorkbook(t, strings.Repeat(" ", 64<<20), ""),
 	} {
 		s.send(file, "").WantError(413, "TOO_LARGE")
 	}
@@ -160,8 +123,8 @@ func TestAFilePastALimitIsRefused(t *testing.T) {
 
 func TestAWorkbookMayCountItsDatesFrom1904(t *testing.T) {
 	s := open(t, "gopay")
-	s.imports(workbook(t, true, 44632.5, "Report"), 1, 0)
-	s.wantRows("a 500 2026-03-13 12:00:00 unmatched")
+	s.imports(workbook(t, true, 44631.5, "Report"), 1, 0)
+	s.wantRows("a 500 2026-03-12 12:00:00 unmatched")
 }
 
 // workbook has one sale on each sheet.
@@ -178,59 +141,4 @@ func workbook(t *testing.T, from1904 bool, serial float64, sheets ...string) str
 		t.Fatal(err)
 	}
 	return file.String()
-}
-
-// withSheet returns ShopeePay's workbook with the XML of its sheet changed.
-func withSheet(t *testing.T, change func(string) string) string {
-	original := fixture(t, "shopeepay.xlsx")
-	archive, err := zip.NewReader(strings.NewReader(original), int64(len(original)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var file bytes.Buffer
-	changed := zip.NewWriter(&file)
-	for _, part := range archive.File {
-		from, _ := part.Open()
-		content, _ := io.ReadAll(from)
-		if part.Name == "xl/worksheets/sheet1.xml" {
-			content = []byte(change(string(content)))
-		}
-		to, _ := changed.Create(part.Name)
-		_, _ = to.Write(content)
-	}
-	_ = changed.Close()
-	return file.String()
-}
-
-func TestADamagedWorkbookIsNoServerError(t *testing.T) {
-	s := open(t, "shopee")
-	for _, row := range []string{
-		`<row r="9"><c r="A9" t="s"><v>-1</v></c></row>`,
-		`<row r="9"><c r="A9" t="s"><v>99999</v></c></row>`,
-		`<row r="9"><c r="A9" s="-1"><v>1</v></c></row>`,
-		`<row r="9"><c r="ZZZZZZZZZZZZZZ9"><v>1</v></c></row>`,
-		`<row r="-9"><c r="A0" t="inlineStr"/></row>`,
-		`<row r="99999999999"/>`,
-	} {
-		file := withSheet(t, func(sheet string) string { return strings.Replace(sheet, "</sheetData>", row+"</sheetData>", 1) })
-		if reply := s.send(file, ""); reply.Status >= 500 {
-			t.Errorf("%s: got %d", row, reply.Status)
-		}
-	}
-}
-
-func TestAFoodReportBringsNoMoneyWhicheverColumnNamesItsOrders(t *testing.T) {
-	for _, tt := range []struct{ column, label string }{
-		{"Gopay Source", "goresto_online"},
-		{"Tipe Pesanan", "GoFood Pesan Antar"},
-		{"Feature", "gomart_online"},
-	} {
-		t.Run(tt.column, func(t *testing.T) {
-			file := "Nomor Pesanan,Waktu Transaksi,Penjualan,Pendapatan Bersih,Refund,Jumlah Refund," + tt.column + "\n" +
-				`F-1,"Mar 13 2026, 09:15",25001,20001,false,0,` + tt.label + "\n"
-			if skipped := open(t, "gopay").imports(file, 0, 0).Skipped; len(skipped) != 1 || skipped[0].Reason != "a food order" {
-				t.Errorf("got %v, want the row skipped as a food order", skipped)
-			}
-		})
-	}
 }

@@ -1,7 +1,6 @@
 package statement
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,8 +10,13 @@ import (
 	"lunas/shared/matching"
 )
 
-// spreadsheetDigits is how many digits of a number a spreadsheet keeps. ShopeePay's ids have 18.
-const spreadsheetDigits = 15
+const (
+	digits = "0123456789"
+	// spreadsheetDigits is how many digits of a number a spreadsheet keeps. ShopeePay's ids have 18.
+	spreadsheetDigits = 15
+	// maxSpellingBytes is longer than any number or time. A longer cell is not tried against their patterns, which is slow.
+	maxSpellingBytes = 64
+)
 
 var (
 	formattedID  = regexp.MustCompile(`^(\d+|[1-9]\d{0,2}(?:[., ]\d{3})+)(?:[.,]00?)?$`)
@@ -23,6 +27,9 @@ var (
 // bareID takes off what keeps an id text in a spreadsheet, and what a number's format put on.
 func bareID(cell string) string {
 	id := strings.Trim(cell, `'’="`+" ")
+	if len(id) > maxSpellingBytes {
+		return id
+	}
 	if parts := formattedID.FindStringSubmatch(id); parts != nil {
 		id = ungroup.Replace(parts[1])
 	} else if parts := scientificID.FindStringSubmatch(id); parts != nil && len(parts[2]) == whole(parts[3]) && len(parts[2]) < spreadsheetDigits {
@@ -64,7 +71,7 @@ func (ids idColumn) read(cell string) string {
 }
 
 func longNumber(id string) bool {
-	return len(id) > spreadsheetDigits && strings.Trim(id, "0123456789") == ""
+	return len(id) > spreadsheetDigits && strings.Trim(id, digits) == ""
 }
 
 func looksRounded(id string) bool {
@@ -88,7 +95,10 @@ func sourceOf(taken []*entry) string {
 func mergeByID(taken []*entry) {
 	groups := map[string][]*entry{}
 	for _, e := range taken {
-		if e.ProviderID = cmp.Or(e.reverses, e.ProviderID); e.ProviderID != "" {
+		if e.reverses != "" {
+			e.ProviderID = e.reverses
+		}
+		if e.ProviderID != "" {
 			groups[e.ProviderID] = append(groups[e.ProviderID], e)
 		}
 	}
@@ -96,18 +106,30 @@ func mergeByID(taken []*entry) {
 		latest := slices.MaxFunc(group, func(a, b *entry) int { return a.State.Compare(b.State) })
 		// A refund has its own time, and may be of a part. The transaction is the money that came.
 		paid := *latest
-		if i := slices.IndexFunc(group, func(e *entry) bool { return e.State == matching.RowReceived }); i >= 0 {
-			paid = *group[i]
+		if received := firstReceived(group); received != nil {
+			paid = *received
 		}
-		paid.State, paid.Status = latest.State, latest.Status
+		if paid.State != latest.State {
+			paid.State, paid.Status, paid.Doubtful, paid.Text = latest.State, latest.Status, false, ""
+		}
 		for _, e := range group {
 			if e.State == matching.RowReceived && e.Amount != paid.Amount {
-				e.skip("line %d has the same id and another amount", paid.line)
+				e.skipped = skip("repeated_id", "line {otherLine} has the same id and another amount", paid.line)
 			} else {
-				e.Row = paid.Row
+				e.Row, e.zoneless = paid.Row, paid.zoneless
 			}
 		}
 	}
+}
+
+// firstReceived prefers a row that is sure to one whose status is unknown.
+func firstReceived(group []*entry) (first *entry) {
+	for _, e := range group {
+		if e.State == matching.RowReceived && (first == nil || (first.Doubtful && !e.Doubtful)) {
+			first = e
+		}
+	}
+	return first
 }
 
 // numberEqualRows keeps apart the rows without ids that have one amount and one time: each is a sale.
@@ -118,10 +140,13 @@ func numberEqualRows(taken []*entry) {
 	}
 	seen := map[sale]int{}
 	for _, e := range taken {
-		if key := (sale{e.Amount, e.Time}); e.ProviderID == "" {
-			if seen[key]++; seen[key] > 1 {
-				e.Text = fmt.Sprintf("row %d of this amount and time in the statement", seen[key])
-			}
+		if e.ProviderID != "" {
+			continue
+		}
+		key := sale{e.Amount, e.Time}
+		seen[key]++
+		if seen[key] > 1 {
+			e.Text = fmt.Sprintf("row %d of this amount and time in the statement", seen[key])
 		}
 	}
 }

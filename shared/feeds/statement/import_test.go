@@ -270,7 +270,7 @@ func TestAFeedKeyImportsOnlyIntoItsOwnScope(t *testing.T) {
 	s.KeyFor(J{"name": "k", "role": "feed", "scopeId": s.id}).Post(path, file).Has(J{"added": 1})
 	s.KeyFor(J{"name": "k", "role": "server"}).Post(path, file).Has(J{"known": 1})
 	s.Post("/api/scopes/scp_none/statements", file).WantError(404, "NOT_FOUND")
-	s.Post("/api/scopes/scp_demo/statements", file).Has(J{"added": 0, "skipped.#": 1})
+	s.Post("/api/scopes/scp_demo/statements", file).WantError(422, "INVALID").Has(J{"values.cause": "other_store"})
 }
 
 // manySales returns sales ten seconds apart, the newest first. A fifth have a round price that recurs.

@@ -3,16 +3,18 @@ package statement
 import (
 	"bytes"
 	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"lunas/shared/feeds/internal/listing"
 	"lunas/shared/matching"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/upstream"
 	"lunas/shared/scopes"
 )
+
+// maxStatusBytes is longer than any label, and bounds the work of reading one.
+const maxStatusBytes = 64
 
 // statement is a file as one store's rows.
 type statement struct {
@@ -25,30 +27,33 @@ type statement struct {
 type entry struct {
 	matching.Row
 	line    int
-	skipped string
+	skipped *reject.Error
 	store   string
 	// reverses is the id of the payment that a refund row gives back.
 	reverses string
+	// zoneless is set if the file does not say in which zone the row's time is.
+	zoneless bool
 }
 
-func (e *entry) skip(format string, args ...any) { e.skipped = fmt.Sprintf(format, args...) }
-
 // read gives the same statement for the same arguments, so that every page of a file agrees.
-func read(file []byte, store scopes.Identity, dates dateOrder) (statement, error) {
+func read(file []byte, store scopes.Identity, dates DateOrder, zone Zone) (statement, error) {
 	readSheet := readCSV
 	if bytes.HasPrefix(file, []byte("PK\x03\x04")) {
-		readSheet = readXLSX
+		readSheet = readWorkbook
 	}
 	s, err := readSheet(file)
 	if err != nil {
 		return statement{}, err
 	}
-	entries, err := entriesOf(s, store.Provider, dates)
+	entries, err := entriesOf(s, store.Provider, dates, zone)
 	if err != nil {
 		return statement{}, err
 	}
 	own, err := keepStore(entries, store)
 	if err != nil {
+		return statement{}, err
+	}
+	if err := checkAnyTaken(entries); err != nil {
 		return statement{}, err
 	}
 	taken := takenOf(entries)
@@ -59,7 +64,7 @@ func read(file []byte, store scopes.Identity, dates dateOrder) (statement, error
 	return statement{source, own, entries}, nil
 }
 
-func entriesOf(s *sheet, provider string, dates dateOrder) ([]entry, error) {
+func entriesOf(s *sheet, provider string, dates DateOrder, zone Zone) ([]entry, error) {
 	calendar, err := calendarOf(s, dates)
 	if err != nil {
 		return nil, err
@@ -67,81 +72,68 @@ func entriesOf(s *sheet, provider string, dates dateOrder) ([]entry, error) {
 	if err := checkAmounts(s.records); err != nil {
 		return nil, err
 	}
-	ids := idsOf(s.records)
+	ids, stated := idsOf(s.records), filledColumns(s.records)
 
 	entries := make([]entry, len(s.records))
 	for i, r := range s.records {
-		e := &entries[i]
-		e.line, e.store = r.line, strings.ToUpper(bareID(r.cells[storeID]))
-		if e.skipped = r.notMoney(provider); e.skipped != "" {
-			continue
+		e := entry{line: r.line, store: strings.ToUpper(bareID(r.cells[storeID])), skipped: r.whyNotQRIS(provider, stated[r.header])}
+		if e.skipped == nil {
+			e.Row, e.skipped = r.money(calendar, ids)
 		}
-		at := calendar.read(r.cells[createdAt])
-		hundredths, readable := readAmount(r.cells[gross])
-		switch {
-		case at.IsZero():
-			e.skip("no readable date and time of day: %.48q", r.cells[createdAt])
-		case !readable:
-			e.skip("no readable amount: %.48q", r.cells[gross])
-		case hundredths == 0 && r.state() != matching.RowRefunded:
-			e.skip("the amount is zero")
-		default:
-			e.Row = listing.Entry{
-				ID: upstream.Text(ids.read(r.cells[transactionID])), Hundredths: hundredths, State: r.state(),
-				Status:   upstream.Text(cmp.Or(r.cells[status], r.cells[kind])),
-				Currency: upstream.Text(strings.ToUpper(keyword(r.cells[currency]))), Issuer: upstream.Text(r.cells[issuer]),
-			}.Row()
-			e.Time = at
-			if r.isRefund() {
-				e.reverses = listing.Entry{ID: upstream.Text(ids.read(r.cells[parentID]))}.Row().ProviderID
-			}
+		if e.skipped == nil && !namesZone(r.cells[createdAt]) {
+			e.zoneless, e.Time = true, e.Time.Add(-zone.aheadOfJakarta())
 		}
+		if r.isRefund() {
+			e.reverses = listing.Entry{ID: upstream.Text(ids.read(r.cells[parentID]))}.Row().ProviderID
+		}
+		entries[i] = e
 	}
 	return entries, nil
 }
 
-var summaryLabel = regexp.MustCompile(`(?i)^(grand ?|sub[ -]?)?(total|jumlah|summary|ringkasan)($|[ :])`)
-
-// notMoney says why a row cannot be money that came through the QRIS of a provider's store, if it cannot.
-func (r record) notMoney(provider string) string {
-	paidBy := keyword(r.cells[paymentType])
+// money reads a row of a kind that counts, or says why it cannot be read.
+func (r record) money(calendar calendar, ids idColumn) (matching.Row, *reject.Error) {
+	at := calendar.read(r.cells[createdAt])
+	hundredths, readable := readAmount(r.cells[gross])
+	state := r.state()
 	switch {
-	// A store's name may start with such a word too, but its rows have ids.
-	case summaryLabel.MatchString(cmp.Or(r.cells[transactionID], r.cells[orderID], r.label)):
-		return "a summary line"
-	case r.damage != "":
-		return r.damage
-	case provider != scopes.Push && provider != r.header.provider:
-		return fmt.Sprintf("another store's: the report is %s's, and the scope is %s's", r.header.provider, provider)
-	case listing.IsDelivery(r.cells[feature]) || (!r.header.has(feature) && paidBy == "go-pay"):
-		return "a food order"
-	case paidBy == "cash" || paidBy == "tunai":
-		return "paid in cash"
-	case listing.IsCard(paidBy):
-		return "paid by card"
-	case r.header.provider == shopee && keyword(r.cells[kind]) != "payment" && !r.isRefund():
-		return fmt.Sprintf("not a payment: the transaction type is %.48q", r.cells[kind])
+	case at.IsZero():
+		return matching.Row{}, skip("unreadable_time", `no readable date and time of day: "{value}"`, shown(r.cells[createdAt]))
+	case !readable:
+		return matching.Row{}, skip("unreadable_amount", `no readable amount: "{value}"`, shown(r.cells[gross]))
+	case hundredths == 0 && state != matching.RowRefunded:
+		return matching.Row{}, skip("zero_amount", "the amount is zero")
 	}
-	return ""
+	row := listing.Entry{
+		ID:         upstream.Text(ids.read(r.cells[transactionID])),
+		Hundredths: hundredths,
+		State:      state,
+		Status:     upstream.Text(r.status()),
+		Currency:   upstream.Text(strings.ToUpper(strings.TrimRight(r.cells[currency], "."))),
+		Issuer:     upstream.Text(r.cells[issuer]),
+	}.ReportedRow()
+	row.Time = at
+	if row.Status == "" {
+		row.Status = shown(r.cells[transactionType]) // ShopeePay's report has no status
+	}
+	if row.ProviderID == "" {
+		row.Text = "" // or the same sale under a later status would be another row
+	}
+	return row, nil
 }
 
-// isRefund reports whether the row is a refund itself, as ShopeePay lists them, and not a payment that was refunded.
-func (r record) isRefund() bool { return stateOf(r.cells[kind]) == matching.RowRefunded }
+func (r record) status() string { return r.cells[status][:min(len(r.cells[status]), maxStatusBytes)] }
 
 func (r record) state() matching.RowState {
 	if givenBack, _ := readAmount(r.cells[refundAmount]); givenBack != 0 || r.isRefund() {
 		return matching.RowRefunded
 	}
-	return stateOf(r.cells[status])
+	return listing.StateOf(upstream.Text(r.status()))
 }
-
-func stateOf(label string) matching.RowState { return listing.StateOf(upstream.Text(keyword(label))) }
-
-func keyword(cell string) string { return strings.ToLower(strings.TrimRight(cell, ".")) }
 
 func takenOf(entries []entry) (taken []*entry) {
 	for i := range entries {
-		if entries[i].skipped == "" {
+		if entries[i].skipped == nil {
 			taken = append(taken, &entries[i])
 		}
 	}
@@ -155,7 +147,7 @@ func oldestFirst(taken []*entry) {
 	for i, e := range taken {
 		sorted[i] = *e
 	}
-	slices.SortStableFunc(sorted, func(a, b entry) int { return a.Time.Compare(b.Time) })
+	slices.SortFunc(sorted, func(a, b entry) int { return cmp.Or(a.Time.Compare(b.Time), a.line-b.line) })
 	for i, e := range sorted {
 		*taken[i] = e
 	}

@@ -149,3 +149,12 @@ func fixture(t testing.TB, name string) string {
 	}
 	return string(file)
 }
+
+// reasons lists the skipped rows, each as "line: reason".
+func reasons(imported statement.Imported) string {
+	var rows []string
+	for _, row := range imported.Skipped {
+		rows = append(rows, fmt.Sprint(row.Line, ": ", row.Reason))
+	}
+	return fmt.Sprint(rows)
+}

@@ -46,16 +46,10 @@ type Imported struct {
 	TotalRows  int          `json:"totalRows" doc:"In the whole file."`
 }
 
-// SkippedRow is a row that is not the store's money, or could not be read.
-type SkippedRow struct {
-	Line   int    `json:"line" doc:"Of the file or the sheet, from 1."`
-	Reason string `json:"reason"`
-}
-
 type upload struct {
 	httpapi.ByID
 	Offset  int       `query:"offset" minimum:"0"`
-	Dates   dateOrder `query:"dates" enum:"day-first,month-first" doc:"How to read 03/04/2026, if nothing in the file tells."`
+	Dates   DateOrder `query:"dates" enum:"day-first,month-first" doc:"How to read 03/04/2026, if nothing in the file tells."`
 	RawBody []byte    `contentType:"application/octet-stream"`
 }
 
@@ -74,7 +68,7 @@ type remembered struct {
 type origin struct {
 	file  [sha256.Size]byte
 	store scopes.Identity
-	dates dateOrder
+	dates DateOrder
 }
 
 func (i *importer) importPage(ctx context.Context, in *upload) (*httpapi.Reply[Imported], error) {
@@ -115,7 +109,7 @@ func (i *importer) read(in *upload, store scopes.Identity) (statement, error) {
 	if last := i.last.Load(); last != nil && last.from == from {
 		return last.statement, nil
 	}
-	st, err := read(in.RawBody, store, in.Dates)
+	st, err := read(in.RawBody, store, in.Dates, "")
 	if err == nil {
 		i.last.Store(&remembered{from, st})
 	}
@@ -125,10 +119,10 @@ func (i *importer) read(in *upload, store scopes.Identity) (statement, error) {
 func (i *importer) importStep(ctx context.Context, scope scopes.Scope, source string, step, rest []entry, page *Imported) error {
 	var rows []matching.Row
 	for _, e := range step {
-		if e.skipped == "" {
+		if e.skipped == nil {
 			rows = append(rows, e.Row)
 		} else {
-			page.Skipped = append(page.Skipped, SkippedRow{e.line, e.skipped})
+			page.Skipped = append(page.Skipped, e.skippedRow())
 		}
 	}
 	page.Rows += len(step)
@@ -152,7 +146,7 @@ func rivals(rows []matching.Row, rest []entry, reach time.Duration) (found []mat
 		latest[row.Amount] = row.Time
 	}
 	for _, e := range rest[:min(len(rest), pageRows)] {
-		if e.skipped == "" && e.ProviderID != "" && !e.Time.After(latest[e.Amount].Add(reach)) {
+		if e.skipped == nil && e.ProviderID != "" && !e.Time.After(latest[e.Amount].Add(reach)) {
 			found = append(found, e.Row)
 		}
 	}

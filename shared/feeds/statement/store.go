@@ -2,28 +2,31 @@ package statement
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
-	"lunas/shared/platform/httpapi"
 	"lunas/shared/scopes"
 )
 
-var gopayMerchantID = regexp.MustCompile(`^G\d{9}$`)
+// isGoPayMerchantID reports whether a cell is a G and nine digits.
+func isGoPayMerchantID(cell string) bool {
+	id := strings.TrimPrefix(cell, "'")
+	return len(id) == 10 && (id[0] == 'G' || id[0] == 'g') && strings.Trim(id[1:], digits) == ""
+}
 
 // keepStore skips the rows of other stores (Q4), and returns the id under which the file lists this one.
 func keepStore(entries []entry, scope scopes.Identity) (own string, err error) {
 	taken := takenOf(entries)
-	if own, err = ownStore(taken, scope); err != nil {
+	own, err = ownStore(taken, scope)
+	if err != nil {
 		return "", err
 	}
 	shared := slices.ContainsFunc(taken, func(e *entry) bool { return e.store != "" && e.store != own })
 	for _, e := range taken {
 		if e.store == "" && shared {
-			e.skip("it names no store, in a file that has other stores' rows")
+			e.skipped = skip("no_store", "it names no store, in a file that has other stores' rows")
 		} else if e.store != "" && e.store != own {
-			e.skip("another store's: %.48q is not the scope's merchantId %q", e.store, scope.MerchantID)
+			e.skipped = skip("other_store", `another store's: "{store}" is not the scope's merchantId "{merchantId}"`, shown(e.store), scope.MerchantID)
 		}
 	}
 	return own, nil
@@ -33,7 +36,7 @@ func keepStore(entries []entry, scope scopes.Identity) (own string, err error) {
 // A push scope's merchantId may be any name, and ShopeePay's Entity ID is not known to be its feed's store id.
 func ownStore(taken []*entry, scope scopes.Identity) (string, error) {
 	own := strings.ToUpper(scope.MerchantID)
-	if gopayMerchantID.MatchString(own) || slices.ContainsFunc(taken, func(e *entry) bool { return e.store == own }) {
+	if isGoPayMerchantID(own) || slices.ContainsFunc(taken, func(e *entry) bool { return e.store == own }) {
 		return own, nil
 	}
 	var first entry
@@ -41,8 +44,9 @@ func ownStore(taken []*entry, scope scopes.Identity) (string, error) {
 		if first.store == "" {
 			first = *e
 		} else if e.store != "" && e.store != first.store {
-			return "", httpapi.Invalid("body: line %d is of the store %.48q and line %d of %.48q, and neither is the scope's merchantId %q; export the one store's report",
-				first.line, first.store, e.line, e.store, scope.MerchantID)
+			return "", rejectFile("several_stores", `line {line} is of the store "{store}" and line {otherLine} of "{otherStore}", `+
+				`and neither is the scope's merchantId "{merchantId}"; export the one store's report`,
+				first.line, shown(first.store), e.line, shown(e.store), scope.MerchantID)
 		}
 	}
 	return first.store, nil
@@ -55,7 +59,7 @@ func (i *importer) checkOwner(ctx context.Context, store string, scope scopes.Sc
 	}
 	owner, err := i.matching.Scopes.ScopeOfMerchant(ctx, store)
 	if owner != "" {
-		return httpapi.Invalid("body: the report is of the store %.48q, which is the scope %s; import it there", store, owner)
+		return rejectFile("report_of_other_store", `the report is of the store "{store}", which is the scope {scopeId}; import it there`, shown(store), owner)
 	}
 	return err
 }

@@ -65,8 +65,8 @@ func spell(cell string) (s spelling, ok bool) {
 }
 
 // in returns the zero time if there is no such date.
-func (s spelling) in(order dateOrder) time.Time {
-	if s.unordered && order == monthFirst {
+func (s spelling) in(order DateOrder) time.Time {
+	if s.unordered && order == MonthFirst {
 		s.day, s.month = s.month, s.day
 	}
 	return listing.ReadTime(fmt.Sprintf("%04d-%02d-%02dT%s", s.year, s.month, s.day, s.clock))
