@@ -33,12 +33,16 @@ linters:
         functions:
           files: ["${base-path}/functions/**"]
           list-mode: strict
-          allow: [github.com/aws/aws-lambda-go/lambda, lunas/shared/app$, lunas/shared/app/heavy, lunas/shared/app/pages]
-        app:
-          files: ["${base-path}/shared/app/*.go", "!$test"]
+          allow: [lunas/shared/app/function, lunas/shared/app/parts]
+        wiring:
+          files: ["${base-path}/shared/app/{wiring,function}/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/app/wiring]
+          deny: [{pkg: lunas/, desc: "every Lambda links these, so they know no domain"}]
+        parts:
+          files: ["${base-path}/shared/app/parts/**"]
           deny:
             - {pkg: lunas/shared/sandbox, desc: no Lambda links a simulator}
-            - {pkg: lunas/shared/web$, desc: it belongs in app/pages}
             - {pkg: lunas/shared/app/local, desc: no Lambda links the embedded engines}
         platform:
           files: ["${base-path}/shared/platform/**"]

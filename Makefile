@@ -3,7 +3,8 @@ GOLANGCI_LINT ?= .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)
 ENV ?= dev
 RIE_VERSION := v0.0.0-20261030222936-bef5c4ba774d
 RIE ?= $(CURDIR)/.tools/aws-lambda-rie-$(RIE_VERSION)
-LINK := GOOS=linux CGO_ENABLED=0 go build -trimpath -tags lambda.norpc -ldflags '-s -w'
+# With no commit, path or build id in it, a function changes only when its code does, and only then is uploaded.
+LINK := GOOS=linux CGO_ENABLED=0 go build -trimpath -buildvcs=false -tags lambda.norpc -ldflags '-s -w -buildid='
 IN_RUNTIME := LUNAS_TEST_RIE=$(RIE) LUNAS_TEST_BOOTSTRAPS=$(CURDIR)/.tools/bootstraps
 
 # It may hold a password, which make must neither print nor expand.
@@ -13,13 +14,16 @@ export PARAMETERS
 # No test may look for real credentials.
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: run cli test test-aws test-runtime soak bootstraps lint lint-pages bench build deploy local invoke dist vulncheck clean
+.PHONY: run cli generate test test-aws test-runtime soak bootstraps lint lint-pages bench build deploy local invoke dist vulncheck clean
 
 run: cli ## Everything, against simulated providers. ARGS are flags for `lunas dev`.
 	bin/lunas dev $(ARGS)
 
 cli:
 	go build -o bin/lunas ./cmd/lunas
+
+generate: ## functions/, events/ and the end of template.yaml, from the declarations in the code.
+	go generate ./shared/app
 
 test:
 	@command -v chromium >/dev/null || echo "chromium is not on PATH, so the tests of the pages will be skipped."

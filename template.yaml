@@ -35,7 +35,6 @@ Parameters:
     Type: String
     Default: ""
     NoEcho: true
-    AllowedPattern: '[^"\\]*'
     Description: Its password.
   As400Zone:
     Type: String
@@ -49,7 +48,6 @@ Parameters:
     Type: String
     Default: ""
     NoEcho: true
-    AllowedPattern: '[^"\\]*'
     Description: Its API key.
   NumbersZone:
     Type: String
@@ -90,7 +88,8 @@ Conditions:
   # Lambda polls a queue, and Secrets Manager bills a secret, even for a job that is off.
   HasAs400: !Not [!Equals [!Ref As400Url, ""]]
   HasNumbers: !Not [!Equals [!Ref NumbersUrl, ""]]
-  HasUpstreams: !Or [!Condition HasAs400, !Condition HasNumbers]
+  HasAs400Password: !Not [!Equals [!Ref As400Password, ""]]
+  HasNumbersKey: !Not [!Equals [!Ref NumbersKey, ""]]
   HasAs400Network: !Not [!Equals [!Join ["", !Ref As400SubnetIds], ""]]
 
 Globals:
@@ -99,7 +98,6 @@ Globals:
     Architectures: [arm64]
     Handler: bootstrap
     MemorySize: 128
-    Timeout: 25 # the HTTP API gives up at 30
     LoggingConfig:
       LogGroup: !Ref Logs
     Environment:
@@ -177,12 +175,19 @@ Resources:
       Description: Lunas derives its signing and encryption keys, and its first admin key, from this.
       GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
 
-  UpstreamSecret:
+  As400PasswordSecret:
     Type: AWS::SecretsManager::Secret
-    Condition: HasUpstreams
+    Condition: HasAs400Password
     Properties:
-      Description: The credentials for the AS/400 and the number provider.
-      SecretString: !Sub '{"as400Password": "${As400Password}", "numbersKey": "${NumbersKey}"}'
+      Description: The password that Lunas signs in to the AS/400 with.
+      SecretString: !Ref As400Password
+
+  NumbersKeySecret:
+    Type: AWS::SecretsManager::Secret
+    Condition: HasNumbersKey
+    Properties:
+      Description: Lunas's key at the number provider.
+      SecretString: !Ref NumbersKey
 
   Logs:
     Type: AWS::Logs::LogGroup
@@ -348,7 +353,32 @@ Resources:
       AlarmActions: [!Ref Alarms]
       OKActions: [!Ref Alarms]
 
-  # Permissions. A transaction needs the permission of each of its parts.
+  # Permissions, which the roles below combine.
+
+  ReadTable:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
+            Resource: !If
+              - HasRestoredTable
+              - - !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}"
+                - !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}/index/*"
+              - [!GetAtt Table.Arn, !Sub "${Table.Arn}/index/*"]
+
+  # A transaction needs the permission of each of its parts.
+  WriteTable:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+            Resource: !If [HasRestoredTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}", !GetAtt Table.Arn]
 
   ReadSecret:
     Type: AWS::IAM::ManagedPolicy
@@ -360,160 +390,349 @@ Resources:
             Action: [secretsmanager:GetSecretValue]
             Resource: !Ref Secret
 
-  ReadUpstreamSecret:
+  ReadAs400Password:
     Type: AWS::IAM::ManagedPolicy
+    Condition: HasAs400Password
     Properties:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
             Action: [secretsmanager:GetSecretValue]
-            Resource: !If [HasUpstreams, !Ref UpstreamSecret, !Ref Secret] # a policy must name something
+            Resource: !Ref As400PasswordSecret
 
-  ReadItems:
+  ReadNumbersKey:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasNumbersKey
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [secretsmanager:GetSecretValue]
+            Resource: !Ref NumbersKeySecret
+
+  # make generate writes all that follows, from the declarations in the code. Do not edit it.
+
+  SendMessages:
     Type: AWS::IAM::ManagedPolicy
     Properties:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: [dynamodb:GetItem, dynamodb:BatchGetItem]
-            Resource: !If [HasRestoredTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}", !GetAtt Table.Arn]
+            Action: [sqs:SendMessage]
+            Resource:
+              - !GetAtt OrderJobsQueue.Arn
+              - !GetAtt PaymentJobsQueue.Arn
+              - !GetAtt PointsJobsQueue.Arn
+              - !GetAtt PollTickQueue.Arn
+              - !GetAtt WalletJobsQueue.Arn
+              - !GetAtt WebhookJobsQueue.Arn
+              - !GetAtt WriterQueue.Arn
 
-  QueryItems:
-    Type: AWS::IAM::ManagedPolicy
+  RoleOfOrderJobs:
+    Type: AWS::IAM::Role
     Properties:
-      PolicyDocument:
+      AssumeRolePolicyDocument:
         Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Action: [dynamodb:Query]
-            Resource: !If
-              - HasRestoredTable
-              - - !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}"
-                - !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}/index/*"
-              - [!GetAtt Table.Arn, !Sub "${Table.Arn}/index/*"]
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
+        - !Ref ReadSecret
+        - !If [HasNumbersKey, !Ref ReadNumbersKey, !Ref AWS::NoValue]
+      Policies:
+        - PolicyName: ConsumeOwnQueue
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt OrderJobsQueue.Arn
 
-  PutItems:
-    Type: AWS::IAM::ManagedPolicy
+  RoleOfPaymentJobs:
+    Type: AWS::IAM::Role
     Properties:
-      PolicyDocument:
+      AssumeRolePolicyDocument:
         Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Action: [dynamodb:PutItem]
-            Resource: !If [HasRestoredTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}", !GetAtt Table.Arn]
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
+        - !Ref ReadSecret
+      Policies:
+        - PolicyName: ConsumeOwnQueue
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt PaymentJobsQueue.Arn
 
-  DeleteItems:
-    Type: AWS::IAM::ManagedPolicy
+  RoleOfPointsJobs:
+    Type: AWS::IAM::Role
     Properties:
-      PolicyDocument:
+      AssumeRolePolicyDocument:
         Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Action: [dynamodb:DeleteItem]
-            Resource: !If [HasRestoredTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}", !GetAtt Table.Arn]
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
+        - !Ref ReadSecret
+        - !If [HasAs400Password, !Ref ReadAs400Password, !Ref AWS::NoValue]
+        - !If [HasAs400Network, !Sub "arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole", !Ref AWS::NoValue]
+      Policies:
+        - PolicyName: ConsumeOwnQueue
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt PointsJobsQueue.Arn
 
-  CheckItems:
-    Type: AWS::IAM::ManagedPolicy
+  RoleOfPollTick:
+    Type: AWS::IAM::Role
     Properties:
-      PolicyDocument:
+      AssumeRolePolicyDocument:
         Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Action: [dynamodb:ConditionCheckItem]
-            Resource: !If [HasRestoredTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}", !GetAtt Table.Arn]
-
-  # The whole
-
-  Schedule:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/schedule
-      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60} # Lambda's own retries, apart from the scheduler's
-      Timeout: 55
-      Policies:
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
         - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt PollTickQueue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt PaymentJobsQueue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WalletJobsQueue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt OrderJobsQueue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt PointsJobsQueue.QueueName}
-      Events:
-        Minute:
-          Type: ScheduleV2
-          Properties:
-            ScheduleExpression: rate(1 minute)
-            RetryPolicy: {MaximumRetryAttempts: 0} # the next minute does the same work
-
-  Preflight:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/preflight
       Policies:
-        - !Ref ReadSecret
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: OPTIONS, Path: "/{proxy+}"}} # the one greedy name that SAM turns into * in the permission
+        - PolicyName: ConsumeOwnQueue
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt PollTickQueue.Arn
 
-  GetHealth:
-    Type: AWS::Serverless::Function
+  RoleOfWalletJobs:
+    Type: AWS::IAM::Role
     Properties:
-      CodeUri: build/get-health
-      Policies:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
         - !Ref ReadSecret
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/health"}}
+      Policies:
+        - PolicyName: ConsumeOwnQueue
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt WalletJobsQueue.Arn
 
-  GetOpenapi:
-    Type: AWS::Serverless::Function
+  RoleOfWebhookJobs:
+    Type: AWS::IAM::Role
     Properties:
-      CodeUri: build/get-openapi
-      Policies:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
         - !Ref ReadSecret
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/openapi.json"}}
+      Policies:
+        - PolicyName: ConsumeOwnQueue
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt WebhookJobsQueue.Arn
 
-  # Keys
-
-  CreateKey:
-    Type: AWS::Serverless::Function
+  RoleOfWriter:
+    Type: AWS::IAM::Role
     Properties:
-      CodeUri: build/create-key
-      Policies:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
         - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/keys"}}
+      Policies:
+        - PolicyName: ConsumeOwnQueue
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt WriterQueue.Arn
 
-  ListKeys:
-    Type: AWS::Serverless::Function
+  RoleToRead:
+    Type: AWS::IAM::Role
     Properties:
-      CodeUri: build/list-keys
-      Policies:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
         - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/keys"}}
 
-  RevokeKey:
-    Type: AWS::Serverless::Function
+  RoleToReadAndSecret:
+    Type: AWS::IAM::Role
     Properties:
-      CodeUri: build/revoke-key
-      Policies:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
         - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/api/keys/{id}"}}
 
-  # QRIS payments
+  RoleToReadAndTokens:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref ReadSecret
+
+  RoleToWrite:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
+        - !Ref ReadSecret
+
+  RoleToWriteAndSecret:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
+        - !Ref ReadSecret
+
+  RoleToWriteAndTokens:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
+        - !Ref ReadSecret
+
+  RoleToWriteAndTokensAndAs400:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
+        - !Ref ReadSecret
+        - !If [HasAs400Password, !Ref ReadAs400Password, !Ref AWS::NoValue]
+        - !If [HasAs400Network, !Sub "arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole", !Ref AWS::NoValue]
+
+  RoleToWriteAndTokensAndNumbers:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
+        - !Ref ReadSecret
+        - !If [HasNumbersKey, !Ref ReadNumbersKey, !Ref AWS::NoValue]
+
+  RoleWithNoTable:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadSecret
+
+  OrderJobsQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      QueueName: !Sub ${AWS::StackName}-order-jobs
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
+
+  PaymentJobsQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      QueueName: !Sub ${AWS::StackName}-payment-jobs
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
+
+  PointsJobsQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      QueueName: !Sub ${AWS::StackName}-points-jobs
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
+
+  PollTickQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      QueueName: !Sub ${AWS::StackName}-poll-tick
+      VisibilityTimeout: 270
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
+
+  WalletJobsQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      QueueName: !Sub ${AWS::StackName}-wallet-jobs
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
+
+  WebhookJobsQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      QueueName: !Sub ${AWS::StackName}-webhook-jobs
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
 
   WriterQueue:
     Type: AWS::SQS::Queue
@@ -523,1021 +742,944 @@ Resources:
       VisibilityTimeout: 180
       RedrivePolicy: {deadLetterTargetArn: !GetAtt FifoDeadLetters.Arn, maxReceiveCount: 5}
 
-  Writer:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/writer
-      Timeout: 30
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt PollTickQueue.QueueName}
-        - SQSPollerPolicy: {QueueName: !GetAtt WriterQueue.QueueName} # to shorten the wait after a failure
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
-      Events:
-        Messages: {Type: SQS, Properties: {Queue: !GetAtt WriterQueue.Arn, FunctionResponseTypes: [ReportBatchItemFailures]}}
-
-  PollTickQueue:
-    Type: AWS::SQS::Queue
-    Properties:
-      QueueName: !Sub ${AWS::StackName}-poll-tick
-      VisibilityTimeout: 270
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
-
-  PollTick:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/poll-tick
-      Timeout: 45
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WriterQueue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
-      Events:
-        Messages: {Type: SQS, Properties: {Queue: !GetAtt PollTickQueue.Arn, FunctionResponseTypes: [ReportBatchItemFailures]}}
-
-  PaymentJobsQueue:
-    Type: AWS::SQS::Queue
-    Properties:
-      QueueName: !Sub ${AWS::StackName}-payment-jobs
-      VisibilityTimeout: 360
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
-
-  PaymentJobs:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/payment-jobs
-      Timeout: 60
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WriterQueue.QueueName}
-      Events:
-        Messages: {Type: SQS, Properties: {Queue: !GetAtt PaymentJobsQueue.Arn, FunctionResponseTypes: [ReportBatchItemFailures]}}
-
-  CreateScope:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/create-scope
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt PollTickQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes"}}
-
-  ListScopes:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/list-scopes
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/scopes"}}
-
-  GetScope:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-scope
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/scopes/{id}"}}
-
-  UpdateScope:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/update-scope
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt PollTickQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/api/scopes/{id}"}}
-
   ArchiveScope:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/archive-scope
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref DeleteItems
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/api/scopes/{id}"}}
 
-  CreatePayment:
+  CancelOrder:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/create-payment
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WriterQueue.QueueName}
+      CodeUri: build/cancel-order
+      Role: !GetAtt RoleToWriteAndTokensAndNumbers.Arn
+      Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/payments"}}
-
-  ListPayments:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/list-payments
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/payments"}}
-
-  GetPayment:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-payment
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/payments/{id}"}}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/orders/{id}/cancel"}}
 
   CancelPayment:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/cancel-payment
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WriterQueue.QueueName}
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/payments/{id}/cancel"}}
 
-  ListTransactions:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/list-transactions
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/transactions"}}
-
-  GetTransaction:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-transaction
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/transactions/{id}"}}
-
-  ResolveTransaction:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/resolve-transaction
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WriterQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/transactions/{id}/resolve"}}
-
-  PushTransactions:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/push-transactions
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WriterQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes/{id}/transactions"}}
-
-  PushNotification:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/push-notification
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WriterQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes/{id}/notifications"}}
-
-  PushPlainNotification:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/push-plain-notification
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WriterQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes/{id}/notifications/plain"}}
-
-  StartGopayLogin:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/start-gopay-login
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/logins/gopay"}}
-
-  VerifyGopayLogin:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/verify-gopay-login
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt PollTickQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/logins/gopay/verify"}}
-
-  ReadQris:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/read-qris
-      MemorySize: 1024 # a decoded photo is large, and CPU comes with memory
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/qris/read"}}
-
-  ImportStatement:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/import-statement
-      MemorySize: 1024 # a workbook is unzipped in memory, and processor time comes with it
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WriterQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes/{id}/statements"}}
-
-  SendHeartbeat:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/send-heartbeat
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes/{id}/heartbeat"}}
-
-  GetCheckoutStatus:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-checkout-status
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/pay/{id}/status"}}
-
-  GetCheckoutQr:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-checkout-qr
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/pay/{id}/qr.png"}}
-
-  # Wallet
-
-  WalletJobsQueue:
-    Type: AWS::SQS::Queue
-    Properties:
-      QueueName: !Sub ${AWS::StackName}-wallet-jobs
-      VisibilityTimeout: 360
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
-
-  WalletJobs:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/wallet-jobs
-      Timeout: 60
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-      Events:
-        Messages: {Type: SQS, Properties: {Queue: !GetAtt WalletJobsQueue.Arn, FunctionResponseTypes: [ReportBatchItemFailures]}}
-
-  GetSettings:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-settings
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/settings"}}
-
-  UpdateSettings:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/update-settings
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/api/settings"}}
-
-  CreateAccount:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/create-account
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/accounts"}}
-
-  ListAccounts:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/list-accounts
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/accounts"}}
-
-  GetAccount:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-account
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/accounts/{id}"}}
-
-  ListAccountLedger:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/list-account-ledger
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/accounts/{id}/ledger"}}
-
-  CreateCustomerToken:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/create-customer-token
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/accounts/{id}/token"}}
-
-  CreateAdjustment:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/create-adjustment
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref CheckItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/accounts/{id}/adjustments"}}
-
-  CreateTopup:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/create-topup
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref CheckItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WriterQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/topups"}}
-
-  ListTopups:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/list-topups
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/topups"}}
-
-  GetTopup:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-topup
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/topups/{id}"}}
-
-  CreateHold:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/create-hold
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - !Ref CheckItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WalletJobsQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/holds"}}
-
-  GetHold:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-hold
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/holds/{id}"}}
-
   CaptureHold:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/capture-hold
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref DeleteItems
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/holds/{id}/capture"}}
 
-  ReleaseHold:
+  CompleteOrder:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/release-hold
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref DeleteItems
+      CodeUri: build/complete-order
+      Role: !GetAtt RoleToWriteAndTokensAndNumbers.Arn
+      Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/holds/{id}/release"}}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/orders/{id}/complete"}}
 
-  VerifyWallet:
+  CreateAccount:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/verify-wallet
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
+      CodeUri: build/create-account
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/wallet/verification"}}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/accounts"}}
 
-  # Webhooks
-
-  WebhookJobsQueue:
-    Type: AWS::SQS::Queue
-    Properties:
-      QueueName: !Sub ${AWS::StackName}-webhook-jobs
-      VisibilityTimeout: 360
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
-
-  WebhookJobs:
+  CreateAdjustment:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/webhook-jobs
-      Timeout: 60
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
+      CodeUri: build/create-adjustment
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
       Events:
-        Messages: {Type: SQS, Properties: {Queue: !GetAtt WebhookJobsQueue.Arn, FunctionResponseTypes: [ReportBatchItemFailures]}}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/accounts/{id}/adjustments"}}
+
+  CreateCustomerToken:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-customer-token
+      Role: !GetAtt RoleToReadAndTokens.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/accounts/{id}/token"}}
+
+  CreateHold:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-hold
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/holds"}}
+
+  CreateKey:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-key
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/keys"}}
+
+  CreateMemberToken:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-member-token
+      Role: !GetAtt RoleToReadAndTokens.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/member-token"}}
+
+  CreateOrder:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-order
+      Role: !GetAtt RoleToWriteAndTokensAndNumbers.Arn
+      Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/orders"}}
+
+  CreatePayment:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-payment
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/payments"}}
+
+  CreateScope:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-scope
+      Role: !GetAtt RoleToWriteAndSecret.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes"}}
+
+  CreateTopup:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-topup
+      Role: !GetAtt RoleToWriteAndTokens.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/topups"}}
 
   CreateWebhook:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/create-webhook
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
+      Role: !GetAtt RoleToWriteAndSecret.Arn
+      Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/webhooks"}}
 
-  ListWebhooks:
+  DeductCp:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/list-webhooks
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
+      CodeUri: build/deduct-cp
+      Role: !GetAtt RoleToWriteAndTokensAndAs400.Arn
+      Timeout: 25
+      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/webhooks"}}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/deduct-cp"}}
 
   DeleteWebhook:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/delete-webhook
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/api/webhooks/{id}"}}
 
-  ListEvents:
+  DrawMemberQr:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/list-events
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
+      CodeUri: build/draw-member-qr
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/events"}}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/member-qr"}}
+
+  GetAccount:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-account
+      Role: !GetAtt RoleToReadAndTokens.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/accounts/{id}"}}
+
+  GetAsset:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-asset
+      Role: !GetAtt RoleWithNoTable.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/assets/{version}/{file}"}}
+
+  GetCheckoutQr:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-checkout-qr
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/pay/{id}/qr.png"}}
+
+  GetCheckoutStatus:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-checkout-status
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/pay/{id}/status"}}
+
+  GetDailyReport:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-daily-report
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      MemorySize: 1024
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/reports/daily"}}
+
+  GetDeduction:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-deduction
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/deduction"}}
 
   GetEvent:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/get-event
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/events/{id}"}}
 
-  RedeliverEvent:
+  GetHealth:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/redeliver-event
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
+      CodeUri: build/get-health
+      Role: !GetAtt RoleWithNoTable.Arn
+      Timeout: 25
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/events/{id}/redeliver"}}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/health"}}
 
-  # Orders
-
-  OrderJobsQueue:
-    Type: AWS::SQS::Queue
-    Properties:
-      QueueName: !Sub ${AWS::StackName}-order-jobs
-      VisibilityTimeout: 360
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
-
-  OrderJobs:
+  GetHold:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/order-jobs
-      Timeout: 60
-      Environment: {Variables: {LUNAS_UPSTREAM_SECRET_ARN: !If [HasUpstreams, !Ref UpstreamSecret, ""]}}
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadUpstreamSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - !Ref CheckItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt OrderJobsQueue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
+      CodeUri: build/get-hold
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
       Events:
-        Messages:
-          Type: SQS
-          Properties: {Queue: !GetAtt OrderJobsQueue.Arn, FunctionResponseTypes: [ReportBatchItemFailures], Enabled: !If [HasNumbers, true, false]}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/holds/{id}"}}
+
+  GetMember:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-member
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/members/{id}"}}
+
+  GetMemberInfo:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-member-info
+      Role: !GetAtt RoleToWriteAndTokensAndAs400.Arn
+      Timeout: 25
+      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/member-info"}}
+
+  GetOpenapi:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-openapi
+      Role: !GetAtt RoleWithNoTable.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/openapi.json"}}
+
+  GetOrder:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-order
+      Role: !GetAtt RoleToWriteAndTokensAndNumbers.Arn
+      Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/orders/{id}"}}
+
+  GetOwnKey:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-own-key
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/keys/self"}}
+
+  GetPayment:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-payment
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/payments/{id}"}}
+
+  GetReconciliation:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-reconciliation
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/reconciliation"}}
+
+  GetScope:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-scope
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/scopes/{id}"}}
+
+  GetSettings:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-settings
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/settings"}}
+
+  GetTopup:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-topup
+      Role: !GetAtt RoleToReadAndTokens.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/topups/{id}"}}
+
+  GetTransaction:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-transaction
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/transactions/{id}"}}
+
+  ImportStatement:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/import-statement
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      MemorySize: 1024
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes/{id}/statements"}}
+
+  ListAccountLedger:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/list-account-ledger
+      Role: !GetAtt RoleToReadAndTokens.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/accounts/{id}/ledger"}}
+
+  ListAccounts:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/list-accounts
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/accounts"}}
 
   ListCatalog:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/list-catalog
-      Environment: {Variables: {LUNAS_UPSTREAM_SECRET_ARN: !If [HasUpstreams, !Ref UpstreamSecret, ""]}}
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadUpstreamSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
+      Role: !GetAtt RoleToWriteAndTokensAndNumbers.Arn
+      Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/catalog"}}
 
   ListCountries:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/list-countries
-      Environment: {Variables: {LUNAS_UPSTREAM_SECRET_ARN: !If [HasUpstreams, !Ref UpstreamSecret, ""]}}
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadUpstreamSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
+      Role: !GetAtt RoleToWriteAndTokensAndNumbers.Arn
+      Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/catalog/countries"}}
 
-  CreateOrder:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/create-order
-      Environment: {Variables: {LUNAS_UPSTREAM_SECRET_ARN: !If [HasUpstreams, !Ref UpstreamSecret, ""]}}
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadUpstreamSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - !Ref CheckItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt OrderJobsQueue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/orders"}}
-
-  ListOrders:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/list-orders
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/orders"}}
-
-  GetOrder:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-order
-      Environment: {Variables: {LUNAS_UPSTREAM_SECRET_ARN: !If [HasUpstreams, !Ref UpstreamSecret, ""]}}
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadUpstreamSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt OrderJobsQueue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/orders/{id}"}}
-
-  CompleteOrder:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/complete-order
-      Environment: {Variables: {LUNAS_UPSTREAM_SECRET_ARN: !If [HasUpstreams, !Ref UpstreamSecret, ""]}}
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadUpstreamSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt OrderJobsQueue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/orders/{id}/complete"}}
-
-  CancelOrder:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/cancel-order
-      Environment: {Variables: {LUNAS_UPSTREAM_SECRET_ARN: !If [HasUpstreams, !Ref UpstreamSecret, ""]}}
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadUpstreamSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - !Ref CheckItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt OrderJobsQueue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/orders/{id}/cancel"}}
-
-  SettleOrder:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/settle-order
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/orders/{id}/settle"}}
-
-  # Points
-
-  PointsJobsQueue:
-    Type: AWS::SQS::Queue
-    Properties:
-      QueueName: !Sub ${AWS::StackName}-points-jobs
-      VisibilityTimeout: 360
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
-
-  PointsJobs:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/points-jobs
-      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
-      Timeout: 60
-      MemorySize: 1024 # for its share of a processor: it compares a whole day in one run
-      Environment: {Variables: {LUNAS_UPSTREAM_SECRET_ARN: !If [HasUpstreams, !Ref UpstreamSecret, ""]}}
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadUpstreamSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
-      Events:
-        Messages:
-          Type: SQS
-          Properties: {Queue: !GetAtt PointsJobsQueue.Arn, FunctionResponseTypes: [ReportBatchItemFailures], Enabled: !If [HasAs400, true, false]}
-
-  CreateMemberToken:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/create-member-token
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/member-token"}}
-
-  GetMemberInfo:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-member-info
-      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
-      Environment: {Variables: {LUNAS_UPSTREAM_SECRET_ARN: !If [HasUpstreams, !Ref UpstreamSecret, ""]}}
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadUpstreamSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/member-info"}}
-
-  DeductCp:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/deduct-cp
-      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
-      Environment: {Variables: {LUNAS_UPSTREAM_SECRET_ARN: !If [HasUpstreams, !Ref UpstreamSecret, ""]}}
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadUpstreamSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/deduct-cp"}}
-
-  VoidCp:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/void-cp
-      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
-      Environment: {Variables: {LUNAS_UPSTREAM_SECRET_ARN: !If [HasUpstreams, !Ref UpstreamSecret, ""]}}
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadUpstreamSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - !Ref DeleteItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt WebhookJobsQueue.QueueName}
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/void-cp"}}
-
-  GetDeduction:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-deduction
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/deduction"}}
-
-  GetMember:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-member
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/members/{id}"}}
-
   ListDeductions:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/list-deductions
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/ledger"}}
 
-  ListLocks:
+  ListEvents:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/list-locks
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
+      CodeUri: build/list-events
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/locks"}}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/events"}}
 
   ListHostCalls:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/list-host-calls
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/calls"}}
 
-  GetReconciliation:
+  ListKeys:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/get-reconciliation
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
+      CodeUri: build/list-keys
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/reconciliation"}}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/keys"}}
 
-  StartReconciliation:
+  ListLocks:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/start-reconciliation
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref PutItems
-        - SQSSendMessagePolicy: {QueueName: !GetAtt PointsJobsQueue.QueueName}
+      CodeUri: build/list-locks
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/reconciliation"}}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/locks"}}
 
-  SignInToHost:
+  ListOrders:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/sign-in-to-host
+      CodeUri: build/list-orders
+      Role: !GetAtt RoleToReadAndTokens.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/orders"}}
+
+  ListPayments:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/list-payments
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/payments"}}
+
+  ListScopes:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/list-scopes
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/scopes"}}
+
+  ListTopups:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/list-topups
+      Role: !GetAtt RoleToReadAndTokens.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/topups"}}
+
+  ListTransactions:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/list-transactions
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/transactions"}}
+
+  ListWebhooks:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/list-webhooks
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/webhooks"}}
+
+  OrderJobs:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/order-jobs
+      Role: !GetAtt RoleOfOrderJobs.Arn
+      Timeout: 60
+      Environment:
+        Variables:
+          LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
+      Events:
+        Messages:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt OrderJobsQueue.Arn
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            Enabled: !If [HasNumbers, true, false]
+
+  PaymentJobs:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/payment-jobs
+      Role: !GetAtt RoleOfPaymentJobs.Arn
+      Timeout: 60
+      Events:
+        Messages:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt PaymentJobsQueue.Arn
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
+  PointsJobs:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/points-jobs
+      Role: !GetAtt RoleOfPointsJobs.Arn
+      Timeout: 60
+      MemorySize: 1024
       VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
-      Environment: {Variables: {LUNAS_UPSTREAM_SECRET_ARN: !If [HasUpstreams, !Ref UpstreamSecret, ""]}}
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadUpstreamSecret
-        - !Ref ReadItems
-        - !Ref PutItems
+      Environment:
+        Variables:
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/sign-in"}}
+        Messages:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt PointsJobsQueue.Arn
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            Enabled: !If [HasAs400, true, false]
 
-  # The daily report
-
-  GetDailyReport:
+  PollTick:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/get-daily-report
-      MemorySize: 1024 # for its share of a processor
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-        - !Ref QueryItems
+      CodeUri: build/poll-tick
+      Role: !GetAtt RoleOfPollTick.Arn
+      Timeout: 45
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/reports/daily"}}
+        Messages:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt PollTickQueue.Arn
+            FunctionResponseTypes: [ReportBatchItemFailures]
 
-  # Pages
-
-  ShowCheckout:
+  Preflight:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/show-checkout
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
+      CodeUri: build/preflight
+      Role: !GetAtt RoleWithNoTable.Arn
+      Timeout: 25
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/pay/{id}"}}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: OPTIONS, Path: "/{proxy+}"}}
+
+  PushNotification:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/push-notification
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes/{id}/notifications"}}
+
+  PushPlainNotification:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/push-plain-notification
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes/{id}/notifications/plain"}}
+
+  PushTransactions:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/push-transactions
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes/{id}/transactions"}}
+
+  ReadQris:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/read-qris
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      MemorySize: 1024
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/qris/read"}}
+
+  RedeliverEvent:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/redeliver-event
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/events/{id}/redeliver"}}
+
+  ReleaseHold:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/release-hold
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/holds/{id}/release"}}
+
+  ResolveTransaction:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/resolve-transaction
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/transactions/{id}/resolve"}}
+
+  RevokeKey:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/revoke-key
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/api/keys/{id}"}}
+
+  Schedule:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/schedule
+      Role: !GetAtt RoleToWriteAndSecret.Arn
+      Timeout: 55
+      # Neither Lambda nor the scheduler retries, because the next minute does the same work.
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
+      Events:
+        Minute:
+          Type: ScheduleV2
+          Properties:
+            OmitName: true # or SAM fixes it, and a second stack in the account fails
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
+
+  SendHeartbeat:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/send-heartbeat
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes/{id}/heartbeat"}}
+
+  SettleOrder:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/settle-order
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/orders/{id}/settle"}}
 
   ShowApp:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/show-app
-      Policies:
-        - !Ref ReadSecret
+      Role: !GetAtt RoleWithNoTable.Arn
+      Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/app"}}
 
+  ShowCheckout:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/show-checkout
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/pay/{id}"}}
+
   ShowConsole:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/show-console
-      Policies:
-        - !Ref ReadSecret
+      Role: !GetAtt RoleWithNoTable.Arn
+      Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/console"}}
 
-  GetOwnKey:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/get-own-key
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/keys/self"}}
-
-  DrawMemberQr:
-    Type: AWS::Serverless::Function
-    Properties:
-      CodeUri: build/draw-member-qr
-      Policies:
-        - !Ref ReadSecret
-        - !Ref ReadItems
-      Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/member-qr"}}
-
   ShowDocs:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/show-docs
-      Policies:
-        - !Ref ReadSecret
+      Role: !GetAtt RoleWithNoTable.Arn
+      Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/docs"}}
 
-  GetAsset:
+  SignInToHost:
     Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
     Properties:
-      CodeUri: build/get-asset
-      Policies:
-        - !Ref ReadSecret
+      CodeUri: build/sign-in-to-host
+      Role: !GetAtt RoleToWriteAndTokensAndAs400.Arn
+      Timeout: 25
+      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
       Events:
-        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/assets/{version}/{file}"}}
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/sign-in"}}
+
+  StartGopayLogin:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/start-gopay-login
+      Role: !GetAtt RoleToWriteAndSecret.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/logins/gopay"}}
+
+  StartReconciliation:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/start-reconciliation
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/reconciliation"}}
+
+  UpdateScope:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/update-scope
+      Role: !GetAtt RoleToWriteAndSecret.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/api/scopes/{id}"}}
+
+  UpdateSettings:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/update-settings
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/api/settings"}}
+
+  VerifyGopayLogin:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/verify-gopay-login
+      Role: !GetAtt RoleToWriteAndSecret.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/logins/gopay/verify"}}
+
+  VerifyWallet:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/verify-wallet
+      Role: !GetAtt RoleToReadAndSecret.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/wallet/verification"}}
+
+  VoidCp:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/void-cp
+      Role: !GetAtt RoleToWriteAndTokensAndAs400.Arn
+      Timeout: 25
+      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/void-cp"}}
+
+  WalletJobs:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/wallet-jobs
+      Role: !GetAtt RoleOfWalletJobs.Arn
+      Timeout: 60
+      Events:
+        Messages:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt WalletJobsQueue.Arn
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
+  WebhookJobs:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/webhook-jobs
+      Role: !GetAtt RoleOfWebhookJobs.Arn
+      Timeout: 60
+      Events:
+        Messages:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt WebhookJobsQueue.Arn
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
+  Writer:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/writer
+      Role: !GetAtt RoleOfWriter.Arn
+      Timeout: 30
+      Events:
+        Messages:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt WriterQueue.Arn
+            FunctionResponseTypes: [ReportBatchItemFailures]

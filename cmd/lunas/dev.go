@@ -7,7 +7,6 @@ import (
 	"net"
 
 	"lunas/shared/app"
-	"lunas/shared/app/heavy"
 	"lunas/shared/app/local"
 	"lunas/shared/platform/clock"
 	"lunas/shared/sandbox"
@@ -19,7 +18,7 @@ type devCommand struct {
 }
 
 func (c devCommand) Run(ctx context.Context) (err error) {
-	config, err := app.FromEnvironment[app.Config]()
+	config, err := app.FromEnvironment()
 	if err != nil {
 		return err
 	}
@@ -39,7 +38,7 @@ func (c devCommand) Run(ctx context.Context) (err error) {
 	}
 
 	world.Configure(&config)
-	a := app.New(storage.Platform(), config, heavy.Parts)
+	a := app.New(storage.Platform(), config)
 	if err := world.Seed(ctx, a); err != nil {
 		return fmt.Errorf("add the demo data: %w", err)
 	}

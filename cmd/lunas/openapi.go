@@ -4,13 +4,12 @@ import (
 	"os"
 
 	"lunas/shared/app"
-	"lunas/shared/app/heavy"
 )
 
 type openAPICommand struct{}
 
 func (openAPICommand) Run() error {
-	document, err := app.Unconnected(heavy.Parts).Document()
+	document, err := app.Unconnected().Document()
 	if err == nil {
 		_, err = os.Stdout.Write(document)
 	}

@@ -7,7 +7,6 @@ import (
 	"net"
 
 	"lunas/shared/app"
-	"lunas/shared/app/heavy"
 	"lunas/shared/app/local"
 	"lunas/shared/platform/clock"
 )
@@ -37,7 +36,7 @@ Example:
 }
 
 func (c serveCommand) Run(ctx context.Context) (err error) {
-	config, err := app.FromEnvironment[app.Config]()
+	config, err := app.FromEnvironment()
 	if err != nil {
 		return err
 	}
@@ -51,7 +50,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 
-	a := app.New(storage.Platform(), config, heavy.Parts)
+	a := app.New(storage.Platform(), config)
 	fmt.Printf("Lunas is at http://%s, with the real providers.\n", listener.Addr())
 	if storage.Fresh && config.AdminKey == "" {
 		fmt.Printf("Admin key, shown this once: %s\n", a.AdminKey)

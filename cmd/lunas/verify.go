@@ -35,7 +35,7 @@ func (verifyCommand) Help() string {
 }
 
 func (c verifyCommand) Run(ctx context.Context) error {
-	config, err := app.FromEnvironment[app.Config]()
+	config, err := app.FromEnvironment()
 	if err != nil {
 		return err
 	}

@@ -9,8 +9,8 @@ import (
 	"net/url"
 	"time"
 
-	"lunas/shared/app"
 	"lunas/shared/app/local"
+	"lunas/shared/app/wiring"
 	"lunas/shared/platform/auth"
 	"lunas/shared/wallet"
 )
@@ -19,7 +19,7 @@ import (
 func lunasAnswers(ctx context.Context, address string) bool {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	health, err := exchange[app.Health](ctx, remote{URL: address}, http.MethodGet, "/health", nil)
+	health, err := exchange[wiring.Health](ctx, remote{URL: address}, http.MethodGet, "/health", nil)
 	return err == nil && health.Status == "ok"
 }
 

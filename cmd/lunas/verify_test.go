@@ -13,6 +13,7 @@ import (
 
 	"lunas/shared/app"
 	"lunas/shared/app/local"
+	"lunas/shared/app/wiring"
 	"lunas/shared/platform/awstest"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/table"
@@ -33,7 +34,7 @@ func startWalletServer(t *testing.T, at local.Location, adminKey string) walletS
 	if err != nil {
 		t.Fatal(err)
 	}
-	a := app.New(storage.Platform(), app.Config{AdminKey: adminKey})
+	a := app.New(storage.Platform(), app.Config{Config: wiring.Config{AdminKey: adminKey}})
 	server := httptest.NewServer(a.Handler())
 	s := walletServer{sandboxtest.Client{T: t, URL: server.URL, Key: a.AdminKey}, a, func() { _ = storage.Close() }}
 	t.Cleanup(s.stop)

@@ -2,9 +2,12 @@ package app
 
 import (
 	"fmt"
+	"os"
+	"reflect"
 
 	"github.com/caarlos0/env/v11"
 
+	"lunas/shared/app/wiring"
 	"lunas/shared/feeds/gopay"
 	"lunas/shared/feeds/shopee"
 	"lunas/shared/orders"
@@ -12,17 +15,9 @@ import (
 	"lunas/shared/webhooks"
 )
 
-// Config is what the environment says. Every name starts with LUNAS_.
+// Config is every part's settings, for a Lunas in one process. A Lambda reads only those of its own parts.
 type Config struct {
-	// AdminKey replaces the first admin key that is derived from the secret.
-	AdminKey string `env:"ADMIN_KEY"`
-	// Secret replaces the one in Secrets Manager or in the data directory.
-	Secret    string   `env:"SECRET"`
-	PublicURL string   `env:"PUBLIC_URL"`
-	Origins   []string `env:"CORS_ORIGINS"`
-	// SaySandbox is set by the sandbox, and by no variable.
-	SaySandbox bool
-
+	wiring.Config
 	GoPay    gopay.Config
 	Shopee   shopee.Config
 	AS400    as400.Config
@@ -30,11 +25,20 @@ type Config struct {
 	Webhooks webhooks.Config
 }
 
-// FromEnvironment reads the variables that T's fields name.
-func FromEnvironment[T any]() (T, error) {
-	config, err := env.ParseAsWithOptions[T](env.Options{Prefix: "LUNAS_"})
-	if err != nil {
-		return config, fmt.Errorf("read the LUNAS_ variables: %w", err)
+// FromEnvironment reads the LUNAS_ variables.
+func FromEnvironment() (config Config, err error) {
+	err = wiring.Variables(env.ToMap(os.Environ()))(&config)
+	return config, err
+}
+
+// fill is a wiring.Source. It copies the field that has the settings' type.
+func (c Config) fill(settings any) error {
+	into := reflect.ValueOf(settings).Elem()
+	for field, value := range reflect.ValueOf(c).Fields() {
+		if field.Type == into.Type() {
+			into.Set(value)
+			return nil
+		}
 	}
-	return config, nil
+	panic(fmt.Sprintf("app.Config needs a field of type %s", into.Type()))
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
-	"lunas/shared/app"
 	"lunas/shared/app/local"
+	"lunas/shared/app/wiring"
 	"lunas/shared/platform"
 	"lunas/shared/platform/queue"
 	"lunas/shared/sandbox/sandboxtest"
@@ -88,11 +88,11 @@ func (r *releases) Release(ctx context.Context, _ queue.Name, receipt string, _ 
 func TestAConsumerThatRunsOutOfTimeFreesItsGroupBeforeLambdaKillsIt(t *testing.T) {
 	var released releases
 	l := sandboxtest.Start(t, sandboxtest.Options{Storage: func(s *local.Storage) { released.Engine, s.Queue = s.Queue, &released }})
-	stuck := app.New(l.Storage.Platform(), app.Config{})
-	stuck.Add(platform.Module{Consumers: []queue.Consumer{{Queue: "stuck.fifo", Handle: func(ctx context.Context, _ []byte) error {
+	module := platform.Module{Consumers: []queue.Consumer{{Queue: "stuck.fifo", Handle: func(ctx context.Context, _ []byte) error {
 		<-ctx.Done()
 		return ctx.Err()
-	}}}})
+	}}}}
+	stuck := wiring.New(l.Storage.Platform(), wiring.Variables(map[string]string{}), func(*wiring.Wiring) platform.Module { return module })
 	handler, err := stuck.Function("stuck")
 	if err != nil {
 		t.Fatal(err)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambdacontext"
 
-	"lunas/shared/app"
+	"lunas/shared/app/function"
 	"lunas/shared/platform/metrics"
 	"lunas/shared/sandbox/sandboxtest"
 )
@@ -19,7 +19,7 @@ import (
 func logged(act func()) []byte {
 	var lines bytes.Buffer
 	defer slog.SetDefault(slog.Default())
-	slog.SetDefault(app.LambdaLogger(&lines, "lunas-prod", "schedule"))
+	slog.SetDefault(function.Logger(&lines, "lunas-prod", "schedule"))
 	act()
 	return lines.Bytes()
 }

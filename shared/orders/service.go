@@ -15,6 +15,7 @@ import (
 	"lunas/shared/orders/smsactivate"
 	"lunas/shared/platform"
 	"lunas/shared/platform/jobs"
+	"lunas/shared/platform/needs"
 	"lunas/shared/wallet"
 )
 
@@ -46,7 +47,7 @@ func New(p platform.Platform, wallets *wallet.Service, config Config) *Service {
 func (s *Service) Module() platform.Module {
 	return platform.Module{
 		Routes: s.routes(),
-		Workers: []jobs.Worker{{Queue: jobQueue, Handlers: map[string]jobs.Handler{
+		Workers: []jobs.Worker{{Queue: jobQueue, Needs: needs.Needs{Numbers: true, OffWithoutUpstream: true}, Handlers: map[string]jobs.Handler{
 			advanceJob.Name: s.advance,
 			wakeJob.Name:    s.wake,
 		}}},

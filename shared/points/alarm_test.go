@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"lunas/shared/app"
+	"lunas/shared/app/function"
 	"lunas/shared/platform/metrics"
 	"lunas/shared/sandbox/sandboxtest"
 )
@@ -18,7 +18,7 @@ func TestAnOldUnknownAndADifferenceRaiseTheirAlarms(t *testing.T) {
 	raises := func(trouble metrics.Trouble, act func()) bool {
 		var lines bytes.Buffer
 		defer slog.SetDefault(slog.Default())
-		slog.SetDefault(app.LambdaLogger(&lines, "lunas", "points-jobs"))
+		slog.SetDefault(function.Logger(&lines, "lunas", "points-jobs"))
 		act()
 		return bytes.Contains(lines.Bytes(), []byte(`"`+trouble+`":1`))
 	}

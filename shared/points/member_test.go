@@ -105,16 +105,16 @@ func TestWithoutAHostPointsAreUnavailableAndNothingIsScheduled(t *testing.T) {
 
 func TestTheHostsSettingsComeFromTheEnvironment(t *testing.T) {
 	t.Setenv("LUNAS_AS400_URL", "http://127.0.0.1:10010/web/services/LUNAS")
-	config, err := app.FromEnvironment[app.Config]()
+	config, err := app.FromEnvironment()
 	if err != nil || config.AS400.URL == "" || config.AS400.Zone != nil {
 		t.Fatalf("got %+v, %v", config.AS400, err)
 	}
 	t.Setenv("LUNAS_AS400_ZONE", "Asia/Makassar")
-	if config, err = app.FromEnvironment[app.Config](); err != nil || config.AS400.Zone.String() != "Asia/Makassar" {
+	if config, err = app.FromEnvironment(); err != nil || config.AS400.Zone.String() != "Asia/Makassar" {
 		t.Errorf("got %v, %v", config.AS400.Zone, err)
 	}
 	t.Setenv("LUNAS_AS400_ZONE", "Asia/Surabaya")
-	if _, err = app.FromEnvironment[app.Config](); err == nil {
+	if _, err = app.FromEnvironment(); err == nil {
 		t.Error("a zone that does not exist was accepted")
 	}
 }

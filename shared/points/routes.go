@@ -6,6 +6,7 @@ import (
 
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/needs"
 	"lunas/shared/points/as400"
 )
 
@@ -20,10 +21,12 @@ func (s *Service) routes() []httpapi.Route {
 		route(s, httpapi.Operation{
 			Name: "create-member-token", Method: http.MethodPost, Path: "/member-token", Allow: server,
 			Summary: "Issue the token for a member's QR, good for 30 seconds",
+			Needs:   needs.Needs{Table: needs.Read, Tokens: true},
 		}, s.issueToken),
 		route(s, httpapi.Operation{
 			Name: "get-member-info", Method: http.MethodGet, Path: "/member-info", Allow: tills,
 			Summary: "Exchange a scanned token for the member's profile and balance", Refusals: []int{404},
+			Needs: needs.Needs{Table: needs.Write, AS400: true},
 		}, s.memberInfo),
 		route(s, httpapi.Operation{
 			Name: "deduct-cp", Method: http.MethodPost, Path: "/deduct-cp", Allow: tills,
@@ -31,11 +34,13 @@ func (s *Service) routes() []httpapi.Route {
 			Description: "After 423, 503, 504 or no reply, send the same request again.",
 			// UNAVAILABLE would say that nothing was deducted, and an earlier request may have done so.
 			Unfinished: outcomeUnknown("Lunas could not reach its records"),
+			Needs:      needs.Needs{AS400: true},
 		}, s.deductCP),
 		route(s, httpapi.Operation{
 			Name: "void-cp", Method: http.MethodPost, Path: "/void-cp", Allow: tills,
 			Summary: "Give a deduction's points back, once", Statuses: []int{200, 202}, Refusals: []int{423},
 			Description: "202 means that the void is stored, and that Lunas will finish it.",
+			Needs:       needs.Needs{AS400: true},
 		}, s.voidCP),
 		route(s, httpapi.Operation{
 			Name: "get-deduction", Method: http.MethodGet, Path: "/deduction", Allow: append(tills, readers...),
@@ -70,6 +75,7 @@ func (s *Service) routes() []httpapi.Route {
 			Name: "sign-in-to-host", Method: http.MethodPost, Path: "/sign-in", Allow: admin,
 			Summary:     "Try the AS/400's user and password once more",
 			Description: "Lunas stops calling a host that has rejected them. Each try that fails counts towards disabling the profile.",
+			Needs:       needs.Needs{AS400: true},
 		}, s.signInAgain),
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"lunas/shared/platform"
 	"lunas/shared/platform/jobs"
+	"lunas/shared/platform/needs"
 	"lunas/shared/platform/queue"
 	"lunas/shared/points/as400"
 )
@@ -43,7 +44,8 @@ func New(p platform.Platform, config as400.Config) *Service {
 // Module returns the domain's functions.
 func (s *Service) Module() platform.Module {
 	handlers := map[string]jobs.Handler{resolveJob.Name: s.resolve, syncJob.Name: s.sync, compareJob.Name: s.reconcile}
-	m := platform.Module{Routes: s.routes(), Workers: []jobs.Worker{{Queue: jobQueue, Handlers: handlers}}}
+	needed := needs.Needs{AS400: true, OffWithoutUpstream: true, MemoryMB: 1024} // it compares a whole day in one run
+	m := platform.Module{Routes: s.routes(), Workers: []jobs.Worker{{Queue: jobQueue, Handlers: handlers, Needs: needed}}}
 	if s.configured {
 		m.EveryMinute = []func(context.Context) error{s.queueMinute}
 		return m

@@ -4,6 +4,7 @@ package poller
 import (
 	"lunas/shared/matching"
 	"lunas/shared/platform"
+	"lunas/shared/platform/needs"
 	"lunas/shared/platform/queue"
 	"lunas/shared/scopes"
 	"lunas/shared/uniqueamount"
@@ -30,5 +31,5 @@ func New(p platform.Platform, totals *uniqueamount.Method, matcher *matching.Ser
 
 // Module returns the poller's function.
 func (s *Service) Module() platform.Module {
-	return platform.Module{Consumers: []queue.Consumer{{Queue: scopes.TickQueue, Handle: s.tick}}}
+	return platform.Module{Consumers: []queue.Consumer{{Queue: scopes.TickQueue, Handle: s.tick, Needs: needs.Needs{Secret: true}}}}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"lunas/shared/app"
+	"lunas/shared/app/wiring"
 	"lunas/shared/platform"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/upstream"
@@ -70,7 +71,7 @@ func (inv *invocation) alive() bool { return !inv.dead.Load() && time.Now().Befo
 
 // routine reports whether the invocation is work that goes on whatever else happens.
 func (inv *invocation) routine() bool {
-	return inv.function == app.ScheduleFunction || strings.Contains(inv.subject, `"sync-journal"`) || strings.Contains(inv.subject, `"compare-day"`)
+	return inv.function == wiring.ScheduleFunction || strings.Contains(inv.subject, `"sync-journal"`) || strings.Contains(inv.subject, `"compare-day"`)
 }
 
 // invoke runs a function on an event, and reports whether it answered.
@@ -103,7 +104,7 @@ func (l *lambdas) take(function string, d dice) lambda.Handler {
 	}
 	skew := d.between(-maxSkew, maxSkew).Truncate(time.Millisecond)
 	p := platform.New(l.w.table, l.w.queues, func() time.Time { return now().Add(skew) }, l.secret)
-	instance, err := app.New(p, configuration()).Function(function)
+	instance, err := app.Alone(p, configuration(), function)
 	l.w.must(err)
 	return instance
 }
@@ -114,7 +115,7 @@ func (l *lambdas) keepSchedule(d dice) {
 		for range l.w.faults.copies(d) {
 			l.w.spawn(d, func(d dice) {
 				if d.sleep(l.w.ctx, d.between(0, time.Minute)) {
-					l.invoke(d, app.ScheduleFunction, "", workerTimeout, struct{}{}, nil)
+					l.invoke(d, wiring.ScheduleFunction, "", workerTimeout, struct{}{}, nil)
 				}
 			})
 		}

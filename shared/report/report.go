@@ -15,6 +15,7 @@ import (
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/needs"
 	"lunas/shared/points"
 	"lunas/shared/wallet"
 )
@@ -37,6 +38,7 @@ func (b Books) Module() platform.Module {
 		Name: "get-daily-report", Method: http.MethodGet, Path: "/api/reports/daily", Allow: []actor.Role{actor.Viewer},
 		Summary:     "Sum up each day",
 		Description: "Today by default, and at most 92 days, in one page. Each figure is the sum of the rows that its list exports for that day.",
+		Needs:       needs.Needs{MemoryMB: 1024}, // for its share of a processor
 	}, b.daily)}}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/needs"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
@@ -20,6 +21,7 @@ func (s *Service) routes() []httpapi.Route {
 			Name: "create-scope", Method: http.MethodPost, Path: "/api/scopes", Allow: admin,
 			Summary: "Register a store with its static QRIS", Statuses: []int{201},
 			Rejects: RegistrationRejects,
+			Needs:   needs.Needs{Secret: true},
 		}, s.createScope),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-scopes", Method: http.MethodGet, Path: "/api/scopes", Allow: readers,
@@ -35,6 +37,7 @@ func (s *Service) routes() []httpapi.Route {
 			Summary:     "Change a store's name, credentials, settings or provider",
 			Rejects:     httpapi.Rejects{reject.NotFound: 404},
 			Description: "New credentials are tried at once, and the reply waits up to 3 s for the result.",
+			Needs:       needs.Needs{Secret: true},
 		}, s.updateScope),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "archive-scope", Method: http.MethodDelete, Path: "/api/scopes/{id}", Allow: admin,

@@ -6,6 +6,7 @@ import (
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/needs"
 	"lunas/shared/platform/reject"
 )
 
@@ -47,6 +48,7 @@ func (s *Service) routes() []httpapi.Route {
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-customer-token", Method: http.MethodPost, Path: "/api/accounts/{id}/token", Allow: server,
 			Summary: "Sign a customer in for an hour", Refusals: []int{404},
+			Needs: needs.Needs{Table: needs.Read, Tokens: true},
 		}, s.createToken),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-adjustment", Method: http.MethodPost, Path: "/api/accounts/{id}/adjustments", Allow: admin,
@@ -75,6 +77,7 @@ func (s *Service) routes() []httpapi.Route {
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-hold", Method: http.MethodGet, Path: "/api/holds/{id}", Allow: readers,
 			Summary: "Read a hold", Refusals: []int{404},
+			Needs: needs.Needs{Table: needs.Write},
 		}, s.getHold),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "capture-hold", Method: http.MethodPost, Path: "/api/holds/{id}/capture", Allow: server,
@@ -89,6 +92,7 @@ func (s *Service) routes() []httpapi.Route {
 			Name: "verify-wallet", Method: http.MethodGet, Path: VerificationPath, Allow: admin,
 			Summary:     "Recompute every account from its ledger and its holds",
 			Description: "One call does a few seconds of the work. Follow nextCursor until it is null, as `lunas verify` does.",
+			Needs:       needs.Needs{Secret: true},
 		}, s.verify),
 	}
 }

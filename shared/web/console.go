@@ -6,6 +6,7 @@ import (
 
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/needs"
 	"lunas/shared/qris"
 )
 
@@ -20,6 +21,7 @@ func consoleRoutes() []httpapi.Route {
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "draw-member-qr", Method: http.MethodPost, Path: "/api/as400/member-qr", Allow: []actor.Role{actor.Server},
 			Summary: "Draw a member's token as a QR", Produces: "image/png",
+			Needs: needs.Needs{Table: needs.Read},
 		}, drawMemberQR),
 	}
 }

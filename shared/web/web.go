@@ -8,6 +8,7 @@ import (
 	"lunas/shared/platform"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/needs"
 )
 
 // Config is how the pages present themselves.
@@ -29,13 +30,18 @@ func Module(config Config, service *payments.Service) platform.Module {
 			Name: name, Method: http.MethodGet, Path: path, Summary: summary, Allow: []actor.Role{actor.Anyone}, Produces: "text/html",
 		}
 	}
-	asset := page("get-asset", "/assets/{version}/{file}", "A script, style or icon of the pages")
+	static := func(name, path, summary string) httpapi.Operation {
+		op := page(name, path, summary)
+		op.Needs.Table = needs.NoTable
+		return op
+	}
+	asset := static("get-asset", "/assets/{version}/{file}", "A script, style or icon of the pages")
 	asset.Produces = "*/*"
 	return platform.Module{Routes: append(consoleRoutes(),
 		httpapi.NewRoute(page("show-checkout", "/pay/{id}", "The buyer's page"), p.checkout),
-		httpapi.NewRoute(page("show-app", "/app", "The customer's page"), p.shell("app")),
-		httpapi.NewRoute(page("show-console", "/console", "The merchant's console"), p.shell("console")),
-		httpapi.NewRoute(page("show-docs", "/docs", "The API reference"), p.shell("docs")),
+		httpapi.NewRoute(static("show-app", "/app", "The customer's page"), p.shell("app")),
+		httpapi.NewRoute(static("show-console", "/console", "The merchant's console"), p.shell("console")),
+		httpapi.NewRoute(static("show-docs", "/docs", "The API reference"), p.shell("docs")),
 		httpapi.NewRoute(asset, serveAsset),
 	)}
 }

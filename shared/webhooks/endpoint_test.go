@@ -145,7 +145,7 @@ func TestAnEndpointThatAnswersGoneIsDisabled(t *testing.T) {
 func TestOutsideTheSandboxAPrivateHostWorksOnlyWhileItIsListed(t *testing.T) {
 	t.Setenv("LUNAS_WEBHOOK_HOSTS", "erp.internal, 127.0.0.1")
 	l := sandboxtest.Start(t, sandboxtest.Options{Config: func(c *app.Config) {
-		settings, err := app.FromEnvironment[app.Config]()
+		settings, err := app.FromEnvironment()
 		if err != nil {
 			t.Fatal(err)
 		}

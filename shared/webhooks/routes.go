@@ -5,6 +5,7 @@ import (
 
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/needs"
 )
 
 func (s *Service) routes() []httpapi.Route {
@@ -16,6 +17,7 @@ func (s *Service) routes() []httpapi.Route {
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-webhook", Method: http.MethodPost, Path: "/api/webhooks", Allow: admin,
 			Summary: "Register an endpoint, whose secret is shown once", Statuses: []int{201}, Refusals: []int{404, 429},
+			Needs: needs.Needs{Secret: true},
 		}, s.createWebhook),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-webhooks", Method: http.MethodGet, Path: "/api/webhooks", Allow: readers,

@@ -13,6 +13,7 @@ import (
 	"lunas/shared/platform"
 	"lunas/shared/platform/egress"
 	"lunas/shared/platform/jobs"
+	"lunas/shared/platform/needs"
 	"lunas/shared/platform/outbox"
 )
 
@@ -49,7 +50,7 @@ func New(p platform.Platform, config Config, checkScope func(ctx context.Context
 func (s *Service) Module() platform.Module {
 	return platform.Module{
 		Routes: s.routes(),
-		Workers: []jobs.Worker{{Queue: outbox.FanOut.Queue, Handlers: map[string]jobs.Handler{
+		Workers: []jobs.Worker{{Queue: outbox.FanOut.Queue, Needs: needs.Needs{Secret: true}, Handlers: map[string]jobs.Handler{
 			outbox.FanOut.Name: s.fanOut,
 			resumeJob.Name:     s.resume,
 		}}},

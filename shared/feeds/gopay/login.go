@@ -12,6 +12,7 @@ import (
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
+	"lunas/shared/platform/needs"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/table"
 	"lunas/shared/poller"
@@ -25,12 +26,14 @@ func Module(service *scopes.Service, cfg Config, client *http.Client) platform.M
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "start-gopay-login", Method: http.MethodPost, Path: "/api/logins/gopay", Allow: admin,
 			Summary: "Have GoPay text a code to the merchant's phone", Refusals: []int{429},
+			Needs: needs.Needs{Secret: true},
 		}, s.start),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "verify-gopay-login", Method: http.MethodPost, Path: "/api/logins/gopay/verify", Allow: admin,
 			Summary: "Register the merchant's store, or renew its credentials", Statuses: []int{201, 200}, Refusals: []int{404, 409, 429},
 			Rejects:     scopes.RegistrationRejects,
 			Description: "Once GoPay has taken the code, a request that is refused can be corrected and sent again with the same code.",
+			Needs:       needs.Needs{Secret: true},
 		}, s.verify),
 	}}
 }

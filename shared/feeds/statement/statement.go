@@ -16,6 +16,7 @@ import (
 	"lunas/shared/platform"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/needs"
 	"lunas/shared/scopes"
 )
 
@@ -33,6 +34,7 @@ func Module(service *matching.Service) platform.Module {
 		Summary:     "Import a GoBiz or ShopeePay report",
 		Description: "The body is the file, as CSV or XLSX. Send it again with each nextOffset until that is null. Repeating a call does no harm.",
 		Refusals:    []int{404, 413}, MaxBodyBytes: httpapi.MaxFileBytes,
+		Needs: needs.Needs{MemoryMB: 1024}, // a workbook is unzipped in memory
 	}, (&importer{matching: service}).importPage)}}
 }
 

@@ -9,6 +9,7 @@ import (
 	"lunas/shared/platform"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/needs"
 	"lunas/shared/qris"
 	"lunas/shared/qris/picture"
 )
@@ -20,6 +21,7 @@ func Module() platform.Module {
 	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
 		Name: "read-qris", Method: http.MethodPost, Path: "/api/qris/read", Allow: []actor.Role{actor.Admin},
 		Summary: "Read a QRIS from a PNG or JPEG", MaxBodyBytes: httpapi.MaxFileBytes, Refusals: []int{413},
+		Needs: needs.Needs{Table: needs.Read, MemoryMB: 1024}, // a decoded photo is large
 	}, r.read)}}
 }
 

@@ -32,8 +32,8 @@ func TestAFunctionWithoutTheSecretFollowsTheFirstAdminKeyThroughARotation(t *tes
 	clock := func() time.Time { return now }
 	s, err := secret.Open(t.Context(), func(context.Context) (string, error) { return text, nil }, clock)
 	must(err)
-	schedule := New(platform.New(items, nil, clock, s), "", nil)
-	route := New(platform.New(items, nil, clock, secret.Secret{}), "", nil)
+	schedule := New(platform.New(items, nil, clock, s), "")
+	route := New(platform.New(items, nil, clock, secret.Secret{}), "")
 	after := func(wait time.Duration) {
 		now = now.Add(wait)
 		must(s.Refresh(t.Context()))

@@ -30,10 +30,9 @@ type Keys struct {
 }
 
 // New returns the keys. The first admin key is the configured one or, if that is empty, is derived from the secret.
-// checkScope refuses a feed key for a scope that does not exist.
-func New(p platform.Platform, configured string, checkScope func(ctx context.Context, id string) error) *Keys {
+func New(p platform.Platform, configured string) *Keys {
 	trusted, _ := lru.New[string, trustedKey](4096) // fails only for a size below one
-	return &Keys{Platform: p, configured: configured, checkScope: checkScope, trusted: trusted}
+	return &Keys{Platform: p, configured: configured, trusted: trusted}
 }
 
 type storedKey struct {

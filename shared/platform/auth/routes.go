@@ -16,8 +16,9 @@ import (
 // ErrKeyInUse rejects a key that would revoke itself.
 const ErrKeyInUse reject.Code = "KEY_IN_USE"
 
-// Module returns the routes for keys.
-func (k *Keys) Module() platform.Module {
+// Module returns the routes for keys. checkScope rejects the id of a scope that does not exist.
+func (k *Keys) Module(checkScope func(ctx context.Context, id string) error) platform.Module {
+	k.checkScope = checkScope
 	admin := []actor.Role{actor.Admin}
 	return platform.Module{Routes: []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{

@@ -15,8 +15,13 @@ func (a API) Preflight(routes ...Route) http.Handler {
 	return a.allowOrigins(routes, http.HandlerFunc(noRoute))
 }
 
-// allowOrigins lets the configured origins call the routes that are meant for a
-// customer's or a buyer's browser. The others take keys that no browser should hold.
+// ForBrowsers reports whether the route is meant for a customer's or a buyer's browser.
+// The others take keys that no browser should hold.
+func (op Operation) ForBrowsers() bool {
+	return slices.Contains(op.Allow, actor.Customer) || strings.HasPrefix(op.Path, "/pay/")
+}
+
+// allowOrigins lets the configured origins call the routes that are for browsers.
 func (a API) allowOrigins(routes []Route, next http.Handler) http.Handler {
 	if len(a.Origins) == 0 {
 		return next
@@ -31,7 +36,7 @@ func (a API) allowOrigins(routes []Route, next http.Handler) http.Handler {
 
 	forBrowsers := http.NewServeMux()
 	for _, route := range routes {
-		if slices.Contains(route.Allow, actor.Customer) || strings.HasPrefix(route.Path, "/pay/") {
+		if route.ForBrowsers() {
 			forBrowsers.Handle(route.Method+" "+route.Path, allowed)
 		}
 	}

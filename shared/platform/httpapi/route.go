@@ -17,6 +17,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/needs"
 )
 
 // Limits on request bodies.
@@ -39,6 +40,9 @@ type Operation struct {
 	Produces     string  // the media type of a File
 	// Unfinished, if set, replaces UNAVAILABLE as the answer when Lunas itself fails, even at checking the key.
 	Unfinished *Error
+	// AnswersHead has the gateway send a GET route's Lambda HEAD requests too, as monitors make them.
+	AnswersHead bool
+	Needs       needs.Needs
 }
 
 // Route is an operation with its handler.

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"lunas/shared/platform/needs"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/table"
 )
@@ -29,6 +30,7 @@ var Done time.Time
 type Worker struct {
 	Queue    queue.Name
 	Handlers map[string]Handler // by Kind.Name
+	Needs    needs.Needs
 }
 
 // runningKind is the context key for the kind of job being run.
@@ -36,7 +38,7 @@ type runningKind struct{}
 
 // Consumer connects a worker to its queue.
 func (s *Scheduler) Consumer(w Worker) queue.Consumer {
-	return queue.Consumer{Queue: w.Queue, Handle: func(ctx context.Context, body []byte) error {
+	return queue.Consumer{Queue: w.Queue, Needs: w.Needs, Handle: func(ctx context.Context, body []byte) error {
 		var message reminder
 		if err := json.Unmarshal(body, &message); err != nil {
 			return fmt.Errorf("read reminder: %w", err)

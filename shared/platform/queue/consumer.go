@@ -9,12 +9,15 @@ import (
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
+
+	"lunas/shared/platform/needs"
 )
 
 // Consumer handles the messages of one queue. An error brings the message back.
 type Consumer struct {
 	Queue  Name
 	Handle func(ctx context.Context, body []byte) error
+	Needs  needs.Needs
 }
 
 // Function is the name of the consumer's Lambda.

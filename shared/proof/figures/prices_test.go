@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"lunas/shared/app"
+	"lunas/shared/app/wiring"
 	"lunas/shared/platform/queue"
 	"lunas/shared/sandbox/sandboxtest"
 )
@@ -103,7 +103,7 @@ func (b bill) add(in *invocation, d deployment, isRoute bool) {
 	switch {
 	case isRoute:
 		b["api"] += perHTTPRequest + float64(in.replyBytes)*perEgressGB/gb
-	case in.function == app.ScheduleFunction:
+	case in.function == wiring.ScheduleFunction:
 		b["scheduler"] += perScheduleRun
 	case in.function == "writer":
 		b["sqs"] += receiveAndDelete * perFIFORequest

@@ -18,6 +18,7 @@ import (
 
 	"lunas/shared/app"
 	"lunas/shared/app/local"
+	"lunas/shared/app/wiring"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/table/bolt"
 	"lunas/shared/sandbox/sandboxtest"
@@ -60,8 +61,8 @@ func newRig(t testing.TB, configure func(*app.Config)) *rig {
 	for _, route := range r.App.Routes() {
 		r.routes[route.Name] = route
 	}
-	for _, name := range functionsOf(r.App) {
-		r.handlers[name], err = r.App.Function(name)
+	for _, f := range app.Functions() {
+		r.handlers[f.Name], err = r.App.Function(f.Name)
 		must(t, err)
 	}
 
@@ -73,17 +74,6 @@ func newRig(t testing.TB, configure func(*app.Config)) *rig {
 	r.client = sandboxtest.Client{T: t, URL: server.URL, Key: r.Key}
 	r.queues.deliverDue()
 	return r
-}
-
-func functionsOf(a *app.App) []string {
-	names := []string{app.ScheduleFunction, app.PreflightFunction}
-	for _, route := range a.Routes() {
-		names = append(names, route.Name)
-	}
-	for _, consumer := range a.Consumers() {
-		names = append(names, consumer.Function())
-	}
-	return names
 }
 
 func must(t testing.TB, err error) {
@@ -104,7 +94,7 @@ func (r *rig) wait(d time.Duration) {
 // skip moves the clock and then runs the schedule once.
 func (r *rig) skip(d time.Duration) {
 	r.wait(d)
-	in := &invocation{function: app.ScheduleFunction}
+	in := &invocation{function: wiring.ScheduleFunction}
 	r.invoke(in, struct{}{}, new(json.RawMessage))
 	r.observe(in)
 	r.queues.deliverDue()
@@ -165,7 +155,7 @@ func (r *rig) call(route, id string, body any) fields {
 func (r *rig) send(call request) reply {
 	r.T.Helper()
 	route, known := r.routes[call.route]
-	if call.route == app.PreflightFunction {
+	if call.route == wiring.PreflightFunction {
 		route.Method, route.Path = http.MethodOptions, "/pay/{id}/status"
 	} else if !known {
 		r.T.Fatalf("there is no route %s", call.route)

@@ -51,7 +51,7 @@ func TestTheTourRunsEveryFunction(t *testing.T) {
 	m, worked := newMerchant(t), map[string]bool{}
 	m.observe = func(in *invocation) { worked[in.function] = worked[in.function] || in.variant != "nothing due" }
 	m.tour()
-	for _, name := range functionsOf(m.App) {
+	for name := range m.handlers {
 		if !worked[name] {
 			t.Errorf("%s has no figures: give it some work in the tour", name)
 		}

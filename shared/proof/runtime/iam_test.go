@@ -124,7 +124,7 @@ func (s *stack) idOf(name string) string {
 
 func TestACallIsJudgedByEachOfItsPartsAndResources(t *testing.T) {
 	s := &stack{values: map[string]string{
-		"Table": "items", "Secret": "arn:1", "UpstreamSecret": "arn:2", "AWS::URLSuffix": "invalid", "AWS::AccountId": "0", "AWS::StackName": "lunas",
+		"Table": "items", "Secret": "arn:1", "As400PasswordSecret": "arn:2", "AWS::URLSuffix": "invalid", "AWS::AccountId": "0", "AWS::StackName": "lunas",
 	}}
 	s.template, s.functions = readTemplate(t)
 	const (
@@ -136,16 +136,18 @@ func TestACallIsJudgedByEachOfItsPartsAndResources(t *testing.T) {
 		allowed                bool
 	}{
 		{"create-payment", dynamo + "TransactWriteItems", `{"TransactItems": [{"Put": {"TableName": "items"}}]}`, true},
-		{"create-payment", dynamo + "TransactWriteItems", `{"TransactItems": [{"Put": {"TableName": "items"}}, {"ConditionCheck": {"TableName": "items"}}]}`, false},
+		{"create-payment", dynamo + "TransactWriteItems", `{"TransactItems": [{"Put": {"TableName": "items"}}, {"Update": {"TableName": "items"}}]}`, false},
 		{"get-payment", dynamo + "BatchGetItem", `{"RequestItems": {"items": {}}}`, true},
 		{"get-payment", dynamo + "GetItem", `{"TableName": "another"}`, false},
 		{"get-payment", dynamo + "PutItem", `{"TableName": "items"}`, false},
 		{"list-payments", dynamo + "Query", `{"TableName": "items", "IndexName": "index-a"}`, true},
 		{"list-payments", dynamo + "Scan", `{"TableName": "items"}`, false},
 		{"create-payment", "AmazonSQS.SendMessageBatch", queue + `writer.fifo"}`, true},
-		{"create-payment", "AmazonSQS.SendMessageBatch", queue + `poll-tick"}`, false},
+		{"get-payment", "AmazonSQS.SendMessageBatch", queue + `writer.fifo"}`, false},
+		{"poll-tick", "AmazonSQS.ReceiveMessage", queue + `writer.fifo"}`, false},
 		{"writer", "AmazonSQS.ChangeMessageVisibility", queue + `writer.fifo"}`, true},
 		{"deduct-cp", "secretsmanager.GetSecretValue", `{"SecretId": "arn:2"}`, true},
+		{"create-order", "secretsmanager.GetSecretValue", `{"SecretId": "arn:2"}`, false},
 		{"get-payment", "secretsmanager.GetSecretValue", `{"SecretId": "arn:2"}`, false},
 	} {
 		needed, err := s.permissionsFor(c.target, []byte(c.body))

@@ -63,10 +63,12 @@ func deploy(t testing.TB) *stack {
 		"As400Url": upstreams.AS400.URL, "As400User": upstreams.AS400.User, "As400Password": upstreams.AS400.Password,
 		"NumbersUrl": upstreams.Numbers.URL, "NumbersKey": upstreams.Numbers.Key,
 	}
-	credentials, err := s.template.Resolve(s.template.Resources["UpstreamSecret"].Properties.SecretString, s.values)
-	must(t, err)
 	s.createSecret("Secret", secret)
-	s.createSecret("UpstreamSecret", credentials)
+	for _, id := range []string{"As400PasswordSecret", "NumbersKeySecret"} {
+		text, err := s.template.Resolve(s.template.Resources[id].Properties.SecretString, s.values)
+		must(t, err)
+		s.createSecret(id, text)
+	}
 
 	s.iam = newIAM(s)
 	server := httptest.NewServer(s.iam)

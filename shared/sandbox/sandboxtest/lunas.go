@@ -11,9 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/aws/aws-lambda-go/lambda"
+
 	"lunas/shared/app"
-	"lunas/shared/app/heavy"
 	"lunas/shared/app/local"
+	"lunas/shared/app/wiring"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/outbox"
 	"lunas/shared/platform/table"
@@ -54,9 +56,11 @@ type Lunas struct {
 	Sandbox *sandbox.Sandbox
 	Storage *local.Storage
 
-	options Options
-	dir     string
-	stop    func()
+	options     Options
+	config      app.Config
+	permissions *permissions
+	dir         string
+	stop        func()
 }
 
 // Start returns a new Lunas with the sandbox's demo data. It stops with the test.
@@ -95,10 +99,8 @@ func (l *Lunas) open() {
 	if l.options.Storage != nil {
 		l.options.Storage(l.Storage)
 	}
-	functions, err := Functions()
-	l.must(err)
-	allowed := &permissions{t: l.T, functions: functions}
-	l.Storage.Table, l.Storage.Queue = permittedTable{l.Storage.Table, allowed}, permittedQueue{l.Storage.Queue, allowed}
+	l.permissions = newPermissions(l.T, l.Sandbox)
+	l.Storage.Table, l.Storage.Queue = permittedTable{l.Storage.Table, l.permissions}, permittedQueue{l.Storage.Queue, l.permissions}
 
 	stopServing := l.serve()
 	l.stop = func() {
@@ -116,21 +118,29 @@ func (l *Lunas) serve() (stop func()) {
 	if l.options.Config != nil {
 		l.options.Config(&config)
 	}
-	l.App = app.New(l.Storage.Platform(), config, heavy.Parts)
+	l.App, l.config = app.New(l.Storage.Platform(), config), config
 	if l.options.App != nil {
 		l.options.App(l.App)
 	}
-	server := httptest.NewServer(byFunction(l.App.Routes(), l.App.Handler(l.Sandbox.Routes(l.App)...)))
+	server := httptest.NewServer(l.byFunction(l.App.Routes(), l.App.Handler(l.Sandbox.Routes(l.App)...)))
 	l.URL, l.Key = server.URL, l.App.AdminKey
 	consumers := l.App.Consumers()
 	for i, c := range consumers {
-		consumers[i].Handle = func(ctx context.Context, body []byte) error { return c.Handle(InFunction(ctx, c.Function()), body) }
+		consumers[i].Handle = func(ctx context.Context, body []byte) error { return c.Handle(l.InFunction(ctx, c.Function()), body) }
 	}
 	stopConsumers := l.App.Queues.Consume(consumers...)
 	return func() {
 		server.Close()
 		stopConsumers()
 	}
+}
+
+// Alone returns a function's handler as its Lambda has it. Invoke it under InFunction.
+func (l *Lunas) Alone(name string) lambda.Handler {
+	l.T.Helper()
+	handler, err := app.Alone(l.Storage.Platform(), l.config, name)
+	l.must(err)
+	return handler
 }
 
 // Now is the time by the sandbox's clock.
@@ -160,7 +170,7 @@ func (l *Lunas) Tick() {
 // RunSchedule does what the minute schedule does on AWS, and no more.
 func (l *Lunas) RunSchedule() {
 	l.T.Helper()
-	l.must(l.App.Schedule(InFunction(l.T.Context(), app.ScheduleFunction)))
+	l.must(l.App.Schedule(l.InFunction(l.T.Context(), wiring.ScheduleFunction)))
 	l.Drain()
 }
 

@@ -1,6 +1,7 @@
 package sandboxtest
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -22,12 +23,6 @@ func (f Function) May(asked Permission) bool {
 	})
 }
 
-// samPolicies are the actions behind SAM's policy templates.
-var samPolicies = map[string][]string{
-	"SQSSendMessagePolicy": {"sqs:SendMessage"},
-	"SQSPollerPolicy":      {"sqs:ChangeMessageVisibility", "sqs:DeleteMessage", "sqs:GetQueueAttributes", "sqs:ReceiveMessage"},
-}
-
 type statement struct {
 	Effect    string    `yaml:"Effect"`
 	Actions   oneOrMore `yaml:"Action"`
@@ -47,27 +42,29 @@ func (list *oneOrMore) UnmarshalYAML(node *yaml.Node) error {
 // withoutArn turns Table.Arn into Table, and ${Table.Arn}/index/* into Table/index/*.
 var withoutArn = strings.NewReplacer("${", "", ".Arn", "", "}", "")
 
-// grants works out a function's policies. One of a form that it does not know grants nothing.
+// grants works out what a function's role allows, but for the policies that AWS manages.
 func (t Template) grants(function Properties) (grants []Permission) {
-	grant := func(actions []string, resource string) {
-		for _, action := range actions {
-			grants = append(grants, Permission{action, resource})
-		}
+	role := t.Resources[withoutArn.Replace(function.Role)].Properties
+	policies := slices.Clone(role.Policies)
+	for _, managed := range role.ManagedPolicyArns {
+		policies = append(policies, t.Resources[asTested(&managed).Value].Properties)
 	}
-	for _, policy := range function.Policies {
-		for _, s := range t.Resources[policy.Value].Properties.PolicyDocument.Statement {
-			for _, resource := range s.Resources {
-				if s.Effect == "Allow" {
-					grant(s.Actions, withoutArn.Replace(resource))
-				}
-			}
-		}
-		var templated map[string]map[string]string
-		if policy.Decode(&templated) == nil {
-			for name, arguments := range templated {
-				grant(samPolicies[name], string(t.Queue(arguments["QueueName"])))
+	for _, policy := range policies {
+		for _, s := range policy.PolicyDocument.Statement {
+			if s.Effect == "Allow" {
+				grants = append(grants, t.permissionsIn(s)...)
 			}
 		}
 	}
 	return grants
+}
+
+func (t Template) permissionsIn(s statement) (permissions []Permission) {
+	for _, resource := range s.Resources {
+		name := cmp.Or(string(t.Queue(resource)), withoutArn.Replace(resource))
+		for _, action := range s.Actions {
+			permissions = append(permissions, Permission{action, name})
+		}
+	}
+	return permissions
 }

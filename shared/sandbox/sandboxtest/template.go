@@ -52,9 +52,9 @@ type Properties struct {
 	Environment struct {
 		Variables map[string]yaml.Node `yaml:"Variables"`
 	} `yaml:"Environment"`
-	VpcConfig         yaml.Node   `yaml:"VpcConfig"`
-	EventInvokeConfig yaml.Node   `yaml:"EventInvokeConfig"`
-	Policies          []yaml.Node `yaml:"Policies"`
+	VpcConfig         yaml.Node `yaml:"VpcConfig"`
+	EventInvokeConfig yaml.Node `yaml:"EventInvokeConfig"`
+	Role              string    `yaml:"Role"`
 	Events            map[string]struct {
 		Type       string `yaml:"Type"`
 		Properties struct {
@@ -73,7 +73,9 @@ type Properties struct {
 
 	Metrics []yaml.Node `yaml:"Metrics"`
 
-	PolicyDocument struct {
+	ManagedPolicyArns []yaml.Node  `yaml:"ManagedPolicyArns"`
+	Policies          []Properties `yaml:"Policies"`
+	PolicyDocument    struct {
 		Statement []statement `yaml:"Statement"`
 	} `yaml:"PolicyDocument"`
 }
@@ -148,7 +150,7 @@ func asTested(node *yaml.Node) *yaml.Node {
 	switch {
 	case node.Tag != "!If":
 		return node
-	case node.Content[0].Value == "HasUpstreams":
+	case node.Content[0].Value == "HasAs400Password", node.Content[0].Value == "HasNumbersKey":
 		return node.Content[1]
 	default:
 		return node.Content[2]
@@ -159,7 +161,7 @@ func (t Template) trigger(function Properties) string {
 	var triggers []string
 	for _, event := range function.Events {
 		switch {
-		case event.Type == "HttpApi":
+		case event.Type == "HttpApi" && event.Properties.Method != "HEAD":
 			triggers = append(triggers, event.Properties.Method+" "+event.Properties.Path)
 		case event.Type == "ScheduleV2":
 			triggers = append(triggers, "schedule")

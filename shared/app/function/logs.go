@@ -1,4 +1,4 @@
-package app
+package function
 
 import (
 	"context"
@@ -10,8 +10,8 @@ import (
 	"lunas/shared/platform/metrics"
 )
 
-// LambdaLogger writes JSON lines that say where they come from, since all functions share one log group.
-func LambdaLogger(to io.Writer, stack, function string) *slog.Logger {
+// Logger writes JSON lines that say where they come from, since all functions share one log group.
+func Logger(to io.Writer, stack, function string) *slog.Logger {
 	return slog.New(withRequestID{slog.NewJSONHandler(to, nil).WithAttrs([]slog.Attr{
 		slog.String(metrics.Dimension, stack), slog.String("function", function),
 	})})

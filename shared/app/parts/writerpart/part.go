@@ -1,0 +1,18 @@
+// Package writerpart wires the writer, which links every domain that has a command or a purpose.
+package writerpart
+
+import (
+	"lunas/shared/app/parts/matchingpart"
+	"lunas/shared/app/parts/paymentspart"
+	"lunas/shared/app/parts/walletpart"
+	"lunas/shared/app/wiring"
+	"lunas/shared/platform"
+)
+
+// Module is a wiring.Part.
+func Module(w *wiring.Wiring) platform.Module {
+	// Building a service is what registers its commands and its purpose.
+	matchingpart.Service(w)
+	walletpart.Service(w)
+	return paymentspart.Writer(w).Module()
+}
