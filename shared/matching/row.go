@@ -19,6 +19,12 @@ type Row struct {
 	Status     string    `json:"status,omitempty"`    // in the provider's spelling
 	State      RowState  `json:"state,omitempty"`
 	Issuer     string    `json:"issuer,omitempty"` // the payer's bank or wallet
+	// Fee is what the provider says that it kept, in hundredths of a rupiah. It is nil if the source does not say.
+	Fee *int64 `json:"fee,omitempty"`
+	// RefundedSoFar is how many rupiah the source says have gone back in all, or zero if it gives no figure (R2).
+	RefundedSoFar int64 `json:"refundedSoFar,omitzero"`
+	// PartlyRefunded is set if the status says that only a part went back. Without RefundedSoFar, how much is unknown.
+	PartlyRefunded bool `json:"partlyRefunded,omitzero"`
 	// Text is what the source said in words. Without an id, it is part of what tells rows apart.
 	Text string `json:"text,omitempty"`
 	// Tag is the reporter's own id for a row that has no time. It stands in for one, so a retry is known however late it comes.

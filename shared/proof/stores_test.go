@@ -33,7 +33,11 @@ func (w *world) openStore(provider string, rests bool, pollSeconds int) *store {
 	if !rests {
 		settings["reuseAfterSeconds"] = 0
 	}
-	request := object{"provider": provider, "merchantId": s.merchantID, "staticQris": feedsim.Sticker(provider, s.merchantID, "TOKO", "JAKARTA"), "settings": settings}
+	acquirer := provider
+	if provider == scopes.Push {
+		acquirer = "dana" // whose app notifies
+	}
+	request := object{"provider": provider, "merchantId": s.merchantID, "staticQris": feedsim.Sticker(acquirer, s.merchantID, "TOKO", "JAKARTA"), "settings": settings}
 	if provider != scopes.Push {
 		request["credentials"] = object{"token": "simulation"}
 	}

@@ -12,7 +12,7 @@ import (
 
 // UsesHeartbeats reports whether one has come since the scope went on push.
 func (st *Store) UsesHeartbeats() bool {
-	return st.Scope.OnPush() && !st.Poll.HeartbeatAt.Before(st.Scope.PushSince)
+	return st.Scope.OnPush() && !st.Scope.Settings.IgnoreHeartbeats && !st.Poll.HeartbeatAt.Before(st.Scope.PushSince)
 }
 
 // Silent reports whether a scope that sends heartbeats has stopped.

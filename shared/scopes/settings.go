@@ -8,13 +8,15 @@ import (
 
 // Settings are a scope's choices. Changing them affects later payments only.
 type Settings struct {
-	ExpirySeconds     int  `json:"expirySeconds"`
-	ClockSkewSeconds  int  `json:"clockSkewSeconds"`
-	PollSeconds       int  `json:"pollSeconds"`
-	ReuseAfterSeconds int  `json:"reuseAfterSeconds"`
-	AvoidRoundTotals  bool `json:"avoidRoundTotals"`
-	SettleLate        bool `json:"settleLate"`
-	KeepStaticTag     bool `json:"keepStaticTag"`
+	ExpirySeconds     int    `json:"expirySeconds"`
+	ClockSkewSeconds  int    `json:"clockSkewSeconds"`
+	PollSeconds       int    `json:"pollSeconds"`
+	ReuseAfterSeconds int    `json:"reuseAfterSeconds"`
+	AvoidRoundTotals  bool   `json:"avoidRoundTotals"`
+	SettleLate        bool   `json:"settleLate"`
+	KeepStaticTag     bool   `json:"keepStaticTag"`
+	IgnoreHeartbeats  bool   `json:"ignoreHeartbeats"`
+	NotificationName  string `json:"notificationName"`
 }
 
 var defaultSettings = Settings{
@@ -23,13 +25,15 @@ var defaultSettings = Settings{
 
 // SettingsChange names the settings to change.
 type SettingsChange struct {
-	ExpirySeconds     *int  `json:"expirySeconds,omitempty" minimum:"30" maximum:"86400" doc:"How long a payment lasts. 300 by default."`
-	ClockSkewSeconds  *int  `json:"clockSkewSeconds,omitempty" minimum:"0" maximum:"3600" doc:"How far the provider's clock may differ from ours. 60 by default."`
-	PollSeconds       *int  `json:"pollSeconds,omitempty" minimum:"1" maximum:"3600" doc:"How often the feed is read while a payment is pending. 3 by default."`
-	ReuseAfterSeconds *int  `json:"reuseAfterSeconds,omitempty" minimum:"0" maximum:"2592000" doc:"How long an unpaid total rests; 0 turns resting off. 86400 by default."`
-	AvoidRoundTotals  *bool `json:"avoidRoundTotals,omitempty" doc:"Issue multiples of 100 last. True by default."`
-	SettleLate        *bool `json:"settleLate,omitempty" doc:"Let a late row pay the expired payment that it names. False by default."`
-	KeepStaticTag     *bool `json:"keepStaticTag,omitempty" doc:"Leave tag 01 of the QR at 11. False by default."`
+	ExpirySeconds     *int    `json:"expirySeconds,omitempty" minimum:"30" maximum:"86400" doc:"How long a payment lasts. 300 by default."`
+	ClockSkewSeconds  *int    `json:"clockSkewSeconds,omitempty" minimum:"0" maximum:"3600" doc:"How far the provider's clock may differ from ours. 60 by default."`
+	PollSeconds       *int    `json:"pollSeconds,omitempty" minimum:"1" maximum:"3600" doc:"How often the feed is read while a payment is pending. 3 by default."`
+	ReuseAfterSeconds *int    `json:"reuseAfterSeconds,omitempty" minimum:"0" maximum:"2592000" doc:"How long an unpaid total rests; 0 turns resting off. 86400 by default."`
+	AvoidRoundTotals  *bool   `json:"avoidRoundTotals,omitempty" doc:"Issue multiples of 100 last. True by default."`
+	SettleLate        *bool   `json:"settleLate,omitempty" doc:"Let a late row pay the expired payment that it names. False by default."`
+	KeepStaticTag     *bool   `json:"keepStaticTag,omitempty" doc:"Leave tag 01 of the QR at 11. False by default."`
+	IgnoreHeartbeats  *bool   `json:"ignoreHeartbeats,omitempty" doc:"Let a push scope sell, and its payments expire, whether or not heartbeats come. False by default."`
+	NotificationName  *string `json:"notificationName,omitempty" maxLength:"100" doc:"The store's name in notifications, if it is not the one in its QRIS."`
 }
 
 func (s Settings) with(change SettingsChange) Settings {
@@ -40,6 +44,8 @@ func (s Settings) with(change SettingsChange) Settings {
 	setIfGiven(&s.AvoidRoundTotals, change.AvoidRoundTotals)
 	setIfGiven(&s.SettleLate, change.SettleLate)
 	setIfGiven(&s.KeepStaticTag, change.KeepStaticTag)
+	setIfGiven(&s.IgnoreHeartbeats, change.IgnoreHeartbeats)
+	setIfGiven(&s.NotificationName, change.NotificationName)
 	return s
 }
 

@@ -11,21 +11,23 @@ import (
 	"lunas/shared/matching"
 	"lunas/shared/platform"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/upstream"
 	"lunas/shared/scopes"
 )
 
 // Module returns the source's routes.
 func Module(service *matching.Service) platform.Module {
-	s := source{service}
+	s, unknownScope := source{service}, httpapi.Rejects{reject.NotFound: http.StatusNotFound}
 	return platform.Module{Routes: []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "push-notification", Method: http.MethodPost, Path: "/api/scopes/{id}/notifications", Allow: scopes.Pushers,
-			Summary: "Forward a phone's notification to a push scope", Statuses: []int{202}, Refusals: []int{404},
+			Summary: "Forward a phone's notification to a push scope", Statuses: []int{202}, Rejects: unknownScope,
+			Description: "The body is JSON, or a form with the same fields.", TakesForm: true,
 		}, s.takeJSON),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "push-plain-notification", Method: http.MethodPost, Path: "/api/scopes/{id}/notifications/plain", Allow: scopes.Pushers,
-			Summary: "Forward a notification as plain text", Statuses: []int{202}, Refusals: []int{404},
+			Summary: "Forward a notification as plain text", Statuses: []int{202}, Rejects: unknownScope,
 			Description: "For a forwarder that cannot escape JSON. The body's first line is the title, and the rest is the text.",
 		}, s.takePlain),
 	}}
@@ -37,7 +39,7 @@ type Notification struct {
 	App   string         `json:"app" minLength:"1" maxLength:"255" doc:"The Android package."`
 	Title string         `json:"title,omitempty"`
 	Text  string         `json:"text"`
-	Time  listing.Scalar `json:"time,omitempty" doc:"The notification's own: RFC 3339, 2026-03-14 10:15:30 in Jakarta, or Unix time. Anything else counts as now."`
+	Time  listing.Scalar `json:"time,omitempty" doc:"The notification's own: RFC 3339, 2026-03-14 10:15:30 in Jakarta, or Unix time. With a time that cannot be read, the notification waits in the inbox."`
 }
 
 // NotificationResult says what was done with a notification.
@@ -70,6 +72,10 @@ func (s source) take(ctx context.Context, scopeID string, n Notification) (*http
 	if err != nil {
 		return nil, err
 	}
-	rows, result := n.read(s.matching.Now())
+	at, err := storeOf(scope)
+	if err != nil {
+		return nil, err
+	}
+	rows, result := n.read(at, s.matching.Now())
 	return httpapi.Answer(http.StatusAccepted, result), s.matching.Accept(ctx, scope, "notification", rows)
 }

@@ -90,7 +90,7 @@ func TestADelayedNotificationIsTimedByItsTextAndNamesTheOldPayment(t *testing.T)
 	s.Advance(25 * time.Hour)
 	reissued := s.charge()
 
-	delayed := J{"app": bca, "text": "Pembayaran QRIS diterima KEDAI Rp 72.001,00 13 Mar 2026 10:01:30 WIB RRN: 7"}
+	delayed := J{"app": bca, "text": "Pembayaran QRIS diterima KEDAI CONTOH Rp 72.001,00 13 Mar 2026 10:01:30 WIB RRN: 7"}
 	for range 2 {
 		delayed["time"] = s.Now()
 		s.forward(delayed)
@@ -111,7 +111,7 @@ func TestTheTimeInATextIsReadInIndonesianUnlessItIsImpossible(t *testing.T) {
 		{"14 Mar 2025 07:00:00 WIB", "2026-03-01T00:00:00Z", "2026-03-01T00:00:00Z"},
 	} {
 		s := open(t, l, fmt.Sprint(i))
-		s.forward(J{"app": bca, "text": "Pembayaran QRIS diterima KEDAI Rp 500 " + tt.stated + " RRN: 7", "time": tt.shown})
+		s.forward(J{"app": bca, "text": "Pembayaran QRIS diterima KEDAI CONTOH Rp 500 " + tt.stated + " RRN: 7", "time": tt.shown})
 		s.rows().Has(J{"items.0.time": tt.want})
 	}
 }
@@ -140,6 +140,7 @@ func TestAMessagePastedIntoAJSONTemplateCannotNameAnotherApp(t *testing.T) {
 func TestPlainTextNeedsNoEscaping(t *testing.T) {
 	s := start(t)
 	payment := s.charge()
+	s.Patch("/api/scopes/"+s.id, J{"settings": J{"notificationName": "Kedai Maju 100%"}}).Want(200)
 	body := gopayTitle + "\r\nRp 72.001 di Kedai \"Maju\" \\ 100%,\nBOGOR."
 	s.post("/notifications/plain?app=com.whatsapp", body).Want(202).Has(J{"result": "ignored"})
 	s.post("/notifications/plain?app="+gopay, "\n").Want(202).Has(J{"result": "ignored"})

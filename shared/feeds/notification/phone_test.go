@@ -14,6 +14,7 @@ type J = sandboxtest.JSON
 
 const (
 	gopay       = "com.gojek.gopaymerchant"
+	gobiz       = "com.gojek.resto"
 	dana        = "id.dana"
 	shopee      = "com.shopeepay.merchant.id"
 	bca         = "com.bca.msb"
@@ -32,20 +33,26 @@ type shop struct {
 
 func start(t *testing.T) shop { return open(t, sandboxtest.Start(t, sandboxtest.Options{}), "1") }
 
-// open adds a shop to a Lunas that subtests may share.
+// open adds a shop to a Lunas that subtests may share. Its QRIS lists every app's acquirer.
 func open(t *testing.T, shared *sandboxtest.Lunas, merchantID string) shop {
+	return openWith(t, shared, merchantID, feedsim.Sticker("gopay dana shopee bca bri bni", merchantID, "KEDAI CONTOH", "BOGOR"))
+}
+
+func openWith(t *testing.T, shared *sandboxtest.Lunas, merchantID, sticker string) shop {
 	l := *shared
 	l.T = t
-	sticker := feedsim.Sticker("push", merchantID, "KEDAI CONTOH", "BOGOR")
 	id := l.Post("/api/scopes", J{"provider": "push", "merchantId": merchantID, "staticQris": sticker}).Want(201).Text("id")
 	return shop{&l, id, l.KeyFor(J{"name": "phone", "role": "feed", "scopeId": id})}
 }
 
 // charge returns the path of a pending payment of Rp72.001.
-func (s shop) charge() string {
+func (s shop) charge() string { return s.chargeFor(72_000) }
+
+// chargeFor returns the path of a pending payment of one rupiah more than the price.
+func (s shop) chargeFor(price int) string {
 	s.T.Helper()
-	created := s.Post("/api/payments", J{"scopeId": s.id, "amount": 72_000, "reference": fmt.Sprint(s.Now())})
-	return "/api/payments/" + created.Want(201).Has(J{"totalAmount": 72_001}).Text("id")
+	created := s.Post("/api/payments", J{"scopeId": s.id, "amount": price, "reference": fmt.Sprint(price, s.Now())})
+	return "/api/payments/" + created.Want(201).Has(J{"totalAmount": price + 1}).Text("id")
 }
 
 func (s shop) post(path string, body any) sandboxtest.Response {

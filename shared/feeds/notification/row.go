@@ -1,7 +1,7 @@
 package notification
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -24,34 +24,83 @@ var (
 	recognised = NotificationResult{"accepted", "the notification reports a payment, which is matched in a moment"}
 )
 
-// read returns the row that a notification stands for, if any.
-func (n Notification) read(now time.Time) ([]matching.Row, NotificationResult) {
+const unreadableTime = "Its time cannot be read. Send " + listing.TimeSpellings + ", or no time."
+
+// read returns a row for each sale that a notification tells of. The result is the best that any of them had.
+func (n Notification) read(at store, now time.Time) ([]matching.Row, NotificationResult) {
 	app, known := merchantApps[strings.TrimSpace(n.App)]
 	if !known {
 		return nil, otherApp
 	}
-	title, text, result := oneLine(n.Title), oneLine(n.Text), recognised
+	var rows []matching.Row
+	best := noAmount
+	for _, text := range app.salesIn(oneLine(n.Text)) {
+		row, result := n.readSale(app, text, at, now)
+		if result == noAmount {
+			continue
+		}
+		rows = append(rows, row)
+		if best != recognised {
+			best = result
+		}
+	}
+	return rows, best
+}
+
+func (n Notification) readSale(app merchantApp, text string, at store, now time.Time) (matching.Row, NotificationResult) {
+	title := oneLine(n.Title)
 	found, fits := app.recognise(title, text)
 	if !fits {
-		var mentioned bool
-		if found.hundredths, mentioned = firstAmount(text + "\n" + title); !mentioned {
-			return nil, noAmount
+		hundredths, mentioned := firstAmount(text + "\n" + title)
+		if !mentioned {
+			return matching.Row{}, noAmount
 		}
-		result = unfamiliar
+		row := n.row(said{hundredths: hundredths}, now)
+		row.Text, row.Doubtful = kept(app.name, title, text), true
+		return row, unfamiliar
 	}
 
+	row := n.row(found, now)
+	if found.reference != "" {
+		// The words are part of a row's identity, so a line that comes again must be kept alike.
+		title, text = "", "ID transaksi: "+found.reference
+	}
+	doubt := at.doubt(app, found.store)
+	if doubt == "" && row.Time.IsZero() && n.hasTime() {
+		doubt = unreadableTime // it may be months old
+	}
+	row.Text, row.Doubtful = kept(doubt, app.name, title, text), doubt != ""
+	if row.Doubtful {
+		return row, NotificationResult{"inbox", fmt.Sprintf("the notification waits for a person. %s", doubt)}
+	}
+	return row, recognised
+}
+
+// row has the sale's amount, and whatever tells it from other sales.
+func (n Notification) row(found said, now time.Time) matching.Row {
 	row := listing.Entry{
 		ID: upstream.Text(found.id), Hundredths: found.hundredths, Issuer: upstream.Text(found.issuer), Time: n.Time.Text,
 	}.Row()
-	if stated, ok := statedTime(found.time, cmp.Or(row.Time, now)); ok {
+	shown := row.Time
+	if shown.IsZero() {
+		shown = now
+	}
+	if stated, ok := statedTime(found.time, shown); ok {
 		row.Time = stated
 	}
-	// Beside a time, an id adds nothing, and a repost may have a new one.
-	if id := oneLine(string(n.ID.Text)); id != "" && row.Time.IsZero() {
-		row.Tag = ids.Derived(id)
+	switch forwardersID := oneLine(string(n.ID.Text)); {
+	case found.reference != "":
+		row.Tag = ids.Derived(found.reference)
+	case forwardersID != "" && row.Time.IsZero(): // beside a time it adds nothing, and a repost may have a new one
+		row.Tag = ids.Derived(forwardersID)
 	}
-	row.Text, row.Doubtful = kept(app.name, title, text), !fits
-	return []matching.Row{row}, result
+	return row
+}
+
+// hasTime is false for Android's 0, and for a placeholder that the forwarder did not fill, such as {not_timestamp} or %antime.
+func (n Notification) hasTime() bool {
+	text := oneLine(string(n.Time.Text))
+	return text != "" && text != "0" && text != "null" && !strings.ContainsAny(text[:1], "{[<%$")
 }
 
 // oneLine makes every run of spaces and line breaks one space, and drops what cannot be seen.

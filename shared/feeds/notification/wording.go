@@ -11,9 +11,11 @@ type wording struct{ title, text string }
 
 var placeholders = strings.NewReplacer(
 	"{amount}", currency+`(?P<amount>`+figure+`)(?:,-)?`,
-	"{name}", `.+`, // of a store or a payer; the fixed words around it keep an amount in it from counting
+	"{store}", `(?P<store>.+)`, // the fixed words around a name keep an amount in it from counting
+	"{payer}", `.+`,
 	"{issuer}", `(?P<issuer>.+)`, // a bank's name: it holds no amount, and takes nothing back
 	"{id}", `(?P<id>\d+)`, // the provider's, as its feed and its statement spell it
+	"{reference}", `(?P<reference>[a-z0-9]{8,64})`, // the app's own id for a sale; a shorter one has been cut off
 	"{time}", `(?P<time>\d\d? [a-z]+ \d{4},? \d\d:\d\d:\d\d WI(?:B|TA|T))`,
 	"{open}", `(?P<open>.*?)`, // words that nothing fixed closes, which could take back the rest
 )
@@ -39,8 +41,28 @@ var patterns = sync.OnceValue(func() map[wording]*regexp.Regexp {
 
 // said is what a wording's placeholders held.
 type said struct {
-	hundredths       int64
-	issuer, id, time string
+	hundredths                         int64
+	store, issuer, id, reference, time string
+}
+
+var endOfSale = lazily(`(?i)\bID transaksi ?: ?[a-z0-9]+\.? `)
+
+// salesIn splits a text that stacks several sales. Words without an amount stay with the sale before them, which they may take back.
+func (app merchantApp) salesIn(text string) []string {
+	if !app.stacks {
+		return []string{text}
+	}
+	var sales []string
+	start := 0
+	for _, end := range endOfSale().FindAllStringIndex(text, -1) {
+		sales, start = append(sales, strings.TrimSpace(text[start:end[1]])), end[1]
+	}
+	rest := text[start:]
+	if len(sales) > 0 && !anyAmount().MatchString(rest) {
+		sales[len(sales)-1] += " " + rest
+		return sales
+	}
+	return append(sales, rest)
 }
 
 // recognise finds the app's wording for a title and a text, neither of which holds a line break.
@@ -78,6 +100,10 @@ func (w wording) fit(title, text string) (found said, ok bool) {
 				return said{}, false
 			}
 			found.issuer = part
+		case "store":
+			found.store = part
+		case "reference":
+			found.reference = part
 		case "id":
 			found.id = part
 		case "time":

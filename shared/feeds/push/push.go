@@ -3,12 +3,15 @@ package push
 
 import (
 	"context"
+	"fmt"
 	"net/http"
+	"strings"
 
 	"lunas/shared/feeds/internal/listing"
 	"lunas/shared/matching"
 	"lunas/shared/platform"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 	"lunas/shared/scopes"
 )
 
@@ -16,7 +19,7 @@ import (
 func Module(service *matching.Service) platform.Module {
 	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
 		Name: "push-transactions", Method: http.MethodPost, Path: "/api/scopes/{id}/transactions", Allow: scopes.Pushers,
-		Summary: "Report money that came to a push scope", Statuses: []int{202}, Refusals: []int{404},
+		Summary: "Report money that came to a push scope", Statuses: []int{202}, Rejects: httpapi.Rejects{reject.NotFound: http.StatusNotFound},
 	}, source{service}.push)}}
 }
 
@@ -29,9 +32,14 @@ type Pushed struct {
 type PushedTransaction struct {
 	ID       listing.Scalar `json:"id,omitempty" doc:"Give it if you can. Without it, rows are told apart by amount and time."`
 	Amount   int64          `json:"amount" minimum:"1" maximum:"1000000000000"`
-	Time     listing.Scalar `json:"time,omitempty" doc:"RFC 3339, 2026-03-14 10:15:30 in Jakarta, or Unix time. Anything else counts as now."`
-	Status   listing.Scalar `json:"status,omitempty" doc:"A word that means failed, pending or refunded keeps the row from settling."`
+	Time     listing.Scalar `json:"time,omitempty" doc:"RFC 3339, 2026-03-14 10:15:30 in Jakarta, or Unix time. Without it, the row is timed as it arrives."`
+	Status   listing.Scalar `json:"status,omitempty" doc:"Without it, or with words that mean paid, the row settles. One that is not known waits in the inbox."`
 	Currency listing.Scalar `json:"currency,omitempty" doc:"IDR by default."`
+}
+
+func (t PushedTransaction) hasUnreadableTime() bool {
+	text := strings.TrimSpace(string(t.Time.Text))
+	return text != "" && listing.ReadTime(text).IsZero()
 }
 
 // Accepted counts the rows that were taken. They are matched a moment later.
@@ -51,10 +59,14 @@ func (s source) push(ctx context.Context, in *struct {
 	}
 	rows := make([]matching.Row, len(in.Body.Transactions))
 	for i, pushed := range in.Body.Transactions {
+		if pushed.hasUnreadableTime() {
+			return nil, reject.Field(fmt.Sprintf("transactions[%d].time", i), "unreadable_time",
+				"{time} cannot be read; send "+listing.TimeSpellings+", or leave it out", pushed.Time.Quote())
+		}
 		rows[i] = listing.Entry{
 			ID: pushed.ID.Text, Hundredths: 100 * pushed.Amount, Currency: pushed.Currency.Text,
 			Time: pushed.Time.Text, Status: pushed.Status.Text, State: listing.StateOf(pushed.Status.Text),
-		}.Row()
+		}.ReportedRow()
 	}
 	return httpapi.Answer(http.StatusAccepted, Accepted{len(rows)}), s.matching.Accept(ctx, scope, "push", rows)
 }

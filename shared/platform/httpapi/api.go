@@ -69,7 +69,7 @@ func (a API) mount(mux *http.ServeMux, routes []Route) huma.API {
 				SecuritySchemes: map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}},
 			},
 		},
-		Formats:       map[string]huma.Format{jsonType: jsonFormat, "text/csv": csvFormat},
+		Formats:       map[string]huma.Format{jsonType: jsonFormat, formType: formFormat, "text/csv": csvFormat},
 		DefaultFormat: jsonType,
 	})
 	for _, route := range routes {
@@ -88,6 +88,9 @@ func (a API) guard(op Operation) func(huma.Context, func(huma.Context)) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		// Bodies are JSON whatever they are labelled: curl -d says they are a form.
 		r.Header.Set("Content-Type", jsonType)
+		if op.TakesForm {
+			r.Header.Set("Content-Type", formType)
+		}
 		r.Header.Del("Accept")
 
 		var (

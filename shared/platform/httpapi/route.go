@@ -38,6 +38,8 @@ type Operation struct {
 	Rejects      Rejects // the codes that are particular to the route; it replaces Refusals
 	MaxBodyBytes int64   // MaxJSONBytes if zero
 	Produces     string  // the media type of a File
+	// TakesForm lets a body whose fields are all text come as a form too.
+	TakesForm bool
 	// Unfinished, if set, replaces UNAVAILABLE as the answer when Lunas itself fails, even at checking the key.
 	Unfinished *Error
 	// AnswersHead has the gateway send a GET route's Lambda HEAD requests too, as monitors make them.

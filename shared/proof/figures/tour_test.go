@@ -74,7 +74,7 @@ func (m *merchant) push(amount int64) {
 
 func (m *merchant) openPushScope() string {
 	id := m.unique()
-	return m.call("create-scope", "", J{"provider": "push", "merchantId": id, "staticQris": feedsim.Sticker("push", id, "WARUNG", "BANDUNG")}).ID
+	return m.call("create-scope", "", J{"provider": "push", "merchantId": id, "staticQris": feedsim.Sticker("dana", id, "WARUNG", "BANDUNG")}).ID
 }
 
 func (m *merchant) hold(seconds int) string {

@@ -48,7 +48,11 @@ func Tampered(t testing.TB) (*sandboxtest.Lunas, *sandboxtest.Tamper) {
 
 // ScopeRequest is a valid request to register a store.
 func ScopeRequest(provider, merchantID string) J {
-	request := J{"provider": provider, "merchantId": merchantID, "staticQris": feedsim.Sticker(provider, merchantID, "TOKO UJI", "BANDUNG")}
+	acquirers := provider
+	if provider == "push" {
+		acquirers = "gopay shopee dana bca bri bni" // so that any merchant app can notify it
+	}
+	request := J{"provider": provider, "merchantId": merchantID, "staticQris": feedsim.Sticker(acquirers, merchantID, "TOKO UJI", "BANDUNG")}
 	if provider != "push" {
 		request["credentials"] = J{"token": "token-" + merchantID}
 	}

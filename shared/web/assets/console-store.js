@@ -64,6 +64,7 @@ const switches = /** @type {const} */ ([
   ["avoidRoundTotals", t("Avoid round totals, which walk-in buyers pay", "Hindari total bulat, yang biasa dibayar pembeli langsung")],
   ["settleLate", t("Let late money pay its expired payment", "Dana terlambat otomatis melunasi pembayaran yang kedaluwarsa")],
   ["keepStaticTag", t("Keep the QR marked as static", "Tetap tandai QR sebagai statis")],
+  ["ignoreHeartbeats", t("Keep selling when the phone sends no heartbeat", "Tetap berjualan saat ponsel tidak mengirim heartbeat")],
 ]);
 
 /**
@@ -74,11 +75,12 @@ const settings = (view, store) =>
   card(t("Settings", "Pengaturan"), null, isAdmin()
     ? form([
       input(t("Name", "Nama"), "name", { value: store.name, required: true, maxlength: 100 }),
+      input(t("Name in notifications, if not the one in the QRIS", "Nama di notifikasi, jika berbeda dari nama di QRIS"), "notificationName", { value: store.settings.notificationName, maxlength: 100 }),
       h("div", { class: "pairs" }, durations.map(([name, label]) => input(label, name, { type: "number", min: 0, required: true, value: store.settings[name] }))),
       switches.map(([name, label]) => checkbox(label, name, { checked: store.settings[name] })),
     ], t("Save", "Simpan"), (value) => update(view, {
       name: value("name"),
-      settings: Object.fromEntries([...durations.map(([name]) => [name, Number(value(name))]), ...switches.map(([name]) => [name, Boolean(value(name))])]),
+      settings: Object.fromEntries([["notificationName", value("notificationName")], ...durations.map(([name]) => [name, Number(value(name))]), ...switches.map(([name]) => [name, Boolean(value(name))])]),
     }))
     : facts([...durations, ...switches].map(([name, label]) => {
       const value = store.settings[name];

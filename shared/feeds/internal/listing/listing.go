@@ -22,6 +22,9 @@ var ErrNotProtocol = errors.New("the reply is not a list of transactions; the se
 
 // StatusError describes an HTTP status that is neither success nor a rejected token.
 func StatusError(status int) error {
+	if status == http.StatusForbidden {
+		return errors.New("the reply was HTTP 403 Forbidden: the provider turns these requests away, perhaps for the address they come from; a new token may not help")
+	}
 	return errors.New(strings.TrimSpace(fmt.Sprintf("the reply was HTTP %d %s", status, http.StatusText(status))))
 }
 
@@ -32,6 +35,9 @@ type Entry struct {
 	// Hundredths is the signed amount, in hundredths of the currency, if HasAmount is set.
 	Hundredths int64
 	HasAmount  bool
+	// Fee and Refunded are hundredths too. Fee is nil if it is not given.
+	Fee      *int64
+	Refunded int64
 }
 
 // Rows returns the entries of the query's store. Money received whose store or amount
@@ -39,7 +45,8 @@ type Entry struct {
 func Rows(query poller.FeedQuery, entries []Entry) (rows []matching.Row) {
 	for _, entry := range entries {
 		row := entry.Row()
-		switch store := strings.TrimSpace(string(entry.Store)); {
+		store := strings.TrimSpace(string(entry.Store))
+		switch {
 		case store == "" || store[0] == '{' || store[0] == '[':
 			row.Doubtful, row.Text = true, "The feed does not say which store this belongs to."
 		case !strings.EqualFold(store, query.Identity.MerchantID):
@@ -57,15 +64,18 @@ func Rows(query poller.FeedQuery, entries []Entry) (rows []matching.Row) {
 // Row returns the entry in Lunas's terms.
 func (e Entry) Row() matching.Row {
 	row := matching.Row{
-		ProviderID: string(e.ID),
-		Amount:     max(e.Hundredths/100, -(e.Hundredths / 100)),
-		Fractional: e.Hundredths%100 != 0,
-		Currency:   clip(e.Currency),
-		Time:       ReadTime(string(e.Time)),
-		Status:     clip(e.Status),
-		State:      e.State,
-		Issuer:     clip(e.Issuer),
+		ProviderID:    string(e.ID),
+		Amount:        max(e.Hundredths/100, -(e.Hundredths / 100)),
+		Fractional:    e.Hundredths%100 != 0,
+		Currency:      clip(e.Currency),
+		Time:          ReadTime(string(e.Time)),
+		Status:        clip(e.Status),
+		State:         e.State,
+		Issuer:        clip(e.Issuer),
+		Fee:           e.Fee,
+		RefundedSoFar: e.Refunded / 100,
 	}
+	row.PartlyRefunded = e.State == matching.RowRefunded && saysPart(e.Status)
 	if len(e.ID) > maxTextBytes {
 		row.ProviderID = ids.Derived(row.ProviderID)
 	}

@@ -83,6 +83,11 @@ func StateOf(label upstream.Text) matching.RowState {
 	return state
 }
 
+// saysPart reports whether a refund's status is of only a part, as PARTIAL_REFUND is.
+func saysPart(label upstream.Text) bool {
+	return hasStem(wordsOf(string(label)), []string{"partial", "partly", "sebagian", "parsial"})
+}
+
 func negatesFailure(words []string) bool {
 	for i := range words[1:] {
 		if slices.Contains(negations, words[i]) && hasStem(words[i+1:i+2], failureStems) {
