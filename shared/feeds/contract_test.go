@@ -31,7 +31,7 @@ func TestAStatusFailsOpenAndAnUpdateKeepsItsRow(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		w.sell(t, feedsim.Sale{ID: "tx-1", Amount: 1, Time: noon.Add(-time.Minute)})
 		for status, want := range map[string]matching.RowState{
-			"success": matching.RowReceived, "": matching.RowReceived, "expired": matching.RowReceived,
+			"success": matching.RowReceived, "": matching.RowReceived, "NEWLY_INVENTED": matching.RowReceived,
 			"pending": matching.RowPending, "failed": matching.RowFailed, "refunded": matching.RowRefunded,
 		} {
 			w.sell(t, feedsim.Sale{ID: "tx-1", Amount: 1, Status: status})

@@ -30,7 +30,7 @@ func TestAReplyThatIsNoListIsNeverAnEmptyPage(t *testing.T) {
 		{"gopay shopee", 401, token, signedOut},
 		{"gopay shopee", 429, token, "HTTP 429"},
 		{"gopay shopee", 500, `{"total":0,"transactions":[],"code":0,"data":{"list":[]}}`, "HTTP 500"},
-		{"gopay", 403, `<html>`, "HTTP 403"},
+		{"gopay shopee", 403, `<html>`, "HTTP 403"},
 		{"gopay", 200, `{"total":0}`, notAList},
 		{"gopay", 200, `{"transactions":null}`, notAList},
 		{"gopay", 200, `{"transactions":["a"]}`, notAList},
@@ -40,7 +40,7 @@ func TestAReplyThatIsNoListIsNeverAnEmptyPage(t *testing.T) {
 		{"gopay", 200, `{"errors":[{"code":"goid:error:ratelimited","message":"` + token + `"}],"transactions":[]}`, "ratelimited"},
 		{"gopay", 200, `{"errors":[{"code":"` + token + `"}]}`, "withheld"},
 		{"gopay", 200, `{"errors":[{"code":"goid:error:unauthorized"}]}`, signedOut},
-		{"shopee", 403, ``, signedOut},
+		{"shopee", 403, `{"code":200020}`, signedOut},
 		{"shopee", 200, `{"code":200020,"msg":"` + token + `"}`, signedOut},
 		{"shopee", 200, `{"code":"2010000"}`, signedOut},
 		{"shopee", 200, `{"code":200026}`, signedOut},
@@ -49,6 +49,8 @@ func TestAReplyThatIsNoListIsNeverAnEmptyPage(t *testing.T) {
 		{"shopee", 200, `{"data":{"list":[]}}`, notAList},
 		{"shopee", 200, `{"code":0,"data":null}`, notAList},
 		{"shopee", 200, `{"code":0,"data":{"rows":[]}}`, notAList},
+		{"shopee", 200, `{"code":0,"data":{"result":{"rows":[{}]}}}`, notAList},
+		{"shopee", 200, `{"code":0,"data":{"total":3}}`, notAList},
 		{"shopee", 200, `{"code":0,"data":{"list":{}}}`, notAList},
 	}
 	for _, tt := range tests {
@@ -66,6 +68,26 @@ func TestANullListIsEmpty(t *testing.T) {
 	for provider, body := range map[string]string{"gopay": `{"total":0,"transactions":null}`, "shopee": `{"code":0,"data":{"list":null}}`} {
 		if page, err := answering(t, provider, 200, body).read(t); err != nil || len(page.Rows) != 0 || page.Next != "" {
 			t.Errorf("%s: got %+v, %v", provider, page, err)
+		}
+	}
+}
+
+func TestShopeesEmptyPageMayHaveNoList(t *testing.T) {
+	for _, data := range []string{`{}`, `{"next_position":""}`, `{"total":0,"totalCompletedCount":0,"last_position":""}`} {
+		if page, err := answering(t, "shopee", 200, `{"code":0,"data":`+data+`}`).read(t); err != nil || len(page.Rows) != 0 || page.Next != "" {
+			t.Errorf("%s: got %+v, %v", data, page, err)
+		}
+	}
+}
+
+func TestShopeeIsAskedAsItsDashboardAsksButInLunassName(t *testing.T) {
+	var sent http.Header
+	_, _ = connect(t, "shopee", http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { sent = r.Header })).read(t)
+	for name, want := range map[string]string{
+		"Origin": "https://partner.shopee.co.id", "Referer": "https://partner.shopee.co.id/", "X-Token": token, "User-Agent": "Lunas",
+	} {
+		if sent.Get(name) != want {
+			t.Errorf("%s is %q, want %q", name, sent.Get(name), want)
 		}
 	}
 }

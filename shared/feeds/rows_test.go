@@ -1,6 +1,7 @@
 package feeds_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -134,6 +135,31 @@ func TestARowIsKeptDroppedOrDoubted(t *testing.T) {
 				t.Errorf("got %v, %v; want %v, saying %q", idsOf(page.Rows), err, want, tt.says)
 			}
 		})
+	}
+}
+
+func TestGoPaysSharesGiveTheFeeAndAllThatWentBack(t *testing.T) {
+	const sale, refund = `{"platform_total_fee":6050,"merchant_percentage_fee":0.003}`, `{"is_refund_action":true,"platform_total_fee":-300,"refund_amount":100000}`
+	for _, tt := range []struct {
+		shares        string
+		fee, refunded int64 // a fee of -1 is none
+	}{
+		{`[` + sale + `]`, 6050, 0},
+		{`[{"platform_total_fee":0,"merchant_percentage_fee":0.003}]`, 0, 0},
+		{`[` + sale + `,` + refund + `,` + refund + `]`, 6050, 2000},
+		{`[{"platform_total_fee":"6050","refund_amount":200000},` + refund + `,` + refund + `]`, 6050, 2000},
+		{`[{"platform_total_fee":60.5}]`, -1, 0},
+		{`[]`, -1, 0}, {`null`, -1, 0}, {`{"a":1}`, -1, 0},
+	} {
+		row, err := readOne(t, "gopay", `"shares":`+tt.shares)
+		if fee := cmp.Or(row.Fee, new(int64(-1))); err != nil || *fee != tt.fee || row.RefundedSoFar != tt.refunded {
+			t.Errorf("%s: got a fee of %d and %d refunded, %v", tt.shares, *fee, row.RefundedSoFar, err)
+		}
+	}
+	for status, want := range map[string]bool{"PARTIAL_REFUND": true, "REFUND": false, "partially paid": false} {
+		if row, err := readOne(t, "gopay", `"transaction_status":"`+status+`"`); err != nil || row.PartlyRefunded != want {
+			t.Errorf("%s: got %+v, %v", status, row, err)
+		}
 	}
 }
 

@@ -37,6 +37,8 @@ type FeedQuery struct {
 	Credentials scopes.Credentials
 	From, To    time.Time
 	Cursor      string // the previous page's Next
+	// Unproven is set until the credentials have had a good read, for a feed that can check whose they are.
+	Unproven bool
 }
 
 // FeedPage holds only the rows of the store that was asked for.

@@ -75,13 +75,14 @@ func (s *Service) pollRegardless(ctx context.Context, scopeID string, sweepNow b
 // poll reads the feed once, under the scope's lease.
 func (s *Service) poll(ctx context.Context, st *scopes.Store, sweepNow bool) error {
 	w, began := &st.Poll, s.Now()
+	unproven := w.SignIn != st.Scope.SignIn || w.State != scopes.FeedOK
 	begin(w, st.Scope, began, sweepNow)
 	// The poll state is as it was read, so one poller gets the lease (Q10).
 	if err := s.Table.Commit(ctx, table.Put(w)); err != nil {
 		return err
 	}
 
-	finished, err := (&reading{Service: s, Store: st, began: began}).run(ctx)
+	finished, err := (&reading{Service: s, Store: st, began: began, unproven: unproven}).run(ctx)
 	w.LeaseEnds, w.Behind = time.Time{}, !finished
 
 	// Trouble on our side says nothing about the feed.

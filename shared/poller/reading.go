@@ -34,6 +34,7 @@ type reading struct {
 	began       time.Time
 	credentials *scopes.Credentials // once opened
 	refreshed   bool
+	unproven    bool
 }
 
 // run reads the newest rows and then goes on with any sweep. It reports whether both are finished.

@@ -34,7 +34,7 @@ func (e feedError) Error() string { return e.cause.Error() }
 // readSlice reads pages until they end or the poll's time does, and returns once their rows are stored.
 // The slice has been read whole if its cursor is then empty.
 func (r *reading) readSlice(ctx context.Context, slice *scopes.Bookmark) error {
-	query := FeedQuery{Identity: r.Scope.Registered, From: slice.From, To: slice.To}
+	query := FeedQuery{Identity: r.Scope.Registered, From: slice.From, To: slice.To, Unproven: r.unproven}
 	if slice.Ahead {
 		query.To = slice.To.Add(r.Scope.Settings.Skew()) // the provider's clock may be ahead
 	}
@@ -94,6 +94,7 @@ func (r *reading) readPage(ctx context.Context, query FeedQuery) (FeedPage, erro
 	if err != nil {
 		return page, feedError{err}
 	}
+	r.unproven = false
 	return page, nil
 }
 

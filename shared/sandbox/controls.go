@@ -8,6 +8,7 @@ import (
 	"lunas/shared/app"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 	"lunas/shared/sandbox/sim"
 )
 
@@ -50,8 +51,9 @@ func (c controls) tick(ctx context.Context, _ *struct{}) (*httpapi.Reply[Moment]
 // FaultSetting holds until the next for its target.
 type FaultSetting struct {
 	Target  string    `json:"target" enum:"feed,as400,numbers"`
-	Fault   sim.Fault `json:"fault" enum:"none,down,garbage,unauthorized,drop-reply,slow,sold-out"`
+	Fault   sim.Fault `json:"fault" enum:"none,down,forbidden,garbage,unauthorized,drop-reply,slow,sold-out"`
 	DelayMs int       `json:"delayMs,omitempty" minimum:"0" maximum:"600000" doc:"For slow."`
+	ScopeID string    `json:"scopeId,omitempty" maxLength:"64" doc:"For the target feed: the one store whose feed has the fault."`
 }
 
 func (c controls) setFault(ctx context.Context, in *struct{ Body FaultSetting }) (*httpapi.Reply[FaultSetting], error) {
@@ -59,20 +61,53 @@ func (c controls) setFault(ctx context.Context, in *struct{ Body FaultSetting })
 	if setting.Fault == sim.SoldOut && setting.Target != "numbers" {
 		return nil, httpapi.Invalid("fault: only the target numbers can be sold out")
 	}
-	faults := c.faults[setting.Target]
+	faults, err := c.faultsFor(ctx, setting)
+	if err != nil {
+		return nil, err
+	}
 	profileMended := setting.Target == "as400" && faults.Is(sim.Unauthorized) && setting.Fault != sim.Unauthorized
-	err := faults.Set(ctx, setting.Fault, time.Duration(setting.DelayMs)*time.Millisecond)
+	err = faults.Set(ctx, setting.Fault, time.Duration(setting.DelayMs)*time.Millisecond)
 	if err == nil && profileMended {
 		err = c.app.Points.ForgetRejections(ctx) // as an admin would
 	}
 	return httpapi.OK(setting), err
 }
 
-func (c controls) listFaults(context.Context, *struct{}) (*httpapi.Reply[httpapi.Page[FaultSetting]], error) {
-	return httpapi.OK(httpapi.PageOf([]string{"feed", "as400", "numbers"}, func(target string) FaultSetting {
-		fault, delay := c.faults[target].InForce()
-		return FaultSetting{target, fault, int(delay.Milliseconds())}
-	})), nil
+func (c controls) faultsFor(ctx context.Context, setting FaultSetting) (*sim.Faults, error) {
+	if setting.ScopeID == "" {
+		return c.faults[setting.Target], nil
+	}
+	if setting.Target != "feed" {
+		return nil, reject.Field("scopeId", "fault_has_no_scope", "only the target feed can be broken for one store")
+	}
+	_, store, err := polledStore(ctx, c.app.Scopes, setting.ScopeID)
+	if err != nil {
+		return nil, err
+	}
+	return c.Feeds.FaultsOf(ctx, store)
+}
+
+// listFaults lists every target, and then the stores that have a fault of their own.
+func (c controls) listFaults(ctx context.Context, _ *struct{}) (*httpapi.Reply[httpapi.Page[FaultSetting]], error) {
+	inForce := func(faults *sim.Faults, target, scopeID string) FaultSetting {
+		fault, delay := faults.InForce()
+		return FaultSetting{Target: target, Fault: fault, DelayMs: int(delay.Milliseconds()), ScopeID: scopeID}
+	}
+	page := httpapi.PageOf([]string{"feed", "as400", "numbers"}, func(target string) FaultSetting { return inForce(c.faults[target], target, "") })
+	withFeeds, err := scopesWithFeeds(ctx, c.app.Scopes)
+	if err != nil {
+		return nil, err
+	}
+	for _, scope := range withFeeds {
+		faults, err := c.Feeds.FaultsOf(ctx, storeOf(c.app.Scopes, scope))
+		if err != nil {
+			return nil, err
+		}
+		if !faults.Is(sim.None) {
+			page.Items = append(page.Items, inForce(faults, "feed", scope.ID))
+		}
+	}
+	return httpapi.OK(page), nil
 }
 
 // Calls counts the calls that Lunas has made since it started.

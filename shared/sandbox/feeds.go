@@ -9,9 +9,9 @@ import (
 	"lunas/shared/matching"
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
-	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 	"lunas/shared/sandbox/feedsim"
 	"lunas/shared/scopes"
@@ -27,7 +27,10 @@ func (s *Sandbox) startFeeds() part {
 		configure: func(config *app.Config) {
 			config.GoPay.FeedURL, config.GoPay.AccountURL, config.Shopee.FeedURL = gopay, gopay, shopee
 		},
-		seed: seedDemoStore,
+		seed: func(ctx context.Context, a *app.App) error {
+			s.Feeds.ListShopeeStores(func(ctx context.Context) ([]feedsim.Store, error) { return shopeeStores(ctx, a.Scopes) })
+			return seedDemoStore(ctx, a)
+		},
 		routes: func(a *app.App) []httpapi.Route {
 			b := buyers{s, a.Payments, a.Matching}
 			return []httpapi.Route{
@@ -73,7 +76,7 @@ func (b buyers) pay(ctx context.Context, in *struct{ Body Purchase }) (*httpapi.
 		return nil, err
 	}
 	if p.Total == 0 {
-		return nil, httpapi.Invalid("paymentId: the payment is %s, and has no total to pay", p.Status)
+		return nil, reject.Field("paymentId", "no_total_to_pay", "the payment is {status}, and has no total to pay", p.Status)
 	}
 	scope, err := b.payments.Scopes.Scope(ctx, p.ScopeID)
 	if err != nil {
@@ -85,48 +88,12 @@ func (b buyers) pay(ctx context.Context, in *struct{ Body Purchase }) (*httpapi.
 	// The sandbox also plays the program that pushes. A feed that the scope has left shows the money too.
 	sold := httpapi.OK(Sold{[]string{ids.Random(20)}})
 	if scope.Registered.Provider != scopes.Push {
-		if sold, err = b.sell(ctx, scope, feedsim.Sale{Amount: p.Total, Status: "success"}); err != nil {
+		sold, err = b.sell(ctx, scope, feedsim.Sale{Amount: p.Total, Status: "success"})
+		if err != nil {
 			return nil, err
 		}
 	}
 	return sold, b.matching.Accept(ctx, scope, "push", []matching.Row{{ProviderID: sold.Body.IDs[0], Amount: p.Total, Time: b.Clock.Now()}})
-}
-
-// FeedRows describes rows for a feed.
-type FeedRows struct {
-	ScopeID             string  `json:"scopeId" maxLength:"64"`
-	Amount              int64   `json:"amount" minimum:"0" maximum:"1000000000000"`
-	ID                  string  `json:"id,omitempty" maxLength:"128" doc:"A known id updates its row."`
-	SecondsAgo          *int    `json:"secondsAgo,omitempty" minimum:"-315360000" maximum:"315360000"`
-	VisibleAfterSeconds int     `json:"visibleAfterSeconds,omitempty" minimum:"0" maximum:"315360000"`
-	Status              *string `json:"status,omitempty" maxLength:"64" doc:"success (the default), pending, failed or refunded; anything else is sent as a label that the provider never used."`
-	RawTime             *string `json:"rawTime,omitempty" maxLength:"64" doc:"Replaces the time in the provider's reply."`
-	Count               int     `json:"count,omitempty" minimum:"1" maximum:"100000"`
-}
-
-func (b buyers) addRows(ctx context.Context, in *struct{ Body FeedRows }) (*httpapi.Reply[Sold], error) {
-	rows, now := in.Body, b.Clock.Now()
-	sale := feedsim.Sale{
-		ID: rows.ID, Amount: rows.Amount, Status: "success", RawTime: rows.RawTime, Count: rows.Count,
-		VisibleAt: now.Add(clock.Seconds(rows.VisibleAfterSeconds)),
-	}
-	if rows.Status != nil {
-		sale.Status = *rows.Status
-	}
-	if rows.SecondsAgo != nil {
-		sale.Time = now.Add(-clock.Seconds(*rows.SecondsAgo))
-	}
-	if rows.ID != "" && rows.Count > 1 {
-		return nil, httpapi.Invalid("count: rows that share an id are one row; leave id out")
-	}
-	scope, err := b.payments.Scopes.Scope(ctx, rows.ScopeID)
-	if err != nil {
-		return nil, err
-	}
-	if scope.Registered.Provider == scopes.Push {
-		return nil, httpapi.Invalid("scopeId: a push scope has no feed; post to its transactions route")
-	}
-	return b.sell(ctx, scope, sale)
 }
 
 func (b buyers) sell(ctx context.Context, scope scopes.Scope, sale feedsim.Sale) (*httpapi.Reply[Sold], error) {

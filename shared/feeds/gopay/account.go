@@ -92,10 +92,10 @@ func (h accountHost) exchange(ctx context.Context, grantType string, data proof,
 	return scopes.Credentials{Token: tokens.Access, RefreshToken: tokens.Refresh}, nil
 }
 
-// declined is GoPay's definite refusal to send a code.
-type declined struct{ code string }
+// codeRefused is GoPay's definite refusal to send a code.
+type codeRefused struct{ code string }
 
-func (d declined) Error() string { return "GoPay would not send a code, and answered " + d.code }
+func (d codeRefused) Error() string { return "GoPay would not send a code, and answered " + d.code }
 
 // sendCode has GoPay text a code to the phone, and returns the token that goes with it.
 func (h accountHost) sendCode(ctx context.Context, phone string) (otpToken string, err error) {
@@ -108,7 +108,7 @@ func (h accountHost) sendCode(ctx context.Context, phone string) (otpToken strin
 		return "", err
 	}
 	if code, refused := errorCode(reply); refused && reply.Status < http.StatusInternalServerError {
-		return "", declined{code.Quote(phone)}
+		return "", codeRefused{code.Quote(phone)}
 	}
 	if !reply.OK() {
 		return "", listing.StatusError(reply.Status)

@@ -32,7 +32,8 @@ func parseCursor(text string) (c cursor, err error) {
 // The list ends only where a short page and the total agree that it does.
 func (c cursor) next(rows, total int) (string, error) {
 	read := c.offset + rows
-	switch left := c.total - total; {
+	left := c.total - total
+	switch {
 	case left > 0:
 		return cursor{max(c.offset-left, 0), total}.String(), nil
 	case total > read && rows == 0:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/needs"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/table"
 	"lunas/shared/poller"
@@ -22,16 +24,18 @@ import (
 // Module returns the routes that sign a merchant in by phone.
 func Module(service *scopes.Service, cfg Config, client *http.Client) platform.Module {
 	s, admin := signIn{service, newAccountHost(cfg, client, service.Secret)}, []actor.Role{actor.Admin}
+	verifyRejects := httpapi.Rejects{reject.NotFound: 404, reject.LimitReached: 429, ErrNoOutlet: 422, ErrOutletNeeded: 422, ErrQRISNeeded: 422}
+	maps.Copy(verifyRejects, scopes.RegistrationRejects)
 	return platform.Module{Routes: []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "start-gopay-login", Method: http.MethodPost, Path: "/api/logins/gopay", Allow: admin,
-			Summary: "Have GoPay text a code to the merchant's phone", Refusals: []int{429},
+			Summary: "Have GoPay text a code to the merchant's phone", Rejects: httpapi.Rejects{reject.LimitReached: http.StatusTooManyRequests},
 			Needs: needs.Needs{Secret: true},
 		}, s.start),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "verify-gopay-login", Method: http.MethodPost, Path: "/api/logins/gopay/verify", Allow: admin,
-			Summary: "Register the merchant's store, or renew its credentials", Statuses: []int{201, 200}, Refusals: []int{404, 409, 429},
-			Rejects:     scopes.RegistrationRejects,
+			Summary: "Register the merchant's store, or renew its credentials", Statuses: []int{201, 200},
+			Rejects:     verifyRejects,
 			Description: "Once GoPay has taken the code, a request that is refused can be corrected and sent again with the same code.",
 			Needs:       needs.Needs{Secret: true},
 		}, s.verify),
@@ -72,9 +76,11 @@ func (s signIn) start(ctx context.Context, in *struct{ Body GoPayPhone }) (*http
 	}
 	l := login{ID: "lgn_" + ids.Random(26), ExpiresAt: s.Now().Add(loginLife)}
 	otpToken, err := s.gopay.sendCode(ctx, phone)
-	if refused, ok := errors.AsType[declined](err); ok {
-		return nil, httpapi.Invalid("phone: %s; check that this number signs in to GoPay Merchant", refused)
-	} else if err != nil {
+	if refused, ok := errors.AsType[codeRefused](err); ok {
+		return nil, reject.Field("phone", "code_not_sent",
+			"GoPay would not send a code, and answered {answer}; check that this number signs in to GoPay Merchant", refused.code)
+	}
+	if err != nil {
 		return nil, failed("send a code", err)
 	}
 	return httpapi.OK(GoPayLogin{l.ID, l.ExpiresAt}), s.save(ctx, &l, session{OTPToken: otpToken})
@@ -98,7 +104,7 @@ func (s signIn) countCode(ctx context.Context, phone string) error {
 func (s signIn) verify(ctx context.Context, in *struct{ Body GoPayCode }) (*httpapi.Reply[scopes.ScopeView], error) {
 	otp := strings.Join(strings.Fields(in.Body.OTP), "")
 	if otp == "" || !allDigits(otp) {
-		return nil, httpapi.Invalid("otp: expected the digits in GoPay's SMS")
+		return nil, reject.Field("otp", "not_a_code", "expected the digits in GoPay's SMS")
 	}
 	l := login{ID: in.Body.LoginID}
 	credentials, err := s.redeem(ctx, &l, otp)
@@ -118,8 +124,9 @@ func (s signIn) verify(ctx context.Context, in *struct{ Body GoPayCode }) (*http
 		Name: chosen.name, Provider: providerName, MerchantID: chosen.merchantID, StaticQRIS: code, Credentials: &credentials,
 	})
 	if errors.Is(err, scopes.ErrQRISInvalid) && code == "" {
-		return nil, httpapi.Refuse(http.StatusUnprocessableEntity, "QRIS_NEEDED", "staticQris: GoPay shows no QRIS for %q; give the one on its sticker", chosen.name)
-	} else if err != nil {
+		return nil, ErrQRISNeeded.Because("qris_needed", `GoPay shows no QRIS for "{store}"; give the one on its sticker`, chosen.name).In("staticQris")
+	}
+	if err != nil {
 		return nil, err
 	}
 	// With more outlets the login stays, since signing in again for each could sign the others out.
@@ -159,10 +166,11 @@ func (s signIn) beginTry(ctx context.Context, l *login, otp string) (held sessio
 		if err := s.Table.Load(ctx, l); err != nil {
 			return err
 		}
-		if !l.Exists() || !s.Now().Before(l.ExpiresAt) {
-			return httpapi.Refuse(http.StatusNotFound, "NOT_FOUND", "loginId: this login is unknown, finished or expired; ask for a new code")
+		if !l.Exists() || !l.isOpen(s.Now()) {
+			return reject.NotFound.Because("login_ended", "this login is unknown, finished or expired; ask for a new code").In("loginId")
 		}
-		if held, err = l.Session.Open(s.Secret, l.ID); err != nil || held.OTP == otp {
+		held, err = l.Session.Open(s.Secret, l.ID)
+		if err != nil || held.OTP == otp {
 			return err
 		}
 		if err := l.try(); err != nil {
@@ -175,20 +183,21 @@ func (s signIn) beginTry(ctx context.Context, l *login, otp string) (held sessio
 
 // save has no condition: a try that was counted meanwhile must not cost what the code bought.
 func (s signIn) save(ctx context.Context, l *login, held session) (err error) {
-	if l.Session, err = secret.Seal(s.Secret, l.ID, held); err != nil {
+	l.Session, err = secret.Seal(s.Secret, l.ID, held)
+	if err != nil {
 		return err
 	}
 	return s.Table.Commit(ctx, table.Put(l).Regardless())
 }
 
 func wrongCode(l *login) error {
-	return httpapi.Invalid("otp: GoPay did not accept this code; tries left: %d", maxTries-l.Tries)
+	return reject.Field("otp", "wrong_code", "GoPay did not accept this code; tries left: {tries}", maxTries-l.Tries)
 }
 
 // failed tells the merchant why a call to GoPay did not work.
 func failed(action string, err error) error {
 	if errors.Is(err, errRateLimited) {
-		return httpapi.LimitReached("GoPay has had too many requests to %s; wait a few minutes", action)
+		return reject.LimitReached.Because("gopay_rate_limit", "GoPay has had too many requests to {action}; wait a few minutes", action)
 	}
-	return httpapi.Unavailable("GoPay did not %s: %s; try again", action, err)
+	return reject.Unavailable.Because("gopay_failed", "GoPay did not {action}: {cause}; try again", action, err)
 }

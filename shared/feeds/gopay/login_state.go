@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
@@ -39,9 +39,14 @@ func (l *login) Place() table.Place {
 	return table.Place{Key: table.Key{PK: "gopay-login#" + l.ID, SK: "login"}, DeleteAt: l.ExpiresAt}
 }
 
+// isOpen is also false for a login that was begun while the clock was far ahead.
+func (l *login) isOpen(now time.Time) bool {
+	return now.Before(l.ExpiresAt) && l.ExpiresAt.Sub(now) < 2*loginLife
+}
+
 func (l *login) try() error {
 	if l.Tries >= maxTries {
-		return httpapi.LimitReached("otp: this login has had its %d tries; ask for a new code", maxTries)
+		return reject.LimitReached.Because("login_tries_used", "this login has had its {tries} tries; ask for a new code", maxTries).In("otp")
 	}
 	l.Tries++
 	return nil
@@ -60,10 +65,11 @@ func (c *codesAsked) Place() table.Place {
 }
 
 func (c *codesAsked) add(now time.Time) error {
-	c.Times = slices.DeleteFunc(c.Times, func(at time.Time) bool { return now.Sub(at) >= time.Hour })
+	c.Times = slices.DeleteFunc(c.Times, func(at time.Time) bool { return now.Sub(at).Abs() >= time.Hour })
 	if len(c.Times) >= maxCodesPerHour {
 		wait := math.Ceil(c.Times[0].Add(time.Hour).Sub(now).Minutes())
-		return httpapi.LimitReached("phone: %d codes were asked for it within an hour; wait %.0f min", maxCodesPerHour, wait)
+		return reject.LimitReached.Because("too_many_codes",
+			"{codes} codes were asked for it within an hour; wait {minutes} min", maxCodesPerHour, wait).In("phone")
 	}
 	c.Times, c.DeleteAt = append(c.Times, now), now.Add(time.Hour)
 	return nil

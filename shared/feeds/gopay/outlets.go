@@ -6,11 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/upstream"
 	"lunas/shared/scopes"
 )
@@ -18,6 +17,13 @@ import (
 const (
 	merchantsPerPage = 20
 	maxMerchants     = 200
+)
+
+// The rejections of a sign-in whose store cannot be registered as it is.
+const (
+	ErrNoOutlet     reject.Code = "NO_OUTLET"
+	ErrOutletNeeded reject.Code = "OUTLET_NEEDED"
+	ErrQRISNeeded   reject.Code = "QRIS_NEEDED"
 )
 
 // merchant is all that is decoded of an object that can also hold a server key and a bank account.
@@ -111,9 +117,15 @@ func choose(outlets []outlet, id string) (outlet, error) {
 		choices = append(choices, fmt.Sprintf("%s %q", o.id, o.name))
 	}
 	if choices == nil {
-		return outlet{}, httpapi.Refuse(http.StatusUnprocessableEntity, "NO_OUTLET",
-			"GoPay lists no store for this phone; sign in with the number of the store's owner")
+		return outlet{}, ErrNoOutlet.Because("no_outlet", "GoPay lists no store for this phone; sign in with the number of the store's owner")
 	}
-	return outlet{}, httpapi.Refuse(http.StatusUnprocessableEntity, "OUTLET_NEEDED",
-		"outletId: choose one of this account's outlets: %s", strings.Join(choices, ", "))
+	return outlet{}, outletNeeded(strings.Join(choices, ", "))
+}
+
+// outletNeeded spells the list itself, because it may be longer than a rejection's values are allowed.
+func outletNeeded(choices string) error {
+	rejection := ErrOutletNeeded.Because("outlet_needed", "choose one of this account's outlets: ").In("outletId")
+	rejection.Message += choices
+	rejection.Values["outlets"] = choices
+	return rejection
 }

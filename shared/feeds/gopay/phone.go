@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 )
 
 const countryCode = "62"
@@ -22,7 +22,7 @@ func mobileNumber(typed string) (string, error) {
 		number = strings.TrimPrefix(number, prefix)
 	}
 	if !strings.HasPrefix(number, "8") || len(number) < 9 || len(number) > 12 || !allDigits(number) {
-		return "", httpapi.Invalid("phone: expected an Indonesian mobile number, such as 0812-3456-7890 or +62 812 3456 7890")
+		return "", reject.Field("phone", "not_a_mobile_number", "expected an Indonesian mobile number, such as 0812-3456-7890 or +62 812 3456 7890")
 	}
 	return number, nil
 }

@@ -24,15 +24,16 @@ type transactionList struct {
 }
 
 type transaction struct {
-	ID          upstream.Text `json:"id"`
-	MerchantID  upstream.Text `json:"merchant_id"`
-	Status      upstream.Text `json:"transaction_status"`
-	GrossAmount upstream.Text `json:"gross_amount"` // hundredths
-	Currency    upstream.Text `json:"currency"`
-	Time        upstream.Text `json:"transaction_time"`
-	Issuer      upstream.Text `json:"qris_provider_aspi_issuer"`
-	Source      upstream.Text `json:"transaction_source"`
-	PaymentType upstream.Text `json:"payment_type"`
+	ID          upstream.Text   `json:"id"`
+	MerchantID  upstream.Text   `json:"merchant_id"`
+	Status      upstream.Text   `json:"transaction_status"`
+	GrossAmount upstream.Text   `json:"gross_amount"` // hundredths
+	Currency    upstream.Text   `json:"currency"`
+	Time        upstream.Text   `json:"transaction_time"`
+	Issuer      upstream.Text   `json:"qris_provider_aspi_issuer"`
+	Source      upstream.Text   `json:"transaction_source"`
+	PaymentType upstream.Text   `json:"payment_type"`
+	Shares      json.RawMessage `json:"shares"`
 }
 
 // Read implements poller.Feed.
@@ -57,7 +58,8 @@ func (f *feed) read(ctx context.Context, query poller.FeedQuery) (page poller.Fe
 	if err != nil {
 		return page, err
 	}
-	if page.Next, err = at.next(len(transactions), total); err != nil {
+	page.Next, err = at.next(len(transactions), total)
+	if err != nil {
 		return page, err
 	}
 	entries := make([]listing.Entry, 0, len(transactions))
@@ -110,5 +112,6 @@ func (t transaction) entry() listing.Entry {
 	if hundredths, err := strconv.ParseInt(string(t.GrossAmount), 10, 64); err == nil {
 		entry.Hundredths, entry.HasAmount = hundredths, true
 	}
+	entry.Fee, entry.Refunded = readShares(t.Shares)
 	return entry
 }

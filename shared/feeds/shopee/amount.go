@@ -18,8 +18,9 @@ var (
 
 // readAmount reads rupiah, which come as a string such as "1.250.000".
 func readAmount(value json.RawMessage) (hundredths int64, ok bool) {
+	var text string
 	parts := numericAmount.FindStringSubmatch(string(value))
-	if text := ""; json.Unmarshal(value, &text) == nil {
+	if json.Unmarshal(value, &text) == nil {
 		parts = writtenAmount.FindStringSubmatch(strings.TrimSpace(text))
 	}
 	if parts == nil {

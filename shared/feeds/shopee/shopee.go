@@ -17,7 +17,10 @@ import (
 	"lunas/shared/scopes"
 )
 
-const listPath = "/merchant/v1/partner-web/get-transaction-list"
+const (
+	dashboard = "https://partner.shopee.co.id"
+	listPath  = "/merchant/v1/partner-web/get-transaction-list"
+)
 
 // Config holds the base URL of ShopeePay's feed.
 type Config struct {
@@ -28,7 +31,7 @@ type Config struct {
 func Provider(cfg Config, client *http.Client, now clock.Clock) poller.Provider {
 	return poller.Provider{
 		Provider: scopes.Provider{Name: "shopee", Acquirer: "93600918", NeedsAccount: true},
-		Feed:     &feed{url: strings.TrimRight(cfg.FeedURL, "/") + listPath, client: client, now: now},
+		Feed:     &feed{url: strings.TrimRight(cfg.FeedURL, "/"), client: client, now: now},
 	}
 }
 
@@ -48,38 +51,63 @@ func (f *feed) Read(ctx context.Context, query poller.FeedQuery) (poller.FeedPag
 }
 
 func (f *feed) read(ctx context.Context, query poller.FeedQuery) (page poller.FeedPage, err error) {
-	reply, err := upstream.Send(ctx, f.client, upstream.Request{
-		Method: http.MethodPost,
-		URL:    f.url,
-		Header: http.Header{
-			"Accept":         {"application/json"},
-			"X-Timestamp-Ms": {strconv.FormatInt(f.now().UnixMilli(), 10)},
-		},
-		JSON: newListRequest(query),
-	})
+	body, err := f.post(ctx, listPath, query, newListRequest(query))
 	if err != nil {
 		return page, err
 	}
-	if err := refusal(reply, query.Credentials.Token); err != nil {
-		return page, err
-	}
-	transactions, next, err := decodeList(reply.Body)
+	transactions, next, err := decodeList(body, query.Cursor == "")
 	if err != nil {
 		return page, err
 	}
 	if next != "" && next == query.Cursor {
 		return page, errors.New("the list repeats a page instead of moving on")
 	}
-	var entries []listing.Entry
+	var (
+		entries                     []listing.Entry
+		otherAccount, storesAccount upstream.Text
+	)
 	for _, t := range transactions {
-		if t.MerchantID == "" || string(t.MerchantID) == query.Identity.AccountID {
+		switch {
+		case t.MerchantID == "" || string(t.MerchantID) == query.Identity.AccountID:
 			entries = append(entries, t.entry())
-		} else if string(t.entry().Store) == query.Identity.MerchantID {
-			// Dropping the store's own rows in silence would expire its paid orders.
-			err = fmt.Errorf("the store belongs to account %s, not to the scope's accountId; register it again", t.MerchantID.Quote(query.Credentials.Token))
+		case string(t.StoreID) == query.Identity.MerchantID:
+			storesAccount = t.MerchantID
+		default:
+			otherAccount = t.MerchantID
 		}
 	}
-	return poller.FeedPage{Rows: listing.Rows(query, entries), Next: next}, err
+	page = poller.FeedPage{Rows: listing.Rows(query, entries), Next: next}
+	switch {
+	case storesAccount != "":
+		// Dropping the store's own rows in silence would expire its paid orders.
+		return page, fmt.Errorf("the store belongs to account %s, not to the scope's accountId; register it again", storesAccount.Quote(query.Credentials.Token))
+	case len(page.Rows) > 0:
+		return page, nil
+	}
+	if err := f.checkToken(ctx, query, otherAccount); err != nil {
+		return poller.FeedPage{}, err
+	}
+	return page, nil
+}
+
+// post makes a call with the headers that the dashboard sends, and returns the body of a reply that reports success.
+func (f *feed) post(ctx context.Context, path string, query poller.FeedQuery, body any) ([]byte, error) {
+	reply, err := upstream.Send(ctx, f.client, upstream.Request{
+		Method: http.MethodPost,
+		URL:    f.url + path,
+		Header: http.Header{
+			"Accept":         {"application/json"},
+			"Origin":         {dashboard},
+			"Referer":        {dashboard + "/"},
+			"X-Timestamp-Ms": {strconv.FormatInt(f.now().UnixMilli(), 10)},
+			"X-Token":        {query.Credentials.Token},
+		},
+		JSON: body,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return reply.Body, refusal(reply, query.Credentials.Token)
 }
 
 // refusal returns nil only if the reply reports success. Most failures come under HTTP 200.
@@ -89,7 +117,7 @@ func refusal(reply upstream.Reply, token string) error {
 	}
 	_ = json.Unmarshal(reply.Body, &body) // a body that is not the protocol leaves no code
 	switch {
-	case reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden || signsOut(body.Code):
+	case reply.Status == http.StatusUnauthorized || signsOut(body.Code):
 		return poller.ErrSignedOut
 	case !reply.OK():
 		return listing.StatusError(reply.Status)

@@ -90,7 +90,7 @@ func Send(ctx context.Context, client *http.Client, call Request) (Reply, error)
 
 func (call Request) build(ctx context.Context) (*http.Request, error) {
 	var body bytes.Buffer
-	header := http.Header{}
+	header := http.Header{"User-Agent": {"Lunas"}}
 	if call.JSON != nil {
 		if err := json.NewEncoder(&body).Encode(call.JSON); err != nil {
 			return nil, err

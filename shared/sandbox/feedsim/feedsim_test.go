@@ -78,8 +78,9 @@ func TestAfterARestartTheProvidersAnswerInTheirOwnProtocols(t *testing.T) {
 		{"revoked token", gopay, gopayList + "100", "dead", "", 401, `goid:error:unauthorized`},
 		{"refresh", gopay, "/goid/token", "", grant + `"data":{"refresh_token":"r"}}`, 201, `"access_token"`},
 		{"refresh token outside data", gopay, "/goid/token", "", grant + `"refresh_token":"r"}`, 401, `goid:error:unauthorized`},
-		{"dotted rupiah", shopee, shopeeList, "", shopeeBody, 200, `"createTime":1772427600,"amount":"1.250.000","status":3,"service":3,"merchantId":41,"storeId":51}`},
-		{"another store, and no status", shopee, shopeeList, "", shopeeBody, 200, `"amount":"1","service":3,"merchantId":"acme","storeId":"007"}`},
+		{"dotted rupiah", shopee, shopeeList, "", shopeeBody, 200, `"createTime":1772427600,"amount":"1.250.000","status":3,"transactionType":1,"service":3,"merchantId":41,"storeId":51}`},
+		{"another store, and no status", shopee, shopeeList, "", shopeeBody, 200, `"amount":"1","transactionType":1,"service":3,"merchantId":"acme","storeId":"007"}`},
+		{"an empty page, without a list", shopee, shopeeList, "", strings.Replace(shopeeBody, "1772431200", "1772424100", 1), 200, `"data":{"next_position":""}`},
 		{"error under 200", shopee, shopeeList, "", strings.Replace(shopeeBody, `"t"`, `"dead"`, 1), 200, `"code":200020`},
 	}
 	for _, tt := range tests {
@@ -88,7 +89,9 @@ func TestAfterARestartTheProvidersAnswerInTheirOwnProtocols(t *testing.T) {
 			if tt.body != "" {
 				request.Method = http.MethodPost
 			}
-			request.Header = http.Header{"Authorization": {"Bearer " + tt.token}, "Authentication-Type": {"go-id"}, "X-Timestamp-Ms": {"1"}}
+			request.Header = http.Header{"Authorization": {"Bearer " + tt.token}, "Authentication-Type": {"go-id"}, "X-Timestamp-Ms": {"1"},
+				"Origin": {"https://partner.shopee.co.id"}, "Referer": {"https://partner.shopee.co.id/"}, "X-Token": {"t"},
+			}
 			reply := httptest.NewRecorder()
 			tt.server.ServeHTTP(reply, request)
 			if reply.Code != tt.status || !strings.Contains(reply.Body.String(), tt.holds) {

@@ -29,24 +29,35 @@ type gopayList struct {
 }
 
 type gopayRow struct {
-	ID              string `json:"id"`
-	OrderID         string `json:"order_id"`
-	MerchantID      string `json:"merchant_id"`
-	Status          string `json:"transaction_status,omitempty"`
-	PaymentType     string `json:"payment_type"`
-	GrossAmount     int64  `json:"gross_amount"`
-	RealGrossAmount int64  `json:"real_gross_amount"`
-	Currency        string `json:"currency"`
-	Source          string `json:"transaction_source"`
-	TransactionTime string `json:"transaction_time"`
-	SettlementTime  string `json:"settlement_time"`
-	Issuer          string `json:"qris_provider_aspi_issuer"`
+	ID              string       `json:"id"`
+	OrderID         string       `json:"order_id"`
+	MerchantID      string       `json:"merchant_id"`
+	Status          string       `json:"transaction_status,omitempty"`
+	PaymentType     string       `json:"payment_type"`
+	GrossAmount     numeric      `json:"gross_amount"`
+	RealGrossAmount numeric      `json:"real_gross_amount"`
+	Currency        string       `json:"currency"`
+	Source          string       `json:"transaction_source"`
+	TransactionTime string       `json:"transaction_time"`
+	SettlementTime  string       `json:"settlement_time"`
+	Issuer          string       `json:"qris_provider_aspi_issuer"`
+	Shares          []gopayShare `json:"shares,omitempty"`
+}
+
+// gopayShare says how a sale, or a refund of it, was divided. Its amounts are hundredths.
+type gopayShare struct {
+	MerchantShare  int64 `json:"merchant_share"`
+	Fee            int64 `json:"platform_total_fee"`
+	RefundAmount   int64 `json:"refund_amount"`
+	IsRefundAction bool  `json:"is_refund_action"`
 }
 
 // GoPay serves the paths of both the feed's host and the account host.
 func (p *Providers) GoPay() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /merchant-analytics/v2/merchants/transactions", endpoint(p.gopayTransactions))
+	storeOf := func(r *http.Request) Store { return Store{Provider: gopay, MerchantID: r.FormValue("merchant_ids")} }
+	mux.Handle("GET /merchant-analytics/v2/merchants/transactions",
+		p.forStore(storeOf, p.gopayTransactions, answering(http.StatusUnauthorized, gopayUnauthorized)))
 	mux.Handle("POST /goid/login/request", endpoint(p.gopaySendCode))
 	mux.Handle("POST /goid/token", endpoint(p.gopayToken))
 	mux.Handle("POST /v1/merchants/search", endpoint(p.gopayMerchants))
@@ -124,14 +135,28 @@ func (p *Providers) wholeWindow(ctx context.Context, of table.Range) (rows []row
 	return rows, nil
 }
 
-func (r *row) gopayStatus() string { return spell(r.Status, gopayStatuses, "NEWLY_INVENTED") }
+func (r *row) gopayStatus() string { return spell(r.Status, gopayStatuses, r.Status) }
+
+// gopayShares follows a guess about refunds, since no refunded row has been seen: the row gains a share.
+func (r *row) gopayShares() (shares []gopayShare) {
+	if r.Fee != nil {
+		shares = append(shares, gopayShare{MerchantShare: 100*r.Amount - *r.Fee, Fee: *r.Fee})
+	}
+	if r.Refunded > 0 {
+		shares = append(shares, gopayShare{RefundAmount: 100 * r.Refunded, IsRefundAction: true})
+	}
+	return shares
+}
 
 func (r *row) asGoPay() gopayRow {
-	at := r.Time.In(clock.Jakarta)
+	at, gross := r.Time.In(clock.Jakarta), numeric(strconv.FormatInt(100*r.Amount, 10))
+	if r.RawAmount != nil {
+		gross = numeric(*r.RawAmount)
+	}
 	listed := gopayRow{
 		ID: r.ID, OrderID: "QRIS-" + r.ID, MerchantID: r.MerchantID, Status: r.gopayStatus(), Issuer: "GOPAY",
 		PaymentType: "QRIS", Source: "GOPAY_INSTORE",
-		GrossAmount: 100 * r.Amount, RealGrossAmount: 100 * r.Amount, Currency: cmp.Or(r.Currency, "IDR"),
+		GrossAmount: gross, RealGrossAmount: gross, Shares: r.gopayShares(), Currency: cmp.Or(r.Currency, "IDR"),
 		TransactionTime: at.Format(time.RFC3339), SettlementTime: at.Format("2006-01-02T15:04:05.000000Z07:00"),
 	}
 	if r.RawTime != nil {

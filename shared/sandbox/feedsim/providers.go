@@ -26,14 +26,16 @@ type Providers struct {
 	now       clock.Clock
 	faults    *sim.Faults
 	refreshes atomic.Int64
+	directory atomic.Pointer[Directory]
 
-	mu     sync.Mutex // held to add rows, and for paging
-	paging map[string]window
+	mu          sync.Mutex // held to add rows, and for the maps
+	paging      map[string]window
+	storeFaults map[string]*sim.Faults
 }
 
 // New returns the providers whose rows the table holds.
 func New(books *table.Table, now clock.Clock, faults *sim.Faults) *Providers {
-	return &Providers{books: books, now: now, faults: faults, paging: map[string]window{}}
+	return &Providers{books: books, now: now, faults: faults, paging: map[string]window{}, storeFaults: map[string]*sim.Faults{}}
 }
 
 // RevokeToken makes an access or refresh token rejected from now on.

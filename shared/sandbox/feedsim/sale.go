@@ -29,12 +29,18 @@ type Sale struct {
 	// Time is kept to the second, as the providers do. Zero means now, or the time that the row already has.
 	Time      time.Time
 	VisibleAt time.Time
-	// Status is success, pending, failed or refunded. Anything else is listed as
-	// a status that the provider never used, and the empty string as none.
-	Status   string
-	RawTime  *string // listed in place of the time
-	Currency string
-	Count    int // zero means one
+	// Status is success, pending, failed or refunded. GoPay lists anything else word for word,
+	// and ShopeePay as a number that it never used. The empty string is listed as none.
+	Status    string
+	RawTime   *string // listed in place of the time
+	RawAmount *string // listed in place of the amount
+	Currency  string
+	// Fee is in hundredths of a rupiah, and Refunded is how many rupiah have gone back so far. Only GoPay lists them.
+	Fee      *int64
+	Refunded int64
+	// TransactionType is ShopeePay's. Zero means 1, a buyer's payment.
+	TransactionType int
+	Count           int // zero means one
 }
 
 // row is a sale of one transaction, with its id and time filled in.
@@ -66,6 +72,13 @@ func newestFirst(list string, from, to time.Time, limit int) table.Range {
 	return table.Range{
 		Index: table.IndexA, PK: list, From: table.TimeKey(from), To: table.TimeKeyEnd(to), Descending: true, Limit: limit,
 	}
+}
+
+// Listed returns the row that a store has under an id, if it has one.
+func (p *Providers) Listed(ctx context.Context, store Store, id string) (sale Sale, found bool, err error) {
+	known := row{Sale: Sale{Provider: store.Provider, AccountID: store.AccountID, MerchantID: store.MerchantID, ID: id}}
+	err = p.books.Load(ctx, &known)
+	return known.Sale, known.Exists(), err
 }
 
 // Add lists the sale's rows, and returns their ids.

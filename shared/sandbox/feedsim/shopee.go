@@ -1,10 +1,14 @@
 package feedsim
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"lunas/shared/platform/table"
@@ -15,29 +19,33 @@ const shopeeMaxPage = 10
 
 var shopeeStatuses = map[string]int{"pending": 1, "failed": 2, "success": 3, "refunded": 4}
 
-type shopeeRequest struct {
-	Data struct {
-		Metadata struct {
-			Token string `json:"token"`
-		} `json:"metadata"`
-		PageSize     int    `json:"pageSize"`
-		NextPosition string `json:"next_position"`
-		Filter       struct {
-			StartTime int64 `json:"startTime"`
-			EndTime   int64 `json:"endTime"`
-		} `json:"filter"`
-	} `json:"data"`
+const shopeeDashboard = "https://partner.shopee.co.id"
+
+var shopeeSignedOut = shopeeReply{Code: 200020, Message: "invalid token"}
+
+// shopeeQuery is the data of a request for transactions or for stores.
+type shopeeQuery struct {
+	Metadata struct {
+		Token string `json:"token"`
+	} `json:"metadata"`
+	PageSize     int         `json:"pageSize"`
+	NextPosition string      `json:"next_position"`
+	LastStoreID  json.Number `json:"lastStoreId"`
+	Filter       struct {
+		StartTime int64 `json:"startTime"`
+		EndTime   int64 `json:"endTime"`
+	} `json:"filter"`
 }
 
 type shopeeReply struct {
-	Code    int         `json:"code"`
-	Message string      `json:"msg"`
-	Data    *shopeeList `json:"data"`
+	Code    int    `json:"code"`
+	Message string `json:"msg"`
+	Data    any    `json:"data"`
 }
 
 type shopeeList struct {
 	NextPosition string      `json:"next_position"`
-	List         []shopeeRow `json:"list"`
+	List         []shopeeRow `json:"list,omitempty"` // an empty page has none
 }
 
 type shopeeRow struct {
@@ -47,6 +55,7 @@ type shopeeRow struct {
 	Amount        string  `json:"amount"`
 	Currency      string  `json:"currency,omitempty"`
 	Status        int     `json:"status,omitempty"`
+	Type          int     `json:"transactionType"`
 	Service       int     `json:"service"`
 	MerchantID    numeric `json:"merchantId"`
 	StoreID       numeric `json:"storeId"`
@@ -55,7 +64,7 @@ type shopeeRow struct {
 // numeric goes out as a JSON number if it spells one, and otherwise as a string.
 type numeric string
 
-var wholeNumber = regexp.MustCompile(`^(0|[1-9][0-9]*)$`)
+var wholeNumber = regexp.MustCompile(`^(0|-?[1-9][0-9]*)$`)
 
 func (n numeric) MarshalJSON() ([]byte, error) {
 	if wholeNumber.MatchString(string(n)) {
@@ -64,38 +73,88 @@ func (n numeric) MarshalJSON() ([]byte, error) {
 	return json.Marshal(string(n))
 }
 
-// Shopee serves ShopeePay's feed. Every token sees the rows of every account and store.
+// Shopee serves ShopeePay's feed. A token that is spelled account:ID sees only that account. Any other sees them all.
 func (p *Providers) Shopee() http.Handler {
+	storeOf := func(r *http.Request) Store { return Store{Provider: shopee, Token: r.Header.Get("X-Token")} }
+	signedOut := answering(http.StatusOK, shopeeSignedOut)
 	mux := http.NewServeMux()
-	mux.Handle("POST /merchant/v1/partner-web/get-transaction-list", endpoint(func(r *http.Request) (int, any, error) {
-		reply, err := p.shopeeTransactions(r)
-		return http.StatusOK, reply, err // its failures too
-	}))
+	mux.Handle("POST /merchant/v1/partner-web/get-transaction-list", p.forStore(storeOf, p.shopeeCall(p.shopeeTransactions), signedOut))
+	mux.Handle("POST /merchant/v1/partner-web/get-store-list", p.forStore(storeOf, p.shopeeCall(p.shopeeStores), signedOut))
 	return p.faults.Wrap(mux)
 }
 
-func (p *Providers) shopeeTransactions(r *http.Request) (shopeeReply, error) {
-	var request shopeeRequest
-	wellFormed := json.NewDecoder(r.Body).Decode(&request) == nil && r.Header.Get("X-Timestamp-Ms") != ""
-	asked := request.Data
-	if ok, err := p.accepts(r.Context(), asked.Metadata.Token); err != nil || !ok {
-		return shopeeReply{Code: 200020, Message: "invalid token"}, err
+// shopeeCall answers only what looks as if the dashboard sent it. Which headers are required is not known, so this is the strictest reading.
+func (p *Providers) shopeeCall(answer func(context.Context, shopeeQuery) (any, error)) endpoint {
+	return func(r *http.Request) (int, any, error) {
+		if r.Header.Get("Origin") != shopeeDashboard || !strings.HasPrefix(r.Referer(), shopeeDashboard) ||
+			strings.HasPrefix(r.UserAgent(), "Go-http-client") {
+			return http.StatusForbidden, "Forbidden", nil
+		}
+		var request struct {
+			Data shopeeQuery `json:"data"`
+		}
+		wellFormed := json.NewDecoder(r.Body).Decode(&request) == nil && r.Header.Get("X-Timestamp-Ms") != ""
+		token := request.Data.Metadata.Token
+		accepted, err := p.accepts(r.Context(), token)
+		// Its failures come under HTTP 200.
+		if err != nil || !accepted || r.Header.Get("X-Token") != token {
+			return http.StatusOK, shopeeSignedOut, err
+		}
+		if !wellFormed || request.Data.PageSize < 1 {
+			return http.StatusOK, shopeeReply{Code: 1, Message: "invalid parameter"}, nil // the real code is not known
+		}
+		data, err := answer(r.Context(), request.Data)
+		return http.StatusOK, shopeeReply{Data: data}, err
 	}
-	if !wellFormed || asked.PageSize < 1 {
-		return shopeeReply{Code: 1, Message: "invalid parameter"}, nil // the real code is not known
+}
+
+// sees reports whether the query's token is of an account.
+func (q shopeeQuery) sees(accountID string) bool {
+	own, confined := strings.CutPrefix(q.Metadata.Token, "account:")
+	return !confined || own == accountID
+}
+
+type shopeeStore struct {
+	ID numeric `json:"storeId"`
+}
+
+type shopeeStoreList struct {
+	List  []shopeeStore `json:"list"`
+	Count int           `json:"storeCount"`
+}
+
+func (p *Providers) shopeeStores(ctx context.Context, asked shopeeQuery) (any, error) {
+	directory := p.directory.Load()
+	if directory == nil {
+		return shopeeStoreList{}, nil
 	}
+	stores, err := (*directory)(ctx)
+	if err != nil {
+		return nil, err
+	}
+	seen := []shopeeStore{{"1"}} // every account has a store that nobody has registered
+	for _, store := range stores {
+		if asked.sees(store.AccountID) {
+			seen = append(seen, shopeeStore{numeric(store.MerchantID)})
+		}
+	}
+	rest := seen[slices.Index(seen, shopeeStore{numeric(asked.LastStoreID)})+1:]
+	return shopeeStoreList{List: rest[:min(len(rest), asked.PageSize)], Count: len(seen)}, nil
+}
+
+func (p *Providers) shopeeTransactions(ctx context.Context, asked shopeeQuery) (any, error) {
 	// Whether the window includes its ends is not known, so this is the reading that shows least.
 	size := min(asked.PageSize, shopeeMaxPage)
 	rows := newestFirst(listOf(shopee, ""), time.Unix(asked.Filter.StartTime+1, 0), time.Unix(asked.Filter.EndTime-1, 0), size+1)
 	if asked.NextPosition != "" {
 		rows.To = min(rows.To, asked.NextPosition)
 	}
-	page, now := shopeeList{List: []shopeeRow{}}, p.now()
-	for row, err := range table.All[row](r.Context(), p.books, rows) {
+	page, now := shopeeList{}, p.now()
+	for row, err := range table.All[row](ctx, p.books, rows) {
 		if err != nil {
-			return shopeeReply{}, err
+			return nil, err
 		}
-		if row.VisibleAt.After(now) {
+		if row.VisibleAt.After(now) || !asked.sees(row.AccountID) {
 			continue
 		}
 		if len(page.List) == size {
@@ -104,17 +163,20 @@ func (p *Providers) shopeeTransactions(r *http.Request) (shopeeReply, error) {
 		}
 		page.List = append(page.List, row.asShopee())
 	}
-	return shopeeReply{Data: &page}, nil
+	return page, nil
 }
 
 func (r *row) asShopee() shopeeRow {
 	listed := shopeeRow{
 		TransactionID: r.ID, DisplayID: "SP-" + r.ID, CreateTime: numeric(strconv.FormatInt(r.Time.Unix(), 10)),
 		Amount: dotted(r.Amount), Currency: r.Currency, Status: spell(r.Status, shopeeStatuses, 99), Service: 3,
-		MerchantID: numeric(r.AccountID), StoreID: numeric(r.MerchantID),
+		Type: cmp.Or(r.TransactionType, 1), MerchantID: numeric(r.AccountID), StoreID: numeric(r.MerchantID),
 	}
 	if r.RawTime != nil {
 		listed.CreateTime = numeric(*r.RawTime)
+	}
+	if r.RawAmount != nil {
+		listed.Amount = *r.RawAmount
 	}
 	return listed
 }

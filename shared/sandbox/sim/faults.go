@@ -21,6 +21,7 @@ type Fault string
 const (
 	None         Fault = "none"
 	Down         Fault = "down"
+	Forbidden    Fault = "forbidden"
 	Garbage      Fault = "garbage"
 	Unauthorized Fault = "unauthorized"
 	DropReply    Fault = "drop-reply"
@@ -93,6 +94,8 @@ func (f *Faults) Wrap(simulator http.Handler) http.Handler {
 		switch setting := f.current(); setting.Fault {
 		case Down:
 			http.Error(w, "Service Unavailable", http.StatusServiceUnavailable)
+		case Forbidden:
+			http.Error(w, "Forbidden", http.StatusForbidden)
 		case Garbage:
 			w.Header().Set("Content-Type", "text/html")
 			_, _ = io.WriteString(w, "<!doctype html><title>Maintenance</title><h1>We will be right back</h1>")
