@@ -104,6 +104,11 @@ linters:
           list-mode: lax
           allow: [lunas/shared/platform, lunas/shared/wallet, lunas/shared/orders]
           deny: [{pkg: lunas/, desc: orders stand on the wallet}]
+        settings:
+          files: ["${base-path}/shared/settings/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/wallet, lunas/shared/orders$]
+          deny: [{pkg: lunas/, desc: the settings stand on the domains whose terms they hold}]
         webhooks:
           files: ["${base-path}/shared/webhooks/**", "!$test"]
           list-mode: lax

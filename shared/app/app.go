@@ -22,6 +22,7 @@ import (
 	"lunas/shared/app/parts/pushpart"
 	"lunas/shared/app/parts/reportpart"
 	"lunas/shared/app/parts/scopespart"
+	"lunas/shared/app/parts/settingspart"
 	"lunas/shared/app/parts/statementpart"
 	"lunas/shared/app/parts/stickerpart"
 	"lunas/shared/app/parts/walletpart"
@@ -39,6 +40,7 @@ import (
 	"lunas/shared/points"
 	"lunas/shared/poller"
 	"lunas/shared/scopes"
+	"lunas/shared/settings"
 	"lunas/shared/wallet"
 	"lunas/shared/writer"
 )
@@ -59,6 +61,7 @@ var parts = []wiring.Part{
 	pointspart.Module,
 	walletpart.Module,
 	orderspart.Module,
+	settingspart.Module,
 	reportpart.Module,
 	webhookspart.Module,
 	webpart.Module,
@@ -77,6 +80,7 @@ type App struct {
 	Points   *points.Service
 	Wallet   *wallet.Service
 	Orders   *orders.Service
+	Settings *settings.Service
 }
 
 // New wires every part onto a platform.
@@ -93,6 +97,7 @@ func New(p platform.Platform, config Config) *App {
 		Points:   pointspart.Service(w),
 		Wallet:   walletpart.Service(w),
 		Orders:   orderspart.Service(w),
+		Settings: settingspart.Service(w),
 	}
 }
 

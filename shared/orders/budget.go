@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/table"
 )
@@ -16,8 +17,8 @@ import (
 // need no permit, so no number of readers can hold them up.
 const (
 	askEvery = 5 * time.Second
-	// readerPatience is shorter, so the lease that spaces the questions also covers each answer.
-	readerPatience = 4 * time.Second
+	// readerTimeout is shorter, so the lease that spaces the questions also covers each answer.
+	readerTimeout  = 4 * time.Second
 	longestBackoff = 30 * time.Second
 )
 
@@ -35,8 +36,8 @@ func (t *turn) Place() table.Place {
 }
 
 // take reports whether the turn was free. It is then written as it was read, so one of many callers wins.
-func (t *turn) take(now time.Time) bool {
-	if now.Before(t.Until) {
+func (t *turn) take(now time.Time, longest time.Duration) bool {
+	if now.Before(t.Until) && !clock.IsFuture(t.Until, now.Add(longest)) {
 		return false
 	}
 	t.Until = now.Add(askEvery)
@@ -54,14 +55,15 @@ type permit struct {
 const permitsPartition = "provider-permits"
 
 func (p *permit) Place() table.Place {
-	return table.Place{Key: table.Key{PK: permitsPartition, SK: table.NumberKey(int64(p.Number))}, LapsesAt: p.Until}
+	return table.Place{Key: table.Key{PK: permitsPartition, SK: table.NumberKey(int64(p.Number))}}
 }
 
 // takeTurn reports whether the caller may ask the provider now: it has then taken the turn and a permit. It never waits.
-func (s *Service) takeTurn(ctx context.Context, t *turn, provider health) bool {
+// The turn is never held for more than longest, so one that ends later dates from a wrong clock.
+func (s *Service) takeTurn(ctx context.Context, t *turn, provider health, longest time.Duration) bool {
 	const attempts = 4
 	now := s.Now()
-	if now.Before(provider.PausedUntil) || !t.take(now) {
+	if provider.paused(now) || !t.take(now, longest) {
 		return false
 	}
 	used, err := table.Query[permit](ctx, s.Table, table.Range{PK: permitsPartition, Limit: s.permits})
@@ -69,12 +71,19 @@ func (s *Service) takeTurn(ctx context.Context, t *turn, provider health) bool {
 		slog.WarnContext(ctx, "the readers' budget could not be read", "error", err)
 		return false
 	}
+	last := make([]permit, s.permits)
+	for _, p := range used {
+		if p.Number < s.permits {
+			last[p.Number] = p
+		}
+	}
 	free := slices.DeleteFunc(rand.Perm(s.permits), func(number int) bool {
-		return slices.ContainsFunc(used, func(p permit) bool { return p.Number == number && p.Until.After(now) })
+		return last[number].Until.After(now) && !clock.IsFuture(last[number].Until, now.Add(askEvery))
 	})
 	for _, number := range free[:min(len(free), attempts)] {
-		mine := &permit{Number: number, Until: now.Add(askEvery)}
-		err := s.tryCommit(ctx, table.Put(t), table.Put(mine).IfLapsed(now))
+		mine := &last[number]
+		mine.Number, mine.Until = number, now.Add(askEvery)
+		err := s.tryCommit(ctx, table.Put(t), table.Put(mine))
 		if refusal, refused := errors.AsType[*table.Refusal](err); !refused || len(refusal.Held) > 1 || !refusal.Of(mine) {
 			return err == nil
 		}
@@ -101,7 +110,7 @@ func (s *Service) tryCommit(ctx context.Context, writes ...table.Write) error {
 
 // await reads the records again until done, for as long as a reader waits for the provider. They are left as last read.
 func (s *Service) await(ctx context.Context, done func() bool, records ...table.Record) {
-	patient, cancel := context.WithTimeout(ctx, readerPatience)
+	patient, cancel := context.WithTimeout(ctx, readerTimeout)
 	defer cancel()
 	_ = table.Retry(patient, func() error { // the caller answers with what it has
 		if err := s.Table.Load(ctx, records...); err != nil || done() {

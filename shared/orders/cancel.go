@@ -1,25 +1,25 @@
 package orders
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
 	"lunas/shared/orders/smsactivate"
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/actor"
 )
 
-func (s *Service) cancelOrder(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[OrderView], error) {
+// Cancel gives back a number that got no SMS. If the SMS came first, the order is still waiting and has its code.
+// Pending means that the provider has not confirmed: Lunas keeps asking, and the money stays held.
+func (s *Service) Cancel(ctx context.Context, by actor.Actor, id string) (_ OrderView, pending bool, _ error) {
 	var (
-		repeats  = turn{Subject: "cancel#" + in.ID}
+		repeats  = turn{Subject: "cancel#" + id}
 		provider health
 	)
-	o, err := s.load(ctx, in.ID, &repeats, &provider)
+	o, err := s.load(ctx, by, id, &repeats, &provider)
 	if err != nil {
-		return nil, err
+		return OrderView{}, false, err
 	}
 	var first bool
 	err = s.change(ctx, &o, func(o *order, now time.Time) (err error) {
@@ -27,25 +27,25 @@ func (s *Service) cancelOrder(ctx context.Context, in *httpapi.ByID) (*httpapi.R
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return OrderView{}, false, err
 	}
 
 	switch {
 	case !o.cancelling():
 	case !first && !o.unresolved() && s.Now().Before(o.DueAt): // a twin request is asking the provider
 		s.await(ctx, func() bool { return !o.cancelling() || o.unresolved() }, &o)
-	case first || s.takeTurn(ctx, &repeats, provider): // repeats are the caller's to multiply, so they are rationed as reads are
+	case first || s.takeTurn(ctx, &repeats, provider, longestBackoff): // a caller can repeat a cancel at will, so repeats share the readers' budget
 		err = s.giveBack(context.WithoutCancel(ctx), &o)
 	}
 	switch {
 	case err != nil:
-		return nil, err
+		return OrderView{}, false, err
 	case o.cancelling():
-		return httpapi.Answer(http.StatusAccepted, s.view(ctx, o)), nil
+		return s.view(by, o), true, nil
 	case o.State == active:
-		return nil, o.notCancellable()
+		return OrderView{}, false, o.notCancellable()
 	default:
-		return httpapi.OK(s.view(ctx, o)), nil
+		return s.view(by, o), false, nil
 	}
 }
 
@@ -55,15 +55,19 @@ func (s *Service) giveBack(ctx context.Context, o *order) error {
 	if outcome == nil {
 		return s.record(ctx, o, (*order).refund)
 	}
-	s.noteTrouble(ctx, outcome)
+	s.noteFailure(ctx, outcome)
 	refusal, _ := errors.AsType[*smsactivate.Refusal](outcome)
 	cause := smsactivate.CauseOf(outcome)
 	if cause == smsactivate.HasSMS || cause == smsactivate.NotLive {
-		outcome = cmp.Or(s.look(ctx, o, readerPatience), outcome)
+		if unknown := s.look(ctx, o, readerTimeout); unknown != nil {
+			outcome = unknown
+		}
 	}
 	return s.record(ctx, o, func(o *order, now time.Time) {
-		if declined := cause == smsactivate.TooEarly || cause == smsactivate.NoRefund; !declined || !o.dropCancel(refusal.MinAge, now) {
-			o.doubt(active, fmt.Errorf("the cancellation is not confirmed (%w)", outcome), now)
+		if (cause == smsactivate.TooEarly || cause == smsactivate.NoRefund) && o.canDropCancel(now) {
+			o.dropCancel(refusal.MinAge, now)
+			return
 		}
+		o.doubt(active, fmt.Errorf("the cancellation is not confirmed (%w)", outcome), now)
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/httpapi"
-	"lunas/shared/wallet"
+	"lunas/shared/platform/reject"
 )
 
 // countriesPerPage bounds the calls to the provider that one page can cause.
@@ -39,7 +39,7 @@ func (q *catalogQuery) matches(f offer) bool {
 }
 
 func (s *Service) listCatalog(ctx context.Context, in *catalogQuery) (*httpapi.Reply[httpapi.Page[CatalogItem]], error) {
-	cache, began, settings := catalog{Service: s}, time.Now(), wallet.DefaultSettings()
+	cache, began, settings := catalog{Service: s}, time.Now(), defaultSettings()
 	countries, err := cache.countries(ctx)
 	if err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func (s *Service) listCatalog(ctx context.Context, in *catalogQuery) (*httpapi.R
 	if in.Cursor != "" {
 		start := slices.IndexFunc(countries, func(c CatalogCountry) bool { return strconv.Itoa(c.Country) == firstCountry })
 		if start < 0 {
-			return nil, httpapi.Invalid("cursor: pass the nextCursor of the previous page, unchanged")
+			return nil, reject.Field("cursor", "bad_cursor", "pass the nextCursor of the previous page, unchanged")
 		}
 		countries = countries[start:]
 	}
@@ -66,7 +66,7 @@ func (s *Service) listCatalog(ctx context.Context, in *catalogQuery) (*httpapi.R
 		return httpapi.OK(page), nil
 	}
 	for i, country := range countries {
-		if i == countriesPerPage || (i > 0 && time.Since(began) > readerPatience) {
+		if i == countriesPerPage || (i > 0 && time.Since(began) > readerTimeout) {
 			return endBefore(country.Country, "")
 		}
 		offers, err := cache.offers(ctx, country)
@@ -102,7 +102,7 @@ func (s catalog) findOffer(ctx context.Context, service string, country int) (of
 	}
 	i := slices.IndexFunc(countries, func(c CatalogCountry) bool { return c.Country == country })
 	if i < 0 {
-		return offer{}, httpapi.Invalid("country: the catalog has no country %d", country)
+		return offer{}, reject.Field("country", "unknown_country", "the catalog has no country {country}", country)
 	}
 	offers, err := s.offers(ctx, countries[i])
 	if err != nil {
@@ -111,5 +111,5 @@ func (s catalog) findOffer(ctx context.Context, service string, country int) (of
 	if at := slices.IndexFunc(offers.Value, func(f offer) bool { return f.Service == service }); at >= 0 {
 		return offers.Value[at], nil
 	}
-	return offer{}, httpapi.Invalid("service: the catalog has no service %q in %s", service, countries[i].Name)
+	return offer{}, reject.Field("service", "unknown_service", `the catalog has no service "{service}" in {country}`, service, countries[i].Name)
 }

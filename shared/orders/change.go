@@ -3,41 +3,48 @@ package orders
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/outbox"
+	"lunas/shared/platform/problems"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 	"lunas/shared/wallet"
 )
 
-// load returns an order that the caller may see, and loads any other records in the same call.
-func (s *Service) load(ctx context.Context, id string, others ...table.Record) (order, error) {
+// load returns an order that the actor may see, and loads any other records in the same call.
+func (s *Service) load(ctx context.Context, by actor.Actor, id string, others ...table.Record) (order, error) {
 	o := order{ID: id}
-	err := s.Table.Load(ctx, append(others, &o)...)
-	if err == nil && (!o.Exists() || !wallet.MaySee(httpapi.CallerOf(ctx), o.AccountID)) {
-		err = httpapi.NotFound("order", id)
+	if err := s.Table.Load(ctx, append(others, &o)...); err != nil {
+		return o, err
 	}
+	if !o.Exists() || !wallet.MaySee(by, o.AccountID) {
+		return o, reject.Missing("order", id)
+	}
+	err := s.redate(ctx, &o)
 	return o, err
 }
 
-// rule changes an order, or refuses. It may run several times, on newer versions of the order.
+// rule changes an order, or rejects the request. It may run several times, on newer versions of the order.
 type rule func(o *order, now time.Time) error
 
 // change applies a rule and commits the result, with all that follows from it.
 // The order is written as it was read, so of two changes that race, the second
 // is decided anew. It leaves o as it is stored, as far as that is known.
 func (s *Service) change(ctx context.Context, o *order, apply rule) error {
-	inHand := true
+	justRead := true
 	return s.wallet.Change(ctx, o.accountKey(), func() error {
-		if !inHand {
+		if !justRead {
 			if err := s.Table.Load(ctx, o); err != nil {
 				return err
 			}
 		}
-		inHand = false
+		justRead = false
 		next, now := *o, s.Now()
-		if err := apply(&next, now); err != nil || next == *o {
+		err := apply(&next, now)
+		if err != nil || next == *o {
 			return err
 		}
 		money, err := s.moneyWrites(ctx, o, &next, now)
@@ -45,7 +52,7 @@ func (s *Service) change(ctx context.Context, o *order, apply rule) error {
 			return err
 		}
 		claimed, claims := claimWrites(o, &next)
-		writes := slices.Concat([]table.Write{table.Put(&next)}, money, claims, jobWrites(o, &next, now))
+		writes := slices.Concat([]table.Write{table.Put(&next)}, money, claims, jobWrites(o, &next, now), problemWrites(o, &next))
 		if event := shown[next.State].event; next.State != o.State && event != "" {
 			writes = append(writes, outbox.Announce(event, "", now, next.view(now))...)
 		}
@@ -57,7 +64,7 @@ func (s *Service) change(ctx context.Context, o *order, apply rule) error {
 	})
 }
 
-// record is change for a rule that cannot refuse.
+// record is change for a rule that rejects nothing.
 func (s *Service) record(ctx context.Context, o *order, apply func(o *order, now time.Time)) error {
 	return s.change(ctx, o, func(o *order, now time.Time) error {
 		apply(o, now)
@@ -70,6 +77,18 @@ func (s *Service) recordDoubt(ctx context.Context, o *order, asked state, why er
 	return s.record(ctx, o, func(o *order, now time.Time) { o.doubt(asked, why, now) })
 }
 
+// problemWrites lists an order as a problem for as long as it is Reported.
+func problemWrites(was, o *order) []table.Write {
+	switch {
+	case o.Reported == was.Reported:
+		return nil
+	case o.Reported:
+		return []table.Write{orderUnknown.Raise(o.ID, o.DoubtSince, problems.Values{"name": o.Quote.Name, "price": strconv.FormatInt(o.Quote.Price, 10)})}
+	default:
+		return []table.Write{orderUnknown.Clear(o.ID)}
+	}
+}
+
 // moneyWrites keeps the account in step with its order: the two end together (W2).
 func (s *Service) moneyWrites(ctx context.Context, was, o *order, now time.Time) ([]table.Write, error) {
 	ends := o.State.ended() && !was.State.ended()
@@ -79,8 +98,8 @@ func (s *Service) moneyWrites(ctx context.Context, was, o *order, now time.Time)
 	var (
 		account  = wallet.AccountAt(o.accountKey())
 		hold     = account.OrderHold(o.ID)
-		counts   = tally{AccountKey: account.Key}
-		settings = wallet.DefaultSettings()
+		counts   = counters{AccountKey: account.Key}
+		settings = defaultSettings()
 		stored   = order{ID: o.ID}
 	)
 	if err := s.Table.Load(ctx, &account, &hold, &counts, &settings, &stored); err != nil {
@@ -93,8 +112,8 @@ func (s *Service) moneyWrites(ctx context.Context, was, o *order, now time.Time)
 	writes := []table.Write{table.Put(&counts)}
 	switch {
 	case !ends && o.cancelling():
-		if refusal := counts.countCancel(now, settings.Terms); refusal != nil {
-			return nil, s.Table.RefuseIfUnchanged(ctx, was, refusal)
+		if rejection := counts.countCancel(now, settings.Terms); rejection != nil {
+			return nil, s.Table.RefuseIfUnchanged(ctx, was, rejection)
 		}
 		return writes, nil
 	case !ends:

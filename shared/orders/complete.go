@@ -6,18 +6,19 @@ import (
 	"time"
 
 	"lunas/shared/orders/smsactivate"
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/actor"
 )
 
-func (s *Service) completeOrder(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[OrderView], error) {
-	o, err := s.read(ctx, in.ID)
-	if err == nil {
-		err = s.complete(ctx, &o)
-	}
+// Complete pays for an order whose SMS has come.
+func (s *Service) Complete(ctx context.Context, by actor.Actor, id string) (OrderView, error) {
+	o, err := s.read(ctx, by, id)
 	if err != nil {
-		return nil, err
+		return OrderView{}, err
 	}
-	return httpapi.OK(s.view(ctx, o)), nil
+	if err := s.complete(ctx, &o); err != nil {
+		return OrderView{}, err
+	}
+	return s.view(by, o), nil
 }
 
 // complete captures the price. It needs no word from the provider, which charged when the SMS came.
@@ -38,13 +39,14 @@ func (s *Service) complete(ctx context.Context, o *order) error {
 // finish closes a completed order's number at the provider. No money depends on
 // it, so it is tried only until the provider's own deadline does the same.
 func (s *Service) finish(ctx context.Context, o *order) error {
-	asking, cancel := context.WithTimeout(ctx, readerPatience)
+	asking, cancel := context.WithTimeout(ctx, readerTimeout)
 	defer cancel()
 	outcome := s.provider.Finish(asking, o.ActivationID)
-	s.noteTrouble(ctx, outcome)
+	s.noteFailure(ctx, outcome)
 	closed := outcome == nil || smsactivate.CauseOf(outcome) == smsactivate.NotLive
 	return s.record(ctx, o, func(o *order, now time.Time) {
-		if o.DueAt = now.Add(max(callWindow, pauseAfter(outcome))); closed || now.After(o.Deadline.Add(deadlineLead)) {
+		o.DueAt = now.Add(max(callWindow, pauseAfter(outcome)))
+		if closed || now.After(o.Deadline.Add(deadlineLead)) {
 			o.DueAt = time.Time{}
 		}
 	})

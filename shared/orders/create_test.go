@@ -134,6 +134,7 @@ func TestAnEmptyOrRefusedProviderAccountIsAnnouncedOnce(t *testing.T) {
 			s.customer("ani").Post("/api/orders", request(nil)).Want(201).Has(JSON{
 				"status": "failed", "message": "Numbers cannot be ordered at the moment. You were not charged.",
 			})
+			s.Advance(30 * time.Second)
 		}
 		s.wantEvents("provider.failing", 1)
 		s.Advance(time.Hour)
@@ -141,11 +142,12 @@ func TestAnEmptyOrRefusedProviderAccountIsAnnouncedOnce(t *testing.T) {
 		s.wantEvents("provider.failing", 2)
 
 		s.must(s.Sandbox.Numbers.SetFunds(t.Context(), 2500))
+		s.Advance(30 * time.Second)
 		s.order().Has(JSON{"status": "waiting"})
 		s.order().Has(JSON{"status": "failed"})
 		s.wantEvents("provider.failing", 3)
 
-		s.Advance(time.Second)
+		s.Advance(30 * time.Second)
 		s.orderDuring("unauthorized").Has(JSON{"status": "failed"})
 		if newest := s.Events("provider.failing")[0]; !bytes.Contains(newest.Data, []byte(`"reason":"BAD_KEY"`)) {
 			t.Errorf("the event says %s", newest.Data)

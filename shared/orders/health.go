@@ -1,41 +1,76 @@
 package orders
 
 import (
-	"context"
 	"errors"
-	"log/slog"
 	"time"
 
 	"lunas/shared/orders/smsactivate"
-	"lunas/shared/platform/outbox"
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/table"
 )
 
 const (
 	remindEvery  = time.Hour
 	longestPause = 5 * time.Minute
+	// downAfter is how long the provider may give no answer before a person is told.
+	downAfter = 2 * time.Minute
+	// clockTolerance is how far the provider's clock may be from ours. historySkew covers it.
+	clockTolerance = time.Minute
 )
 
-// health is what the provider last said against the merchant's account. It is written only when that changes.
+// health is what is known of the provider and of the merchant's account there. It is written only when that changes.
 type health struct {
 	table.Stored
-	// Reason is the refusal that was last announced, until a purchase succeeds.
+	// Reason is the refusal that only the merchant can put right, for as long as it lasts.
 	Reason      string    `json:"reason,omitempty"`
 	AnnouncedAt time.Time `json:"announcedAt,omitzero"`
+	// RefusedSince is when such refusals began, and Needs is the price that an empty account could not pay.
+	RefusedSince time.Time        `json:"refusedSince,omitzero"`
+	Needs        smsactivate.Cost `json:"needs,omitzero"`
 	// PausedUntil keeps readers away from a provider that has asked for fewer calls.
 	PausedUntil time.Time `json:"pausedUntil,omitzero"`
+
+	// SilentSince is when calls began to go unanswered. Down is set once that has lasted for downAfter.
+	SilentSince time.Time `json:"silentSince,omitzero"`
+	Down        bool      `json:"down,omitzero"`
+
+	// ClockOff is how far the provider's clock was ahead of ours, or zero if they agreed.
+	ClockOff time.Duration `json:"clockOff,omitzero"`
+	// ZoneOff is the same for the time of a purchase, read in the setting Zone. Zone is empty until a purchase has shown one.
+	Zone    string        `json:"zone,omitempty"`
+	ZoneOff time.Duration `json:"zoneOff,omitzero"`
 }
 
 func (*health) Place() table.Place { return table.Place{Key: table.Key{PK: "provider", SK: "health"}} }
 
-// ProviderFailing is the data of the event provider.failing.
-type ProviderFailing struct {
-	Reason  string `json:"reason"` // the provider's own word
-	Message string `json:"message"`
+// needsChecking reports whether something is wrong that may mend without a purchase to show it.
+func (h *health) needsChecking() bool {
+	return !h.RefusedSince.IsZero() || !h.SilentSince.IsZero() || h.ClockOff != 0 || h.ZoneOff != 0
 }
 
-// alarming is what a merchant is told of each refusal that only they can put right.
-func alarming(refusal *smsactivate.Refusal) string {
+func (h *health) paused(now time.Time) bool {
+	return now.Before(h.PausedUntil) && !clock.IsFuture(h.PausedUntil, now.Add(longestPause))
+}
+
+// pauseAfter is how long to leave the provider alone after a call that ended so: zero, unless it asked for fewer calls.
+func pauseAfter(outcome error) time.Duration {
+	if pause, asked := smsactivate.PauseAsked(outcome); asked {
+		return min(max(pause, askEvery), longestPause)
+	}
+	return 0
+}
+
+// accountRefusal returns the outcome if it is a refusal that only the merchant can put right, and otherwise nil.
+func accountRefusal(outcome error) *smsactivate.Refusal {
+	refusal, refused := errors.AsType[*smsactivate.Refusal](outcome)
+	if !refused || advice(refusal) == "" {
+		return nil
+	}
+	return refusal
+}
+
+// advice is what the event provider.failing says of a refusal.
+func advice(refusal *smsactivate.Refusal) string {
 	switch {
 	case refusal.Cause == smsactivate.NoFunds:
 		return "Your account at the number provider is empty. Orders fail until you add funds."
@@ -48,59 +83,54 @@ func alarming(refusal *smsactivate.Refusal) string {
 	}
 }
 
-// pauseAfter is how long to leave the provider alone after a call that ended so: zero, unless it asked for fewer calls.
-func pauseAfter(outcome error) time.Duration {
-	if pause, asked := smsactivate.PauseAsked(outcome); asked {
-		return min(max(pause, askEvery), longestPause)
+// refuse records a refusal of the account, and reports whether to announce it: when it is new, and then hourly.
+func (h *health) refuse(refusal *smsactivate.Refusal, now time.Time) (announce bool) {
+	if h.RefusedSince.IsZero() {
+		h.RefusedSince = now
 	}
-	return 0
-}
-
-// hear applies a refusal, and returns the event for it unless that was raised lately.
-func (h *health) hear(refusal *smsactivate.Refusal, now time.Time) []table.Write {
-	message := alarming(refusal)
-	if message == "" || (refusal.Token == h.Reason && now.Sub(h.AnnouncedAt) < remindEvery) {
-		return nil
+	if refusal.Token == h.Reason && clock.IsRecent(h.AnnouncedAt, now, remindEvery) {
+		return false
 	}
 	h.Reason, h.AnnouncedAt = refusal.Token, now
-	return outbox.Announce("provider.failing", "", now, ProviderFailing{refusal.Token, message})
+	return true
 }
 
-// noteHealth takes note of how a purchase ended. Only a purchase shows that the account works.
-func (s *Service) noteHealth(ctx context.Context, outcome error) {
-	if outcome != nil {
-		s.noteTrouble(ctx, outcome)
-		return
-	}
-	s.updateHealth(ctx, func(h *health) []table.Write {
-		h.Reason = ""
-		return nil
-	})
-}
+func (h *health) accountWorks() { h.Reason, h.RefusedSince, h.Needs = "", time.Time{}, 0 }
 
-// noteTrouble takes note of a call's outcome, if that asks for a pause or refuses the account itself.
-func (s *Service) noteTrouble(ctx context.Context, outcome error) {
-	if pause := pauseAfter(outcome); pause > 0 {
-		s.updateHealth(ctx, func(h *health) []table.Write {
-			if now := s.Now(); !now.Before(h.PausedUntil) {
-				h.PausedUntil = now.Add(pause)
-			}
-			return nil
-		})
-	} else if refusal, ok := errors.AsType[*smsactivate.Refusal](outcome); ok && alarming(refusal) != "" {
-		s.updateHealth(ctx, func(h *health) []table.Write { return h.hear(refusal, s.Now()) })
+func (h *health) answered() { h.SilentSince, h.Down = time.Time{}, false }
+
+func (h *health) silent(now time.Time) {
+	if h.SilentSince.IsZero() || clock.IsFuture(h.SilentSince, now) {
+		h.SilentSince = now
 	}
 }
 
-// updateHealth makes one attempt. If that fails, the provider's next refusal brings another.
-func (s *Service) updateHealth(ctx context.Context, update func(*health) []table.Write) {
-	var was health
-	if err := s.Table.Load(ctx, &was); err != nil {
-		slog.WarnContext(ctx, "the provider's health could not be read", "error", err)
-		return
+// offBy is how far the provider's time for a call lies outside the call, or zero if that is within the tolerance.
+func offBy(theirs, began, ended time.Time) time.Duration {
+	switch {
+	case theirs.Before(began.Add(-clockTolerance)):
+		return theirs.Sub(began).Round(time.Minute)
+	case theirs.After(ended.Add(clockTolerance)):
+		return theirs.Sub(ended).Round(time.Minute)
+	default:
+		return 0
 	}
-	h := was
-	if events := update(&h); h != was {
-		_ = s.tryCommit(ctx, append(events, table.Put(&h))...)
+}
+
+// compareClock takes the time at which the provider says that it answered a call.
+func (h *health) compareClock(answeredAt, began, ended time.Time) {
+	if !answeredAt.IsZero() {
+		h.ClockOff = offBy(answeredAt, began, ended)
+	}
+}
+
+// bought takes all that a purchase shows: the account works, and how the provider tells the time.
+func (h *health) bought(number smsactivate.Purchase, zone smsactivate.Zone, began, ended time.Time) {
+	h.accountWorks()
+	h.answered()
+	h.compareClock(number.AnsweredAt, began, ended)
+	// While the clocks differ, a time that is off says nothing of the zone.
+	if h.ClockOff == 0 && !number.BoughtAt.IsZero() {
+		h.Zone, h.ZoneOff = zone.String(), offBy(number.BoughtAt, began, ended)
 	}
 }

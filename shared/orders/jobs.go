@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"lunas/shared/platform/jobs"
-	"lunas/shared/platform/metrics"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/table"
 )
@@ -21,10 +20,8 @@ var (
 )
 
 const (
-	wakeLead    = 10 * time.Minute
-	jobPatience = 20 * time.Second
-	// alarmAfter is how long an outcome may stay unknown before a person is told. searchWindow normally decides it first.
-	alarmAfter = 30 * time.Minute
+	wakeLead   = 10 * time.Minute
+	jobTimeout = 20 * time.Second
 )
 
 // jobWrites keeps an order's jobs in step with its DueAt.
@@ -64,11 +61,11 @@ func (s *Service) wake(ctx context.Context, job jobs.Job) (time.Time, error) {
 func (s *Service) advance(ctx context.Context, job jobs.Job) (time.Time, error) {
 	o := order{ID: job.Subject}
 	err := s.Table.Load(ctx, &o)
+	if err == nil {
+		err = s.redate(ctx, &o)
+	}
 	for steps := 0; err == nil && steps < len(lifecycle) && !o.DueAt.IsZero() && !o.DueAt.After(s.Now()); steps++ {
 		err = s.step(ctx, &o)
-	}
-	if o.unresolved() && s.Now().Sub(o.DoubtSince) > alarmAfter {
-		metrics.OldUnknowns.Report(ctx, 1, "order", o.ID)
 	}
 	return o.DueAt, err
 }
@@ -77,14 +74,14 @@ func (s *Service) step(ctx context.Context, o *order) error {
 	asked := o.State
 	switch asked {
 	case created:
-		return s.purchase(ctx, o)
+		return s.purchaseLate(ctx, o)
 	case codeReceived:
 		return s.complete(ctx, o)
 	case completed:
 		return s.finish(ctx, o)
 	}
 	// An active order is due at its deadline, or for a cancel: either way it is observed first, and then given back (O4).
-	if unknown := s.look(ctx, o, jobPatience); unknown != nil {
+	if unknown := s.look(ctx, o, jobTimeout); unknown != nil {
 		return s.recordDoubt(ctx, o, asked, unknown)
 	}
 	if o.State == active && (o.cancelling() || o.overdue(s.Now())) {

@@ -10,13 +10,12 @@ import (
 	"lunas/shared/orders/smsactivate"
 )
 
-// finding applies to an order what the provider has said of it. Nil means that there is no news.
-type finding func(o *order, now time.Time)
+// observation applies to an order what the provider has said of it. Nil means that nothing has changed.
+type observation func(o *order, now time.Time)
 
-// look asks the provider about an order, for as long as its patience lasts, and stores what it learns.
-// An error says what is still unknown.
-func (s *Service) look(ctx context.Context, o *order, patience time.Duration) error {
-	asking, cancel := context.WithTimeout(ctx, patience)
+// look asks the provider about an order, and stores what it learns. An error says what is still unknown.
+func (s *Service) look(ctx context.Context, o *order, timeout time.Duration) error {
+	asking, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	ask := s.observe
 	if o.State == purchasing {
@@ -26,7 +25,7 @@ func (s *Service) look(ctx context.Context, o *order, patience time.Duration) er
 	for attempt := 1; ; attempt++ {
 		found, err := ask(asking, *o)
 		if err != nil || found == nil {
-			s.noteTrouble(ctx, err)
+			s.noteFailure(ctx, err)
 			return err
 		}
 		if err := s.record(ctx, o, found); !errors.Is(err, errClaimed) || attempt == 3 {
@@ -36,29 +35,41 @@ func (s *Service) look(ctx context.Context, o *order, patience time.Duration) er
 }
 
 // observe finds out whether an order's number has had its SMS, or has ended.
-func (s *Service) observe(ctx context.Context, o order) (finding, error) {
+func (s *Service) observe(ctx context.Context, o order) (observation, error) {
 	message, err := s.provider.Status(ctx, o.ActivationID)
-	if smsactivate.CauseOf(err) == smsactivate.NotLive {
-		// That is said of finished numbers too, so only the history tells whether the price came back.
-		var record smsactivate.Record
-		if record, err = s.recordOf(ctx, o); err == nil && record.Fate == smsactivate.Refunded {
-			return (*order).refund, nil
-		}
-		if message = record.SMS; err == nil && !message.Came() {
-			err = fmt.Errorf("activation %s has ended with no SMS, and the provider's history shows no refund", o.ActivationID)
-		}
-	}
-	if err != nil || !message.Came() {
+	switch {
+	case smsactivate.CauseOf(err) == smsactivate.NotLive:
+		return s.observeEnded(ctx, o)
+	case err != nil || !message.Came():
 		return nil, err
+	default:
+		return func(o *order, now time.Time) { o.receive(message, now) }, nil
 	}
-	return func(o *order, now time.Time) { o.receive(message, now) }, nil
 }
 
-// recordOf returns the history's line for the order's number, or an empty one if it has none.
-func (s *Service) recordOf(ctx context.Context, o order) (smsactivate.Record, error) {
-	records, err := s.provider.History(ctx, o.CalledAt.Add(-historySkew), o.ActivatedAt.Add(historySkew))
-	if i := slices.IndexFunc(records, func(r smsactivate.Record) bool { return r.ID == o.ActivationID }); i >= 0 {
-		return records[i], nil
+// observeEnded reads the history. The provider says the same of finished and of refunded numbers, so only that tells them apart.
+func (s *Service) observeEnded(ctx context.Context, o order) (observation, error) {
+	record, err := s.recordOf(ctx, o, historySkew)
+	if err == nil && record.ID == "" {
+		record, err = s.recordOf(ctx, o, anyZone) // one of the clocks may have been wrong
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case record.Fate == smsactivate.Refunded:
+		return (*order).refund, nil
+	case record.SMS.Came():
+		return func(o *order, now time.Time) { o.receive(record.SMS, now) }, nil
+	default:
+		return nil, fmt.Errorf("activation %s has ended with no SMS, and the provider's history shows no refund", o.ActivationID)
+	}
+}
+
+// recordOf returns the history's line for the order's number, or an empty one if there is none within the margin of its purchase.
+func (s *Service) recordOf(ctx context.Context, o order, margin time.Duration) (smsactivate.Record, error) {
+	history, err := s.provider.History(ctx, o.CalledAt.Add(-margin), o.ActivatedAt.Add(margin))
+	if i := slices.IndexFunc(history.Records, func(r smsactivate.Record) bool { return r.ID == o.ActivationID }); i >= 0 {
+		return history.Records[i], nil
 	}
 	return smsactivate.Record{}, err
 }

@@ -30,7 +30,7 @@ const indonesia = 6
 
 // countries returns Indonesia, and then the others by name.
 func (s catalog) countries(ctx context.Context) ([]CatalogCountry, error) {
-	part, err := recall(ctx, s, "countries", namesLife, func(ctx context.Context) (all []CatalogCountry, _ error) {
+	part, err := fromCache(ctx, s, "countries", namesLife, func(ctx context.Context) (all []CatalogCountry, _ error) {
 		names, err := s.provider.Countries(ctx)
 		for number, name := range names {
 			all = append(all, CatalogCountry{number, name})
@@ -54,12 +54,12 @@ func pricesName(country int) string { return fmt.Sprint("prices#", country) }
 
 // offers returns a country's offers, by service.
 func (s catalog) offers(ctx context.Context, country CatalogCountry) (cached[[]offer], error) {
-	part, err := recall(ctx, s, pricesName(country.Country), pricesLife, func(asking context.Context) (offers []offer, _ error) {
+	part, err := fromCache(ctx, s, pricesName(country.Country), pricesLife, func(asking context.Context) (offers []offer, _ error) {
 		listed, err := s.provider.Prices(asking, country.Country)
 		if err != nil {
 			return nil, err
 		}
-		names, _ := recall(ctx, s, "services", namesLife, s.provider.Services) // without them, codes stand in
+		names, _ := fromCache(ctx, s, "services", namesLife, s.provider.Services) // without them, codes stand in
 		for _, line := range listed {
 			offers = append(offers, offer{Service: line.Service, ServiceName: cmp.Or(names.Value[line.Service], line.Service), Cost: line.Cost, Stock: line.Stock})
 		}

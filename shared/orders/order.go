@@ -21,7 +21,7 @@ type order struct {
 	MaxPrice  int64     `json:"maxPrice,omitzero"`
 	Quote     quote     `json:"quote"`
 	CreatedAt time.Time `json:"createdAt"`
-	Seq       int64     `json:"seq"` // of its hold in the ledger, which orders the orders of one millisecond
+	Seq       int64     `json:"seq"` // of its hold in the ledger, which sorts those placed in one millisecond
 
 	State state `json:"state"`
 	// DueAt is when the order's job must next look at it. It is zero once nothing is owed.
@@ -42,6 +42,10 @@ type order struct {
 	// Doubt says what is unknown, for an admin. While it is set, the job keeps asking.
 	Doubt      string    `json:"doubt,omitempty"`
 	DoubtSince time.Time `json:"doubtSince,omitzero"`
+	// Reported is set while the doubt is old enough to be listed as a problem.
+	Reported bool `json:"reported,omitzero"`
+	// Misdated is set if the clock was wrong when the purchase was sent. CalledAt is then only the latest that it can have been.
+	Misdated bool `json:"misdated,omitzero"`
 
 	EndedAt time.Time   `json:"endedAt,omitzero"`
 	Failure failure     `json:"failure,omitzero"`

@@ -6,7 +6,17 @@ import (
 
 	"lunas/shared/orders/smsactivate"
 	"lunas/shared/platform/clock"
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
+)
+
+// The codes with which orders are rejected, besides the shared ones and wallet.ErrInsufficient.
+const (
+	ErrPriceChanged   reject.Code = "PRICE_CHANGED"
+	ErrSoldOut        reject.Code = "SOLD_OUT"
+	ErrNotCancellable reject.Code = "NOT_CANCELLABLE"
+	ErrNotCompletable reject.Code = "NOT_COMPLETABLE"
+	ErrNotResolvable  reject.Code = "NOT_SETTLEABLE"
+	ErrAlreadyEnded   reject.Code = "ALREADY_SETTLED"
 )
 
 const (
@@ -20,6 +30,12 @@ const (
 	cancelCooldown = 2 * time.Minute
 	// deadlineLead is how far the order's deadline comes before the provider's (O4).
 	deadlineLead = 2 * time.Minute
+	// reportAfter is how long an outcome may stay unknown before a person is told. searchWindow normally decides it first.
+	reportAfter = 30 * time.Minute
+	// slowestAsking is the pause between questions once a day has brought no answer.
+	slowestAsking = 15 * time.Minute
+	// longestWait is further off than any rule sets one of an order's times.
+	longestWait = time.Hour
 )
 
 // learn applies the lifecycle, and reports whether the order moved.
@@ -28,7 +44,7 @@ func (o *order) learn(f fact, now time.Time) bool {
 	if !moves {
 		return false
 	}
-	o.State, o.Doubt, o.DoubtSince = next, "", time.Time{}
+	o.State, o.Doubt, o.DoubtSince, o.Reported = next, "", time.Time{}, false
 	if next.ended() {
 		o.EndedAt, o.DueAt = now, time.Time{}
 	}
@@ -37,7 +53,7 @@ func (o *order) learn(f fact, now time.Time) bool {
 
 // beginCall reports whether the caller is the one, and the only one ever, to send the purchase.
 func (o *order) beginCall(now time.Time) bool {
-	if o.State == created && now.Sub(o.CreatedAt) > startWindow {
+	if o.State == created && !clock.IsRecent(o.CreatedAt, now, startWindow) {
 		o.fail(failure{Message: "The number could not be ordered in time."}, now)
 	}
 	if !o.learn(callBegins, now) {
@@ -91,7 +107,7 @@ func (o *order) canCancel(now time.Time) bool {
 	return o.State == active && !o.cancelling() && !now.Before(o.CancelFrom)
 }
 
-// askCancel records the customer's wish before the provider hears of it, and reports whether it is new.
+// askCancel records the customer's cancel before it is sent to the provider, and reports whether it is new.
 func (o *order) askCancel(now time.Time) (bool, error) {
 	switch {
 	case o.State == cancelled || o.cancelling():
@@ -104,27 +120,28 @@ func (o *order) askCancel(now time.Time) (bool, error) {
 }
 
 func (o *order) notCancellable() error {
-	why := "the order is " + o.status()
+	const cannot = "the order cannot be cancelled: "
 	switch {
 	case o.preparing():
-		why = "the number is still being prepared"
+		return ErrNotCancellable.Because("number_not_ready", cannot+"the number is still being prepared")
 	case o.State == codeReceived:
-		why = "its SMS has come; complete it instead"
+		return ErrNotCancellable.Because("sms_came", cannot+"its SMS has come; complete it instead")
 	case o.State == active:
-		why = "the provider takes a number back only from " + o.CancelFrom.Format(time.RFC3339Nano)
+		return ErrNotCancellable.Because("cancel_too_early", cannot+"the provider takes a number back only from {from}", o.CancelFrom.Format(time.RFC3339Nano))
+	default:
+		return ErrNotCancellable.Because("order_ended", cannot+"the order is {status}", o.status())
 	}
-	return httpapi.Conflict("NOT_CANCELLABLE", "the order cannot be cancelled: %s", why)
 }
 
-// dropCancel takes back a cancel that the provider has declined for now. One
-// that the customer was told is under way, or that the deadline needs, is kept.
-func (o *order) dropCancel(minAge time.Duration, now time.Time) bool {
-	if !o.cancelling() || o.unresolved() || o.overdue(now) {
-		return false
-	}
+// canDropCancel is false of a cancel that the customer was told is under way, or that the deadline needs.
+func (o *order) canDropCancel(now time.Time) bool {
+	return o.cancelling() && !o.unresolved() && !o.overdue(now)
+}
+
+// dropCancel takes back a cancel that the provider has refused for now.
+func (o *order) dropCancel(minAge time.Duration, now time.Time) {
 	o.CancelAskedAt, o.DueAt = time.Time{}, o.Deadline
 	o.CancelFrom = clock.Later(now.Add(time.Minute), o.ActivatedAt.Add(minAge))
-	return true
 }
 
 // complete reports whether this is what completed the order. The activation is then still to be closed.
@@ -136,9 +153,9 @@ func (o *order) complete(now time.Time) (bool, error) {
 	case o.State == completed:
 		return false, nil
 	case o.State.ended():
-		return false, httpapi.Conflict("NOT_COMPLETABLE", "the order is %s", o.status())
+		return false, ErrNotCompletable.Because("order_ended", "the order is {status}", o.status())
 	default:
-		return false, httpapi.Conflict("NOT_COMPLETABLE", "the order's SMS has not come")
+		return false, ErrNotCompletable.Because("no_sms_yet", "the order's SMS has not come")
 	}
 }
 
@@ -150,9 +167,10 @@ func (o *order) doubt(asked state, why error, now time.Time) {
 	}
 	o.Doubt, o.DoubtSince = why.Error(), cmp.Or(o.DoubtSince, now)
 	age := now.Sub(o.DoubtSince)
+	o.Reported = o.Reported || age > reportAfter
 	o.DueAt = now.Add(min(max(age, 5*time.Second), 30*time.Second))
 	if age > 24*time.Hour {
-		o.DueAt = now.Add(15 * time.Minute)
+		o.DueAt = now.Add(slowestAsking)
 	}
 	if now.Before(o.searchEnd()) {
 		o.DueAt = clock.Earlier(o.DueAt, o.searchEnd())
@@ -160,8 +178,8 @@ func (o *order) doubt(asked state, why error, now time.Time) {
 	o.DueAt = clock.Later(o.DueAt, now.Add(pauseAfter(why)))
 }
 
-// settle applies an admin's ruling. The same outcome again changes nothing.
-func (o *order) settle(ruling OrderRuling, now time.Time) error {
+// resolve applies an admin's ruling. The same outcome again changes nothing.
+func (o *order) resolve(ruling OrderRuling, now time.Time) error {
 	outcome := ruledNotCharged
 	if ruling.Outcome == "capture" {
 		outcome = ruledCharged
@@ -170,9 +188,9 @@ func (o *order) settle(ruling OrderRuling, now time.Time) error {
 	case o.State.ended() && (o.State == completed) == (outcome == ruledCharged):
 		return nil
 	case o.State.ended():
-		return httpapi.Conflict("ALREADY_SETTLED", "the order is already %s", o.status())
+		return ErrAlreadyEnded.Because("order_ended", "the order is already {status}", o.status())
 	case !o.unresolved():
-		return httpapi.Conflict("NOT_SETTLEABLE", "nothing about the order is unknown, so it will end by itself")
+		return ErrNotResolvable.Because("nothing_unknown", "nothing about the order is unknown, so it will end by itself")
 	}
 	o.learn(outcome, now)
 	o.Ruling, o.Cost = ruling, cmp.Or(o.Cost, o.Quote.Cost)

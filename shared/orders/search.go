@@ -18,6 +18,8 @@ const (
 	adoptionSkew = 10 * time.Second
 	// historySkew widens what is read of the history. Reading too much is safe: it releases less.
 	historySkew = 2 * time.Minute
+	// anyZone is the most by which two zones differ.
+	anyZone = 26 * time.Hour
 )
 
 // errUndecided is an answer of the provider's that leaves the order where it is.
@@ -25,7 +27,20 @@ var errUndecided = errors.New("the purchase was not answered")
 
 // search finds out what became of an unanswered purchase (O2). It returns the
 // rule that applies what it found, or an error that says what is still unknown.
-func (s *Service) search(ctx context.Context, o order) (finding, error) {
+func (s *Service) search(ctx context.Context, o order) (observation, error) {
+	var provider health
+	if err := s.Table.Load(ctx, &provider); err != nil {
+		return nil, err
+	}
+	// A purchase is known only by its time, so nothing can be concluded from times that are wrong.
+	zoneTested := provider.Zone == s.provider.Zone().String()
+	switch {
+	case o.Misdated:
+		return nil, fmt.Errorf("%w, and when it was sent is not known, because the server's clock was wrong", errUndecided)
+	case zoneTested && provider.ZoneOff != 0:
+		return nil, fmt.Errorf("%w, and the provider's times do not fit LUNAS_NUMBERS_ZONE", errUndecided)
+	}
+
 	number, err := s.findOrphan(ctx, o)
 	if err == nil {
 		return func(o *order, now time.Time) {
@@ -35,20 +50,39 @@ func (s *Service) search(ctx context.Context, o order) (finding, error) {
 	if s.Now().Before(o.searchEnd()) {
 		return nil, err
 	}
-
-	// The history holds live numbers too, so it decides alone, even where the provider cannot list those.
-	records, err := s.provider.History(ctx, o.CalledAt.Add(-historySkew), o.searchEnd())
-	if err != nil {
-		return nil, err
+	from, to := o.CalledAt.Add(-historySkew), o.searchEnd()
+	if !zoneTested {
+		from, to = from.Add(-anyZone), to.Add(anyZone)
 	}
-	records = slices.DeleteFunc(records, func(r smsactivate.Record) bool { return r.Fate == smsactivate.Refunded })
-	if records, err = unclaimed(ctx, s.Table, records, func(r smsactivate.Record) string { return r.ID }); err != nil {
+	if err := s.proveNoCharge(ctx, from, to); err != nil {
 		return nil, err
-	}
-	if len(records) > 0 {
-		return nil, fmt.Errorf("%w, and the provider has not refunded activation %s, which no order owns", errUndecided, records[0].ID)
 	}
 	return func(o *order, now time.Time) { o.fail(failure{Message: "No number was issued."}, now) }, nil
+}
+
+// proveNoCharge returns nil only if every number bought between the times is owned by an order or was refunded.
+// The history holds live numbers too, so it decides alone, even where the provider cannot list those.
+func (s *Service) proveNoCharge(ctx context.Context, from, to time.Time) error {
+	began := s.Now()
+	history, err := s.provider.History(ctx, from, to)
+	if err != nil {
+		return err
+	}
+	ended := s.Now()
+	s.updateHealth(ctx, func(h *health) { h.compareClock(history.AnsweredAt, began, ended) })
+	if offBy(history.AnsweredAt, began, ended) != 0 {
+		return fmt.Errorf("%w, and the provider's clock has not been seen to agree with the server's", errUndecided)
+	}
+
+	charged := slices.DeleteFunc(history.Records, func(r smsactivate.Record) bool { return r.Fate == smsactivate.Refunded })
+	orphans, err := unclaimed(ctx, s.Table, charged, func(r smsactivate.Record) string { return r.ID })
+	if err != nil {
+		return err
+	}
+	if len(orphans) > 0 {
+		return fmt.Errorf("%w, and the provider has not refunded activation %s, which no order owns", errUndecided, orphans[0].ID)
+	}
+	return nil
 }
 
 // findOrphan returns a number that the order may adopt.
@@ -60,7 +94,9 @@ func (s *Service) findOrphan(ctx context.Context, o order) (none smsactivate.Act
 	// Flights are read after the list, and claims after the flights: a listed number's
 	// purchase is then either still in flight, or has already claimed it.
 	now := s.Now()
-	flights, err := table.Query[flight](ctx, s.Table, table.Range{PK: flightsPartition(o.Service, o.Country), From: table.TimeKeyEnd(now), Limit: 1})
+	flights, err := table.Query[flight](ctx, s.Table, table.Range{
+		PK: flightsPartition(o.Service, o.Country), From: table.TimeKeyEnd(now), To: table.TimeKeyEnd(now.Add(callWindow + clockTolerance)), Limit: 1,
+	})
 	if err != nil {
 		return none, err
 	}

@@ -7,6 +7,9 @@
 // that follows from it. An order then goes through purchase.go (or search.go, if that
 // went unanswered) and observe.go to complete.go or cancel.go. Each asks the provider
 // and applies a rule, for a request or, when none comes, for the job in jobs.go.
+//
+// What the provider says of itself goes to stop.go, which holds purchases back, and
+// to health.go and monitor.go, which tell a person.
 package orders
 
 import (
@@ -49,6 +52,7 @@ func (s *Service) Module() platform.Module {
 		Routes: s.routes(),
 		Workers: []jobs.Worker{{Queue: jobQueue, Needs: needs.Needs{Numbers: true, OffWithoutUpstream: true}, Handlers: map[string]jobs.Handler{
 			advanceJob.Name: s.advance,
+			checkJob.Name:   s.checkProvider,
 			wakeJob.Name:    s.wake,
 		}}},
 	}

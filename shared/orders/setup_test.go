@@ -107,6 +107,7 @@ func (s *shop) holdReply(action string) (arrived <-chan struct{}, release func()
 		provider.ServeHTTP(reply, r)
 		close(acted)
 		<-gate
+		maps.Copy(w.Header(), reply.Header())
 		says(reply.Code, reply.Body.String())(w, r, nil)
 	})
 	release = sync.OnceFunc(func() { close(gate) })

@@ -1,7 +1,6 @@
 package orders
 
 import (
-	"context"
 	"time"
 
 	"lunas/shared/platform/actor"
@@ -55,7 +54,7 @@ type OrderBackOffice struct {
 	ActivationID    *string      `json:"activationId" doc:"The provider's id for the number."`
 	Cost            *int64       `json:"cost" doc:"The provider's price, in rupiah at the rate when the order was quoted."`
 	Refusal         *string      `json:"refusal" example:"NO_BALANCE"`
-	Unresolved      *string      `json:"unresolved" doc:"What is not known. While it is set, an admin may settle the order."`
+	Unresolved      *string      `json:"unresolved" doc:"What is not known. While it is set, an admin may resolve the order."`
 	UnresolvedSince *time.Time   `json:"unresolvedSince"`
 	Ruling          *OrderRuling `json:"ruling,omitempty"`
 }
@@ -76,10 +75,10 @@ func (o *order) view(now time.Time) OrderView {
 	return view
 }
 
-// view is the order as the caller may see it.
-func (s *Service) view(ctx context.Context, o order) OrderView {
+// view is the order as the actor may see it.
+func (s *Service) view(by actor.Actor, o order) OrderView {
 	view := o.view(s.Now())
-	if role := httpapi.CallerOf(ctx).Role; role == actor.Admin || role == actor.Viewer {
+	if by.Role == actor.Admin || by.Role == actor.Viewer {
 		view.BackOffice = &OrderBackOffice{
 			ActivationID: httpapi.OrNull(o.ActivationID), Cost: httpapi.OrNull(o.costInRupiah()), Refusal: httpapi.OrNull(o.Failure.Token),
 			Unresolved: httpapi.OrNull(o.Doubt), UnresolvedSince: httpapi.OrNull(o.DoubtSince), Ruling: httpapi.OrNull(o.Ruling),

@@ -70,6 +70,9 @@ func (c controls) setFault(ctx context.Context, in *struct{ Body FaultSetting })
 	if err == nil && profileMended {
 		err = c.app.Points.ForgetRejections(ctx) // as an admin would
 	}
+	if err == nil && setting.Target == "numbers" && setting.Fault == sim.None {
+		err = c.app.Orders.LiftStops(ctx)
+	}
 	return httpapi.OK(setting), err
 }
 

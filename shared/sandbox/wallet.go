@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"lunas/shared/app"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
-	"lunas/shared/platform/table"
-	"lunas/shared/wallet"
+	"lunas/shared/settings"
 )
 
 // walletPart only seeds: the wallet has no upstream. It follows the feeds, which add the demo store.
@@ -19,12 +19,10 @@ func walletPart() part {
 }
 
 func seedTopUpScope(ctx context.Context, a *app.App) error {
-	return table.Retry(ctx, func() error {
-		settings := wallet.DefaultSettings()
-		if err := a.Table.Load(ctx, &settings); err != nil || settings.TopUpScopeID != "" {
-			return err
-		}
-		settings.TopUpScopeID = DemoScope
-		return a.Table.Commit(ctx, table.Put(&settings))
-	})
+	current, err := a.Settings.Get(ctx)
+	if err != nil || current.TopUpScopeID != nil {
+		return err
+	}
+	_, err = a.Settings.Update(ctx, actor.Lunas, settings.WalletSettingsChange{TopUpScopeID: new(DemoScope)})
+	return err
 }

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"lunas/shared/platform/actor"
-	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
 
@@ -15,6 +15,12 @@ const (
 	MaxAmount = 1_000_000_000_000
 	// maxBalance stops adjustments only: a top-up that has been paid is always credited.
 	maxBalance = 1000 * MaxAmount
+)
+
+// The codes with which the wallet rejects, besides the shared ones.
+const (
+	ErrInsufficient reject.Code = "INSUFFICIENT"
+	ErrHoldEnded    reject.Code = "ALREADY_SETTLED"
 )
 
 // Account is one customer's money. Every change writes it at the version that
@@ -28,9 +34,11 @@ type Account struct {
 
 	Balance int64 `json:"balance"`
 	Held    int64 `json:"held"`
-	// Seq and MovedAt are those of the ledger's last entry.
+	// Seq is the number of the ledger's last entry, and MovedAt the time under which it is filed.
 	Seq     int64     `json:"seq"`
 	MovedAt time.Time `json:"movedAt,omitzero"`
+	// FiledAheadUntil is the latest FiledAt of any entry, or zero if none has one.
+	FiledAheadUntil time.Time `json:"filedAheadUntil,omitzero"`
 }
 
 // AccountKey stands for an account's id in table keys and in other ids: 26 characters of a-z and 2-7.
@@ -52,35 +60,35 @@ func (a *Account) Place() table.Place {
 func (a *Account) Available() int64 { return a.Balance - a.Held }
 
 // VisibleTo returns NOT_FOUND if the loaded account does not exist, and the very same if it is another customer's.
-func (a *Account) VisibleTo(caller actor.Actor) error {
-	if !a.Exists() || !MaySee(caller, a.ID) {
-		return httpapi.NotFound("account", a.ID)
+func (a *Account) VisibleTo(by actor.Actor) error {
+	if !a.Exists() || !MaySee(by, a.ID) {
+		return reject.Missing("account", a.ID)
 	}
 	return nil
 }
 
-// MaySee reports whether a caller whom the route admits may see what belongs to
+// MaySee reports whether an actor whose role allows the call may see what belongs to
 // the account. If not, answer as if the object did not exist (X1).
-func MaySee(caller actor.Actor, accountID string) bool {
-	return caller.Role != actor.Customer || caller.AccountID == accountID
+func MaySee(by actor.Actor, accountID string) bool {
+	return by.Role != actor.Customer || by.AccountID == accountID
 }
 
 // ListedAccount returns the account that a list is of, given the one that was
 // asked for: a customer's own, or "" for every account. Another customer's is NOT_FOUND.
-func ListedAccount(caller actor.Actor, asked string) (string, error) {
+func ListedAccount(by actor.Actor, asked string) (string, error) {
 	switch {
 	case asked == "":
-		return caller.AccountID, nil
-	case MaySee(caller, asked):
+		return by.AccountID, nil
+	case MaySee(by, asked):
 		return asked, nil
 	default:
-		return "", httpapi.NotFound("account", asked)
+		return "", reject.Missing("account", asked)
 	}
 }
 
-func (a *Account) cover(amount int64) error {
+func (a *Account) checkAvailable(amount int64) error {
 	if amount > a.Available() {
-		return httpapi.Conflict("INSUFFICIENT", "the account has Rp%d available, and this needs Rp%d", a.Available(), amount)
+		return ErrInsufficient.Because("insufficient_balance", "the account has Rp{available} available, and this needs Rp{needed}", a.Available(), amount)
 	}
 	return nil
 }

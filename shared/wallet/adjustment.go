@@ -5,8 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/ids"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
 
@@ -28,44 +29,54 @@ func (a *adjustment) Place() table.Place {
 }
 
 func (a *Account) adjust(request AdjustmentRequest, keyID string, now time.Time) (*Entry, error) {
-	if err := a.cover(-request.Amount); err != nil {
+	if err := a.checkAvailable(-request.Amount); err != nil {
 		return nil, err
 	}
 	if request.Amount > 0 && a.Balance+request.Amount > maxBalance {
-		return nil, httpapi.Invalid("amount: it would take the balance over the limit of %d", maxBalance)
+		return nil, reject.Field("amount", "balance_over_limit", "it would take the balance over the limit of {limit}", maxBalance)
 	}
 	return a.post(Entry{Type: AdjustmentEntry, Amount: request.Amount, Reference: request.Reference, Reason: request.Reason, KeyID: keyID}, now), nil
 }
 
-func (s *Service) createAdjustment(ctx context.Context, in *struct {
-	httpapi.ByID
-	Body AdjustmentRequest
-}) (reply *httpapi.Reply[EntryView], err error) {
-	request, caller, key := in.Body, httpapi.CallerOf(ctx), AccountKey(in.ID)
-	if request.Amount == 0 {
-		return nil, httpapi.Invalid("amount: an adjustment of 0 changes nothing")
+func (r AdjustmentRequest) check() error {
+	switch {
+	case r.Amount == 0:
+		return reject.Field("amount", "zero_adjustment", "an adjustment of 0 changes nothing")
+	case r.Amount > MaxAmount || r.Amount < -MaxAmount:
+		return amountOutside(-MaxAmount, MaxAmount, r.Amount)
+	case strings.TrimSpace(r.Reason) == "":
+		return reject.Field("reason", "reason_missing", "say why the balance is being changed")
+	default:
+		return nil
 	}
-	if strings.TrimSpace(request.Reason) == "" {
-		return nil, httpapi.Invalid("reason: say why the balance is being changed")
+}
+
+// Adjust adds money to an account or takes it away, or returns the entry that the reference already made.
+func (s *Service) Adjust(ctx context.Context, by actor.Actor, accountID string, request AdjustmentRequest) (_ EntryView, repeat bool, _ error) {
+	if err := request.check(); err != nil {
+		return EntryView{}, false, err
 	}
-	err = s.Change(ctx, key, func() error {
-		made := adjustment{Entry: Entry{AccountKey: key, Reference: request.Reference}}
-		account, err := s.account(ctx, in.ID, &made)
-		switch {
-		case err != nil:
+	var made adjustment
+	err := s.Change(ctx, AccountKey(accountID), func() error {
+		made = adjustment{Entry: Entry{AccountKey: AccountKey(accountID), Reference: request.Reference}}
+		account, err := s.loadAccount(ctx, by, accountID, &made)
+		repeat = made.Exists()
+		if err != nil || repeat {
 			return err
-		case made.Exists() && (made.Entry.Amount != request.Amount || made.Entry.Reason != request.Reason):
-			return httpapi.ReferenceReused(request.Reference)
-		case made.Exists():
-			reply = httpapi.Replayed(made.Entry.view(caller))
-			return nil
 		}
-		entry, err := account.adjust(request, caller.KeyID, s.Now())
+		entry, err := account.adjust(request, by.KeyID, s.Now())
 		if err != nil {
 			return s.Table.RefuseIfUnchanged(ctx, &made, err)
 		}
-		made.Entry, reply = *entry, httpapi.Created(entry.view(caller), false)
+		made.Entry = *entry
 		return s.Table.Commit(ctx, table.Put(&account), table.Put(entry), table.Put(&made))
 	})
-	return reply, err
+	switch {
+	case err != nil:
+		return EntryView{}, false, err
+	case made.Entry.Amount != request.Amount || made.Entry.Reason != request.Reason:
+		return EntryView{}, false, reject.Reused(request.Reference)
+	default:
+		return made.Entry.view(by), repeat, nil
+	}
 }

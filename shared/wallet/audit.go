@@ -12,8 +12,8 @@ type audit struct {
 	LedgerHeld               int64
 	LedgerCaptured           int64
 	HoldsOpen, HoldsCaptured int64
-	// Outrun is set once an entry or a hold has been seen that is later than Seq.
-	Outrun bool
+	// SawLater is set once an entry or a hold has been seen that is later than Seq.
+	SawLater bool
 }
 
 func auditOf(a Account) audit { return audit{Seq: a.Seq, Balance: a.Balance, Held: a.Held} }
@@ -43,10 +43,10 @@ func (a *audit) addEntry(e Entry) string {
 }
 
 func (a *audit) addHold(h Hold) {
-	a.Outrun = a.Outrun || max(h.PlacedSeq, h.SettledSeq) > a.Seq
+	a.SawLater = a.SawLater || max(h.PlacedSeq, h.EndedSeq) > a.Seq
 	switch {
 	case h.PlacedSeq > a.Seq:
-	case h.Status == Held || h.SettledSeq > a.Seq:
+	case h.Status == Held || h.EndedSeq > a.Seq:
 		a.HoldsOpen += h.Amount
 	default:
 		a.HoldsCaptured += h.Captured

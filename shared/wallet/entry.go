@@ -33,6 +33,8 @@ type Entry struct {
 	Reason       string    `json:"reason,omitempty"`
 	KeyID        string    `json:"keyId,omitempty"` // who made an adjustment
 	At           time.Time `json:"at"`
+	// FiledAt replaces At in the entry's key if an earlier entry is dated in the future, by a clock that has since been set back.
+	FiledAt time.Time `json:"filedAt,omitzero"`
 }
 
 // movements indexes, over all accounts, the entries that change a balance.
@@ -40,9 +42,10 @@ const movements table.Sharded = "wallet-movements"
 
 // Place implements table.Record. An entry that changes the balance is also indexed by time, for DayTotals.
 func (e *Entry) Place() table.Place {
-	place := table.Place{Key: table.Key{PK: ledgerPartition(e.AccountKey), SK: table.TimeKey(e.At) + table.NumberKey(e.Seq)}}
+	filedAt := clock.Later(e.At, e.FiledAt)
+	place := table.Place{Key: table.Key{PK: ledgerPartition(e.AccountKey), SK: table.TimeKey(filedAt) + table.NumberKey(e.Seq)}}
 	if balance, _ := e.effect(); balance != 0 {
-		place.IndexA = table.Key{PK: movements.PartitionOf(e.AccountKey), SK: place.SK + e.AccountKey}
+		place.IndexA = table.Key{PK: movements.PartitionOf(e.AccountKey), SK: table.TimeKey(e.At) + table.NumberKey(e.Seq) + e.AccountKey}
 	}
 	return place
 }
@@ -68,8 +71,11 @@ func (e *Entry) effect() (balance, held int64) {
 func (a *Account) post(e Entry, now time.Time) *Entry {
 	balance, held := e.effect()
 	a.Balance, a.Held, a.Seq = a.Balance+balance, a.Held+held, a.Seq+1
-	// Time never runs back within a ledger, so its order by time is its order by number whatever the instances' clocks say.
+	// The time in the keys never runs back, so a ledger is stored in the order of its numbers whatever the clocks say.
 	a.MovedAt = clock.Later(a.MovedAt, now)
 	e.AccountKey, e.Seq, e.At, e.BalanceAfter, e.HeldAfter = a.Key, a.Seq, a.MovedAt, a.Balance, a.Held
+	if clock.IsFuture(a.MovedAt, now) {
+		e.At, e.FiledAt, a.FiledAheadUntil = now, a.MovedAt, a.MovedAt
+	}
 	return &e
 }

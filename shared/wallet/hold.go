@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
 
@@ -19,8 +19,8 @@ const (
 	Released HoldStatus = "released"
 )
 
-// Hold is money set aside until it is captured or released. The record is its
-// own settlement key: it is written as it was read, so it settles once (W2).
+// Hold is money set aside until it is captured or released. It is
+// written on the condition that it is as it was read, so it ends once (W2).
 type Hold struct {
 	table.Stored
 	AccountKey string     `json:"accountKey"`
@@ -32,10 +32,10 @@ type Hold struct {
 	Captured   int64      `json:"captured,omitzero"`
 	CreatedAt  time.Time  `json:"createdAt"`
 	ExpiresAt  time.Time  `json:"expiresAt,omitzero"` // zero for an order's hold
-	SettledAt  time.Time  `json:"settledAt,omitzero"`
-	// The account's Seq once the hold was placed and once it was settled, which tell whether it was open at any entry.
-	PlacedSeq  int64 `json:"placedSeq"`
-	SettledSeq int64 `json:"settledSeq,omitzero"`
+	EndedAt    time.Time  `json:"settledAt,omitzero"`
+	// The account's Seq once the hold was placed and once it ended, which tell whether it was open at any entry.
+	PlacedSeq int64 `json:"placedSeq"`
+	EndedSeq  int64 `json:"settledSeq,omitzero"`
 }
 
 // Place implements table.Record.
@@ -56,7 +56,7 @@ func (a *Account) OrderHold(orderID string) Hold {
 	return Hold{AccountKey: a.Key, ID: orderID, ForOrder: true}
 }
 
-// Hold sets the amount aside under a new hold, or refuses with INSUFFICIENT.
+// Hold sets the amount aside under a new hold, or rejects with ErrInsufficient.
 //
 // Hold, Capture and Release each change a and h, and return up to four writes that
 // include both: call one of them per commit, and load both again if it is lost.
@@ -65,9 +65,9 @@ func (a *Account) Hold(h *Hold, amount int64, reference string, now time.Time) (
 		return nil, fmt.Errorf("hold %s has just been placed: %w", h.ID, table.ErrBusy)
 	}
 	if amount < 1 || amount > MaxAmount {
-		return nil, httpapi.Invalid("amount: expected 1 to %d, not %d", MaxAmount, amount)
+		return nil, amountOutside(1, MaxAmount, amount)
 	}
-	if err := a.cover(amount); err != nil {
+	if err := a.checkAvailable(amount); err != nil {
 		return nil, err
 	}
 	h.Reference, h.Status, h.Amount, h.CreatedAt = reference, Held, amount, now
@@ -77,23 +77,23 @@ func (a *Account) Hold(h *Hold, amount int64, reference string, now time.Time) (
 }
 
 // Capture takes the amount, which for an order is h.Amount, and frees the rest of the hold.
-// A hold that is settled is refused with ALREADY_SETTLED.
+// A hold that has ended is rejected with ErrHoldEnded.
 func (a *Account) Capture(h *Hold, amount int64, now time.Time) ([]table.Write, error) {
 	if h.Status == Held && (amount < 1 || amount > h.Amount) {
-		return nil, httpapi.Invalid("amount: expected 1 to %d, which is what is held, not %d", h.Amount, amount)
+		return nil, reject.Field("amount", "capture_outside_hold", "expected 1 to {held}, which is what is held, not {amount}", h.Amount, amount)
 	}
-	return a.settle(h, Captured, amount, now)
+	return a.end(h, Captured, amount, now)
 }
 
-// Release frees the whole hold. A hold that is settled is refused with ALREADY_SETTLED.
+// Release frees the whole hold. A hold that has ended is rejected with ErrHoldEnded.
 func (a *Account) Release(h *Hold, now time.Time) ([]table.Write, error) {
-	return a.settle(h, Released, 0, now)
+	return a.end(h, Released, 0, now)
 }
 
-func (a *Account) settle(h *Hold, as HoldStatus, captured int64, now time.Time) ([]table.Write, error) {
+func (a *Account) end(h *Hold, as HoldStatus, captured int64, now time.Time) ([]table.Write, error) {
 	switch {
 	case h.Status == Captured || h.Status == Released:
-		return nil, h.alreadySettled()
+		return nil, holdEnded(h.ID, h.Status, h.Amount, h.Captured)
 	case h.Status != Held || a.Held < h.Amount:
 		// A load can see half of a commit, and the next one will see it whole.
 		return nil, fmt.Errorf("hold %s does not agree with its account: %w", h.ID, table.ErrBusy)
@@ -105,7 +105,7 @@ func (a *Account) settle(h *Hold, as HoldStatus, captured int64, now time.Time) 
 	if rest := h.Amount - captured; rest > 0 {
 		writes = append(writes, table.Put(a.post(h.entry(ReleaseEntry, rest), now)))
 	}
-	h.Status, h.Captured, h.SettledAt, h.SettledSeq = as, captured, now, a.Seq
+	h.Status, h.Captured, h.EndedAt, h.EndedSeq = as, captured, now, a.Seq
 	return writes, nil
 }
 
@@ -113,6 +113,10 @@ func (h *Hold) entry(kind EntryType, amount int64) Entry {
 	return Entry{Type: kind, Amount: amount, Reference: h.Reference, SourceID: h.ID}
 }
 
-func (h *Hold) alreadySettled() error {
-	return httpapi.Conflict("ALREADY_SETTLED", "hold %s has already been %s, for Rp%d", h.ID, h.Status, cmp.Or(h.Captured, h.Amount))
+func holdEnded(id string, status HoldStatus, held, captured int64) error {
+	return ErrHoldEnded.Because("hold_ended", "hold {id} has already been {status}, for Rp{amount}", id, status, cmp.Or(captured, held))
+}
+
+func amountOutside(least, most, amount int64) error {
+	return reject.Field("amount", "amount_out_of_range", "expected {min} to {max}, not {amount}", least, most, amount)
 }

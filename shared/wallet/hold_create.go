@@ -6,9 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
+	"lunas/shared/platform/reject"
 )
 
 const defaultHoldLife = 7 * 24 * time.Hour
@@ -37,7 +39,7 @@ type HoldView struct {
 func (h *Hold) view(accountID string) HoldView {
 	return HoldView{
 		ID: h.ID, AccountID: accountID, Reference: h.Reference, Status: h.Status, Amount: h.Amount, CapturedAmount: h.Captured,
-		CreatedAt: h.CreatedAt, ExpiresAt: h.ExpiresAt, SettledAt: httpapi.OrNull(h.SettledAt),
+		CreatedAt: h.CreatedAt, ExpiresAt: h.ExpiresAt, SettledAt: httpapi.OrNull(h.EndedAt),
 	}
 }
 
@@ -53,18 +55,18 @@ func goodsHold(id string) Hold {
 	return Hold{AccountKey: accountKey, ID: id}
 }
 
-func (s *Service) createHold(ctx context.Context, in *struct{ Body HoldRequest }) (*httpapi.Reply[HoldView], error) {
+// PlaceHold sets money aside for the merchant's own goods, or returns the hold that the reference already made.
+func (s *Service) PlaceHold(ctx context.Context, by actor.Actor, request HoldRequest) (_ HoldView, repeat bool, _ error) {
 	var (
-		request = in.Body
-		life    = cmp.Or(clock.Seconds(request.ExpiresInSeconds), defaultHoldLife)
-		id      = holdID(request.AccountID, request.Reference)
-		hold    Hold
-		repeat  bool
+		life = cmp.Or(clock.Seconds(request.ExpiresInSeconds), defaultHoldLife)
+		id   = holdID(request.AccountID, request.Reference)
+		hold Hold
 	)
 	err := s.Change(ctx, AccountKey(request.AccountID), func() error {
 		hold = goodsHold(id)
-		account, err := s.account(ctx, request.AccountID, &hold)
-		if repeat = hold.Exists(); err != nil || repeat {
+		account, err := s.loadAccount(ctx, by, request.AccountID, &hold)
+		repeat = hold.Exists()
+		if err != nil || repeat {
 			return err
 		}
 		now := s.Now()
@@ -77,13 +79,13 @@ func (s *Service) createHold(ctx context.Context, in *struct{ Body HoldRequest }
 	})
 	switch {
 	case err != nil:
-		return nil, err
+		return HoldView{}, false, err
 	case !repeat:
-		return httpapi.Created(hold.view(request.AccountID), false), nil
-	case hold.Amount != request.Amount || hold.ExpiresAt.Sub(hold.CreatedAt) != life:
-		return nil, httpapi.ReferenceReused(request.Reference)
+		return hold.view(request.AccountID), false, nil
+	case hold.Amount != request.Amount || hold.life() != life:
+		return HoldView{}, false, reject.Reused(request.Reference)
 	default:
 		view, err := s.currentHold(ctx, hold, request.AccountID)
-		return httpapi.Replayed(view), err
+		return view, true, err
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/table"
 )
@@ -25,13 +26,13 @@ type EntryView struct {
 	KeyID        *string   `json:"keyId" doc:"The key that made an adjustment. Null for a customer."`
 }
 
-func (e *Entry) view(caller actor.Actor) EntryView {
+func (e *Entry) view(by actor.Actor) EntryView {
 	view := EntryView{
 		Seq: e.Seq, Type: e.Type, Amount: e.Amount, BalanceAfter: e.BalanceAfter, HeldAfter: e.HeldAfter,
 		Reference: e.Reference, At: e.At, SourceID: httpapi.OrNull(e.SourceID),
 	}
 	view.From, view.To = e.path()
-	if caller.Role != actor.Customer {
+	if by.Role != actor.Customer {
 		view.Reason, view.KeyID = httpapi.OrNull(e.Reason), httpapi.OrNull(e.KeyID)
 	}
 	return view
@@ -62,10 +63,22 @@ type ledgerQuery struct {
 }
 
 func (s *Service) listLedger(ctx context.Context, in *ledgerQuery) (*httpapi.Exported[EntryView], error) {
-	account, err := s.account(ctx, in.ID)
+	by := httpapi.CallerOf(ctx)
+	account, err := s.loadAccount(ctx, by, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	caller, listing := httpapi.CallerOf(ctx), table.Listing[Entry]{PKs: []string{ledgerPartition(account.Key)}}
-	return httpapi.Export(ctx, s.Table, in.ExportQuery, listing, func(e Entry) EntryView { return e.view(caller) })
+	query, listing := in.ExportQuery, table.Listing[Entry]{PKs: []string{ledgerPartition(account.Key)}}
+	first, last, err := query.Span()
+	if err != nil {
+		return nil, err
+	}
+	// Some entries are filed later than they are dated, so read as far as those go, and choose by date.
+	if account.FiledAheadUntil.After(first) && (!first.IsZero() || !last.IsZero()) {
+		listing.Keep = func(e Entry) bool { return !e.At.Before(first) && (last.IsZero() || !e.At.After(last)) }
+		if !last.IsZero() {
+			query.To = clock.Date(clock.Later(last, account.FiledAheadUntil))
+		}
+	}
+	return httpapi.Export(ctx, s.Table, query, listing, func(e Entry) EntryView { return e.view(by) })
 }

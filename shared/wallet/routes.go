@@ -17,17 +17,12 @@ func (s *Service) routes() []httpapi.Route {
 		readers         = []actor.Role{actor.Server, actor.Viewer}
 		serverAndOwner  = []actor.Role{actor.Server, actor.Customer}
 		readersAndOwner = []actor.Role{actor.Server, actor.Viewer, actor.Customer}
+
+		missing = httpapi.Rejects{reject.NotFound: 404}
+		short   = httpapi.Rejects{reject.NotFound: 404, ErrInsufficient: 409}
+		ended   = httpapi.Rejects{reject.NotFound: 404, ErrHoldEnded: 409}
 	)
 	return []httpapi.Route{
-		httpapi.NewRoute(httpapi.Operation{
-			Name: "get-settings", Method: http.MethodGet, Path: "/api/settings", Allow: admin,
-			Summary: "Read the wallet's prices and limits",
-		}, s.getSettings),
-		httpapi.NewRoute(httpapi.Operation{
-			Name: "update-settings", Method: http.MethodPatch, Path: "/api/settings", Allow: admin,
-			Summary: "Change the wallet's prices and limits", Refusals: []int{404},
-		}, s.updateSettings),
-
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-account", Method: http.MethodPost, Path: "/api/accounts", Allow: server,
 			Summary: "Open an account for a customer", Statuses: []int{201, 200},
@@ -39,20 +34,20 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.listAccounts),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-account", Method: http.MethodGet, Path: "/api/accounts/{id}", Allow: readersAndOwner,
-			Summary: "Read an account's balance", Refusals: []int{404},
+			Summary: "Read an account's balance", Rejects: missing,
 		}, s.getAccount),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-account-ledger", Method: http.MethodGet, Path: "/api/accounts/{id}/ledger", Allow: readersAndOwner,
-			Summary: "List an account's ledger entries", Refusals: []int{404},
+			Summary: "List an account's ledger entries", Rejects: missing,
 		}, s.listLedger),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-customer-token", Method: http.MethodPost, Path: "/api/accounts/{id}/token", Allow: server,
-			Summary: "Sign a customer in for an hour", Refusals: []int{404},
+			Summary: "Sign a customer in for an hour", Rejects: missing,
 			Needs: needs.Needs{Table: needs.Read, Tokens: true},
 		}, s.createToken),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-adjustment", Method: http.MethodPost, Path: "/api/accounts/{id}/adjustments", Allow: admin,
-			Summary: "Add money to an account or take it away, with a reason", Statuses: []int{201, 200}, Refusals: []int{404, 409},
+			Summary: "Add money to an account or take it away, with a reason", Statuses: []int{201, 200}, Rejects: short,
 		}, s.createAdjustment),
 
 		httpapi.NewRoute(httpapi.Operation{
@@ -63,29 +58,29 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.createTopUp),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-topups", Method: http.MethodGet, Path: "/api/topups", Allow: readersAndOwner,
-			Summary: "List top-ups", Refusals: []int{404},
+			Summary: "List top-ups", Rejects: missing,
 		}, s.listTopUps),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-topup", Method: http.MethodGet, Path: "/api/topups/{id}", Allow: readersAndOwner,
-			Summary: "Read a top-up", Refusals: []int{404},
+			Summary: "Read a top-up", Rejects: missing,
 		}, s.getTopUp),
 
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-hold", Method: http.MethodPost, Path: "/api/holds", Allow: server,
-			Summary: "Set a customer's money aside for goods of your own", Statuses: []int{201, 200}, Refusals: []int{404, 409},
+			Summary: "Set a customer's money aside for goods of your own", Statuses: []int{201, 200}, Rejects: short,
 		}, s.createHold),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-hold", Method: http.MethodGet, Path: "/api/holds/{id}", Allow: readers,
-			Summary: "Read a hold", Refusals: []int{404},
+			Summary: "Read a hold", Rejects: missing,
 			Needs: needs.Needs{Table: needs.Write},
 		}, s.getHold),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "capture-hold", Method: http.MethodPost, Path: "/api/holds/{id}/capture", Allow: server,
-			Summary: "Take all or part of a hold, and free the rest", Refusals: []int{404, 409},
+			Summary: "Take all or part of a hold, and free the rest", Rejects: ended,
 		}, s.captureHold),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "release-hold", Method: http.MethodPost, Path: "/api/holds/{id}/release", Allow: server,
-			Summary: "Free a hold", Refusals: []int{404, 409},
+			Summary: "Free a hold", Rejects: ended,
 		}, s.releaseHold),
 
 		httpapi.NewRoute(httpapi.Operation{

@@ -12,7 +12,7 @@ import (
 
 	"lunas/shared/payments"
 	"lunas/shared/platform"
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/table"
@@ -20,23 +20,23 @@ import (
 
 const jobQueue queue.Name = "wallet-jobs"
 
-// An account takes one transaction at a time. A crowd of Lambdas needs longer pauses than table.Retry's,
-// or their lost commits would throttle the item, and as much time as their 25 s timeout allows.
-var crowded = table.Patience{FirstPause: 5 * time.Millisecond, LongestPause: 500 * time.Millisecond, Total: 20 * time.Second}
+// An account takes one commit at a time. Many Lambdas retrying at table.Retry's pace would throttle
+// its item, so they pause for longer, and go on for as long as their 25 s timeout allows.
+var accountRetries = table.Patience{FirstPause: 5 * time.Millisecond, LongestPause: 500 * time.Millisecond, Total: 20 * time.Second}
 
 // Service is the wallet domain.
 type Service struct {
 	platform.Platform
 
 	payments *payments.Service
-	turns    [256]chan struct{} // each is shared by the accounts whose keys hash to it
+	locks    [256]chan struct{} // each is shared by the accounts whose keys hash to it
 }
 
 // New returns the service, whose top-ups are payments of pay.
 func New(p platform.Platform, pay *payments.Service) *Service {
 	s := &Service{Platform: p, payments: pay}
-	for i := range s.turns {
-		s.turns[i] = make(chan struct{}, 1)
+	for i := range s.locks {
+		s.locks[i] = make(chan struct{}, 1)
 	}
 	return s
 }
@@ -50,25 +50,25 @@ func (s *Service) Module() platform.Module {
 }
 
 // Change is table.Retry for a step that loads, changes and commits the account
-// with that key. The steps of one process take turns, which spares them lost
+// with that key. The steps of one process run one at a time, which spares them lost
 // commits; safety rests on the commit's conditions alone. A step must load its
 // records afresh, and must not call an upstream or Change.
 func (s *Service) Change(ctx context.Context, accountKey string, step func() error) error {
-	turn := s.turns[int(crc32.ChecksumIEEE([]byte(accountKey)))%len(s.turns)]
+	lock := s.locks[int(crc32.ChecksumIEEE([]byte(accountKey)))%len(s.locks)]
 	select {
-	case turn <- struct{}{}:
-		defer func() { <-turn }()
+	case lock <- struct{}{}:
+		defer func() { <-lock }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	return crowded.Retry(ctx, step)
+	return accountRetries.Retry(ctx, step)
 }
 
-// account returns the account with that id, if the caller may see it, and loads any other records in the same call.
-func (s *Service) account(ctx context.Context, id string, others ...table.Record) (Account, error) {
+// loadAccount returns the account with that id, if the actor may see it, and loads any other records in the same call.
+func (s *Service) loadAccount(ctx context.Context, by actor.Actor, id string, others ...table.Record) (Account, error) {
 	account := AccountOf(id)
 	if err := s.Table.Load(ctx, append(others, &account)...); err != nil {
 		return account, err
 	}
-	return account, account.VisibleTo(httpapi.CallerOf(ctx))
+	return account, account.VisibleTo(by)
 }

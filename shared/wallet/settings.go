@@ -2,7 +2,10 @@ package wallet
 
 import "lunas/shared/platform/table"
 
-// Settings is the merchant's one record of choices for the wallet and its orders.
+// SettingsKey is the item that holds every domain's terms. Only package settings writes it.
+var SettingsKey = table.Key{PK: "wallet", SK: "settings"}
+
+// Settings reads the wallet's part of that item.
 // Load it into DefaultSettings(), since it is absent until an admin first changes it.
 type Settings struct {
 	table.Stored
@@ -10,29 +13,20 @@ type Settings struct {
 	Terms
 }
 
-// Terms are the prices and limits that apply to every customer.
+// Terms are the limits on every customer's top-ups.
 type Terms struct {
-	TopUpMin      int64 `json:"topupMin"`
-	TopUpMax      int64 `json:"topupMax"`
-	RupiahPerUSD  int64 `json:"rupiahPerUsd"`  // 1 to 1,000,000
-	MarkupPercent int64 `json:"markupPercent"` // 0 to 10,000
+	TopUpMin int64 `json:"topupMin"`
+	TopUpMax int64 `json:"topupMax"`
 
-	// Each limit is per account, from 0 (none allowed) to 10,000.
+	// Each is per account, from 0 (none allowed) to 10,000.
 	MaxOpenTopUps         int `json:"maxOpenTopups"`
 	MaxUnpaidTopUpsPerDay int `json:"maxUnpaidTopupsPerDay"`
-	MaxOpenOrders         int `json:"maxOpenOrders"`
-	MaxCancelsPerHour     int `json:"maxCancelsPerHour"`
 }
 
 // DefaultSettings returns the settings of a new installation, ready for table.Load.
 func DefaultSettings() Settings {
-	return Settings{Terms: Terms{
-		TopUpMin: 10_000, TopUpMax: 2_000_000, RupiahPerUSD: 17_000, MarkupPercent: 30,
-		MaxOpenTopUps: 5, MaxUnpaidTopUpsPerDay: 20, MaxOpenOrders: 10, MaxCancelsPerHour: 20,
-	}}
+	return Settings{Terms: Terms{TopUpMin: 10_000, TopUpMax: 2_000_000, MaxOpenTopUps: 5, MaxUnpaidTopUpsPerDay: 20}}
 }
 
 // Place implements table.Record.
-func (*Settings) Place() table.Place {
-	return table.Place{Key: table.Key{PK: "wallet", SK: "settings"}}
-}
+func (*Settings) Place() table.Place { return table.Place{Key: SettingsKey} }

@@ -1,8 +1,8 @@
 package wallet
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -42,5 +42,5 @@ func (s *Service) DayTotals(ctx context.Context, first, last time.Time) (map[str
 		}
 		days[date] = day
 	})
-	return days, cmp.Or(err, overflow)
+	return days, errors.Join(err, overflow)
 }

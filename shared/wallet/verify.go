@@ -16,8 +16,8 @@ const (
 	pauseCost  = 500
 )
 
-// settlePause is how long a commit is given to become visible in all its items, which takes DynamoDB milliseconds.
-const settlePause = 250 * time.Millisecond
+// visibilityPause is how long a commit is given to become visible in all its items, which takes DynamoDB milliseconds.
+const visibilityPause = 250 * time.Millisecond
 
 // AccountDifference is an account that does not agree with its ledger or its holds.
 type AccountDifference struct {
@@ -100,7 +100,7 @@ func (v *verifier) advance(ctx context.Context) (done bool, problem string, err 
 	}
 	v.Checkpoint = Checkpoint{Line: v.Line, AccountID: v.AccountID, Audit: v.Audit.restarted(), SecondLook: true}
 	v.spent += pauseCost
-	time.Sleep(settlePause)
+	time.Sleep(visibilityPause)
 	return false, "", nil
 }
 
@@ -108,7 +108,7 @@ func (v *verifier) readLedger(ctx context.Context) (problem string, err error) {
 	entries, ended, err := readChunk[Entry](ctx, v, ledgerPartition(AccountKey(v.AccountID)))
 	for _, entry := range entries {
 		if entry.Seq > v.Audit.Seq {
-			v.Audit.Outrun, ended = true, true
+			v.Audit.SawLater, ended = true, true
 			break
 		}
 		if problem := v.Audit.addEntry(entry); problem != "" {
@@ -129,7 +129,7 @@ func (v *verifier) readHolds(ctx context.Context) (done bool, problem string, er
 	if err != nil || !ended {
 		return false, "", err
 	}
-	if problem := v.Audit.compare(); problem != "" || !v.Audit.Outrun {
+	if problem := v.Audit.compare(); problem != "" || !v.Audit.SawLater {
 		return true, problem, nil
 	}
 	// What is later than the account must be the work of a later commit, and not of an account that was set back.

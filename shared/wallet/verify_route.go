@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/secret"
 )
 
@@ -38,7 +39,7 @@ func (s *Service) verify(ctx context.Context, in *verificationQuery) (*httpapi.R
 			from, err = secret.Sealed[Checkpoint](sealed).Open(s.Secret, owner)
 		}
 		if err != nil {
-			return nil, httpapi.Invalid("cursor: pass the nextCursor of the previous page, unchanged")
+			return nil, reject.Field("cursor", "bad_cursor", "pass the nextCursor of the previous page, unchanged")
 		}
 	}
 	found, next, err := Verify(ctx, s.Table, from)

@@ -1,7 +1,6 @@
 package smsactivate
 
 import (
-	"cmp"
 	"context"
 	"net/url"
 	"regexp"
@@ -51,30 +50,36 @@ func (f activationFields) read(zone Zone) (_ Activation, valid bool) {
 	return a, idPattern.MatchString(a.ID) && phonePattern.MatchString(a.Phone)
 }
 
+// Purchase is a number that has just been bought.
+type Purchase struct {
+	Activation
+	AnsweredAt time.Time // by the provider's clock, which no zone affects; zero if it did not say
+}
+
 // Buy rents a number for at most the ceiling. The protocol has no idempotency
 // key, so after an unknown outcome it must not be called again for the same order.
-func (c *Client) Buy(ctx context.Context, service string, country int, ceiling Cost) (Activation, error) {
+func (c *Client) Buy(ctx context.Context, service string, country int, ceiling Cost) (Purchase, error) {
 	a, err := c.call(ctx, c.once, "getNumberV2", url.Values{
 		"service": {service}, "country": {strconv.Itoa(country)}, "maxPrice": {ceiling.String()},
 	})
 	if CauseOf(err) > NotSent {
-		return Activation{}, a.strange()
+		return Purchase{}, a.strange()
 	}
 	if err != nil {
-		return Activation{}, err
+		return Purchase{}, err
 	}
 	var fields activationFields
 	if a.token == "ACCESS_NUMBER" {
 		id, phone, _ := strings.Cut(a.rest, ":")
 		fields.ActivationID, fields.PhoneNumber = upstream.Text(id), upstream.Text(phone)
 	} else if !a.decode(&fields) {
-		return Activation{}, a.strange()
+		return Purchase{}, a.strange()
 	}
 	bought, valid := fields.read(c.config.Zone)
 	if !valid {
-		return Activation{}, a.strange()
+		return Purchase{}, a.strange()
 	}
-	return bought, nil
+	return Purchase{bought, a.at}, nil
 }
 
 // Status returns the activation's message, if one has come. It is refused as
@@ -101,7 +106,9 @@ func (c *Client) Status(ctx context.Context, id string) (SMS, error) {
 	}
 	var message SMS
 	for _, part := range []keyed[upstream.Text]{status.SMS, status.Data, status.Call} {
-		message = cmp.Or(message, readSMS(part["code"], part["text"]))
+		if !message.Came() {
+			message = readSMS(part["code"], part["text"])
+		}
 	}
 	if !message.Came() && status.VerificationType == "" {
 		return SMS{}, a.strange()

@@ -31,8 +31,8 @@ const (
 )
 
 var causes = map[string]Cause{
-	"NO_NUMBERS":      SoldOut,
-	"WRONG_MAX_PRICE": TooDear, "MAX_PRICE_EXCEEDED": TooDear,
+	"NO_NUMBERS": SoldOut, "NO_PROVIDERS": SoldOut,
+	"WRONG_MAX_PRICE": TooDear, "MAX_PRICE_EXCEEDED": TooDear, "BAD_MAX_PRICE": TooDear,
 	"NO_BALANCE": NoFunds, "NO_MONEY": NoFunds,
 	"BAD_KEY": Denied, "NO_KEY": Denied, "ACCOUNT_INACTIVE": Denied, "BANNED": Denied,
 	"RATE_LIMIT": Busy, "CHANNELS_LIMIT": Busy, "TOO_MANY_ACTIVE_RENTALS": Busy,
@@ -51,6 +51,10 @@ type Refusal struct {
 	Token      string        // always one that this package knows, so it is safe to show
 	RetryAfter time.Duration // zero if the provider did not say
 	MinAge     time.Duration // how old a number must be to be cancelled; zero likewise
+	// Until is when a ban ends, if the provider gave that instead of RetryAfter.
+	Until time.Time
+	// OneOffer is set if a ban covers only the service and country that were asked for.
+	OneOffer bool
 }
 
 func (r *Refusal) Error() string { return "the provider refused: " + r.Token }
@@ -61,6 +65,20 @@ func CauseOf(err error) Cause {
 		return refusal.Cause
 	}
 	return 0
+}
+
+// unanswered is a call to which no reply of the protocol's came.
+type unanswered struct{ error }
+
+func (u unanswered) Unwrap() error { return u.error }
+
+// Unanswered reports whether err shows a provider that cannot be reached or understood.
+func Unanswered(err error) bool {
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal.Token == noConnection
+	}
+	_, ok := errors.AsType[unanswered](err)
+	return ok
 }
 
 // throttled is an HTTP 429 without the protocol's word for it. It may be a proxy's, so the outcome is unknown.
@@ -83,10 +101,12 @@ type answer struct {
 	action      string
 	token, rest string
 	json        []byte
+	at          time.Time // by the reply's Date header; zero without one
 }
 
-func readAnswer(action string, reply upstream.Reply) (answer, error) {
+func readAnswer(action string, reply upstream.Reply, zone Zone) (answer, error) {
 	a := answer{action: action}
+	a.at, _ = http.ParseTime(reply.Header.Get("Date"))
 	var problem struct {
 		Title, Error, Message upstream.Text
 		Info                  keyed[upstream.Text]
@@ -104,19 +124,25 @@ func readAnswer(action string, reply upstream.Reply) (answer, error) {
 
 	retryAfter := readSeconds(cmp.Or(upstream.Text(reply.Header.Get("Retry-After")), problem.Info["retry_after_seconds"]))
 	if cause, refused := causes[a.token]; refused && reply.Status < http.StatusInternalServerError {
-		return a, &Refusal{Cause: cause, Token: a.token, RetryAfter: retryAfter, MinAge: readSeconds(problem.Info["minActivationTime"])}
+		scope := problem.Info["scope"]
+		return a, &Refusal{
+			Cause: cause, Token: a.token, RetryAfter: retryAfter, MinAge: readSeconds(problem.Info["minActivationTime"]),
+			Until: zone.read(upstream.Text(strings.Trim(a.rest, "' "))), OneOffer: scope != "" && scope != "global",
+		}
 	}
 	if reply.OK() {
 		return a, nil
 	}
 	err := fmt.Errorf("%s: the provider answered HTTP %d", action, reply.Status)
 	if reply.Status == http.StatusTooManyRequests {
-		err = throttled{err, retryAfter}
+		return a, throttled{err, retryAfter}
 	}
-	return a, err
+	return a, unanswered{err}
 }
 
 // decode reports whether the answer is JSON of that shape, and names no error.
 func (a answer) decode(into any) bool { return a.token == "" && json.Unmarshal(a.json, into) == nil }
 
-func (a answer) strange() error { return fmt.Errorf("%s: the reply is not the protocol's", a.action) }
+func (a answer) strange() error {
+	return unanswered{fmt.Errorf("%s: the reply is not the protocol's", a.action)}
+}

@@ -20,6 +20,7 @@ import (
 
 const (
 	handlerPath    = "/stubs/handler_api.php"
+	noConnection   = "NO_CONNECTION"
 	defaultTimeout = 8 * time.Second
 )
 
@@ -58,6 +59,9 @@ func (c *Client) Configured() bool {
 	return err == nil && address.Host != "" && (address.Scheme == "https" || address.Scheme == "http") && c.config.Key != ""
 }
 
+// Zone returns the zone in which the provider's times are read.
+func (c *Client) Zone() Zone { return c.config.Zone }
+
 // call returns the provider's answer, unless that is a refusal or a failure.
 func (c *Client) call(ctx context.Context, via *http.Client, action string, query url.Values) (answer, error) {
 	if !c.Configured() {
@@ -70,10 +74,10 @@ func (c *Client) call(ctx context.Context, via *http.Client, action string, quer
 	reply, err := upstream.Send(ctx, via, upstream.Request{Method: http.MethodGet, URL: base + handlerPath + "?" + query.Encode()})
 	// On a pooled connection, the dial that failed may have been for a second attempt.
 	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" && via == c.once {
-		return answer{}, &Refusal{Cause: NotSent, Token: "NO_CONNECTION"}
+		return answer{}, &Refusal{Cause: NotSent, Token: noConnection}
 	}
 	if err != nil {
-		return answer{}, fmt.Errorf("%s: %w", action, err)
+		return answer{}, unanswered{fmt.Errorf("%s: %w", action, err)}
 	}
-	return readAnswer(action, reply)
+	return readAnswer(action, reply, c.config.Zone)
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"reflect"
 	"strconv"
 	"strings"
@@ -52,6 +53,9 @@ func TestAPurchaseIsRefusedOnlyWhenNothingCanHaveBeenBought(t *testing.T) {
 		{200, "NO_NUMBERS", smsactivate.SoldOut},
 		{200, " \"NO_NUMBERS\"\n", smsactivate.SoldOut},
 		{404, `{"title":"NO_NUMBERS","details":"..","info":[]}`, smsactivate.SoldOut},
+		{200, sample(t, "buy-refusal-a.txt"), smsactivate.SoldOut},
+		{200, "BAD_MAX_PRICE", smsactivate.TooDear},
+		{200, `{"title":"BAD_MAX_PRICE"}`, smsactivate.TooDear},
 		{200, "WRONG_MAX_PRICE:0.31", smsactivate.TooDear},
 		{400, `{"title":"WRONG_MAX_PRICE","info":{"min":0.31}}`, smsactivate.TooDear},
 		{402, `{"title":"NO_BALANCE"}`, smsactivate.NoFunds},
@@ -92,7 +96,7 @@ func TestAPurchaseIsReadInEverySpelling(t *testing.T) {
 		start + `"activationCost":-1,"activationEndTime":"2026-04-26T20:17:12Z"}`:           number(0, 20, at),
 		start + `"activationCost":2.00000,"activationEndTime":"2026-04-26T20:57:12+03:00"}`: number(20_000, 60, at),
 	} {
-		if got, err := answering(t, 200, body).Buy(t.Context(), "wa", 6, 2500); err != nil || got != want {
+		if got, err := answering(t, 200, body).Buy(t.Context(), "wa", 6, 2500); err != nil || got.Activation != want {
 			t.Errorf("%s: got %+v, %v; want %+v", body, got, err, want)
 		}
 	}
@@ -164,7 +168,8 @@ func TestABanSaysHowLongItLasts(t *testing.T) {
 
 func TestTheHistoryIsWholeOrAnError(t *testing.T) {
 	history := func(pages ...string) ([]smsactivate.Record, error) {
-		return paged(t, pages...).History(t.Context(), time.Unix(1, 0), time.Unix(2, 0))
+		read, err := paged(t, pages...).History(t.Context(), time.Unix(1, 0), time.Unix(2, 0))
+		return read.Records, err
 	}
 	got, err := history(`[{"id":1,"status":"10","sms":null}]`, `[{"id":"2","status":6,"sms":"G-004210 is your code"}]`,
 		`[{"id":3,"status":2,"sms":"1234, or call 5550100"}]`, `[]`)
@@ -212,5 +217,26 @@ func TestPricesLeaveOutWhatCannotBeSold(t *testing.T) {
 	}
 	if _, err := answering(t, 200, `{"error":"Bad service"}`).Prices(t.Context(), 0); err == nil {
 		t.Error("an error passed for an empty price list")
+	}
+}
+
+func sample(t *testing.T, name string) string {
+	content, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+func TestNumbersThatTheProviderDoesNotHoldAreNoStock(t *testing.T) {
+	for body, stock := range map[string]int{
+		sample(t, "prices-physical-zero-a.json"):                       0,
+		`{"62":{"wa":{"cost":1.2,"count":50000,"physicalCount":"7"}}}`: 7,
+		`{"62":{"wa":{"cost":1.2,"count":9,"physicalCount":null}}}`:    9,
+	} {
+		want := []smsactivate.Offer{{Service: "wa", Cost: 12_000, Stock: stock}}
+		if got, err := answering(t, 200, body).Prices(t.Context(), 62); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, %v; want %+v", body, got, err, want)
+		}
 	}
 }

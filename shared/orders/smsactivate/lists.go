@@ -51,7 +51,7 @@ func (c *Client) Live(ctx context.Context, service string, country int) ([]Activ
 // Fate is what became of the money for an activation.
 type Fate int
 
-// The fates. A status that this package does not know counts as Open, which settles nothing.
+// The fates. A status that this package does not know counts as Open, which decides nothing.
 const (
 	Open Fate = iota
 	Charged
@@ -67,10 +67,17 @@ type Record struct {
 	SMS  SMS
 }
 
+// History is a stretch of the account's history.
+type History struct {
+	Records    []Record
+	AnsweredAt time.Time // as in Purchase
+}
+
 // History returns every activation bought between the times, or an error: never a part of them.
-func (c *Client) History(ctx context.Context, from, to time.Time) ([]Record, error) {
+func (c *Client) History(ctx context.Context, from, to time.Time) (History, error) {
 	type row struct{ ID, SMS, Status upstream.Text }
-	return allPages(func(offset string) (page []Record, _ error) {
+	var answeredAt time.Time
+	records, err := allPages(func(offset string) (page []Record, _ error) {
 		a, err := c.call(ctx, c.pooled, "getHistory", url.Values{
 			"start": {strconv.FormatInt(from.Unix(), 10)}, "end": {strconv.FormatInt(to.Unix()+1, 10)},
 			"offset": {offset}, "size": {pageSize}, "limit": {pageSize},
@@ -78,6 +85,7 @@ func (c *Client) History(ctx context.Context, from, to time.Time) ([]Record, err
 		if err != nil {
 			return nil, err
 		}
+		answeredAt = a.at
 		var rows []row
 		if !a.decode(&rows) {
 			return nil, a.strange()
@@ -90,6 +98,7 @@ func (c *Client) History(ctx context.Context, from, to time.Time) ([]Record, err
 		}
 		return page, nil
 	})
+	return History{records, answeredAt}, err
 }
 
 var codePattern = regexp.MustCompile(`\b\d{4,8}\b`)

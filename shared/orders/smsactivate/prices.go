@@ -23,13 +23,17 @@ var servicePattern = regexp.MustCompile(`^[\w-]{1,16}$`)
 
 // Prices returns a country's offers, in no order. One without a readable price is left out.
 func (c *Client) Prices(ctx context.Context, country int) ([]Offer, error) {
-	var countries keyed[keyed[struct{ Cost, Count upstream.Text }]]
+	var countries keyed[keyed[struct{ Cost, Count, PhysicalCount upstream.Text }]]
 	if err := c.fetch(ctx, "getPrices", url.Values{"country": {strconv.Itoa(country)}}, &countries); err != nil {
 		return nil, err
 	}
 	var offers []Offer
 	for service, listed := range countries[strconv.Itoa(country)] {
 		stock, _ := strconv.ParseUint(string(listed.Count), 10, 31)
+		// HeroSMS counts numbers that it does not hold, and gives those that it does apart.
+		if physical, err := strconv.ParseUint(string(listed.PhysicalCount), 10, 31); err == nil {
+			stock = min(stock, physical)
+		}
 		if cost := readCost(listed.Cost); cost > 0 && servicePattern.MatchString(service) {
 			offers = append(offers, Offer{service, cost, int(stock)})
 		}

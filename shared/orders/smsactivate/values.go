@@ -58,13 +58,25 @@ func (z *Zone) UnmarshalText(text []byte) error {
 	return nil
 }
 
+func (z Zone) String() string {
+	return time.Time{}.In(cmp.Or(z.location, defaultZone)).Format("-07:00")
+}
+
+// Plus returns the zone that lies that much further east.
+func (z Zone) Plus(shift time.Duration) Zone {
+	_, offset := time.Time{}.In(cmp.Or(z.location, defaultZone)).Zone()
+	return Zone{time.FixedZone("", offset+int(shift.Seconds()))}
+}
+
 // read returns the zero time for what is not a time.
 func (z Zone) read(text upstream.Text) time.Time {
-	at, err := time.Parse(time.RFC3339, string(text))
-	if err != nil {
-		at, _ = time.ParseInLocation(time.DateTime, string(text), cmp.Or(z.location, defaultZone))
+	const banLayout = "2006-01-02 15-04-05"
+	for _, layout := range []string{time.RFC3339, time.DateTime, banLayout} {
+		if at, err := time.ParseInLocation(layout, string(text), cmp.Or(z.location, defaultZone)); err == nil {
+			return at.UTC()
+		}
 	}
-	return at.UTC()
+	return time.Time{}
 }
 
 // keyed is a JSON object. The providers' PHP writes one as a list when it is empty or its keys count from 0.

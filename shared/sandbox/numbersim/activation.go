@@ -22,6 +22,10 @@ func (r request) sell(ctx context.Context) (any, error) {
 	cost := r.price(country, service)
 	ceiling, capped := new(big.Rat).SetString(r.Get("maxPrice"))
 	switch {
+	case r.banned(country, service):
+		return r.ban(), nil
+	case r.at.Before(r.account.Conditions.RateLimitedUntil):
+		return r.rateLimit(), nil
 	case services[service].name == "":
 		return refusal{status: http.StatusUnprocessableEntity, token: "BAD_SERVICE"}, nil
 	case countries[country].name == "":
@@ -47,7 +51,7 @@ func (r request) sell(ctx context.Context) (any, error) {
 		EndTime  string `json:"activationEndTime,omitempty"`
 	}{described: r.describe(a), Currency: usd, Operator: "any"}
 	if r.dialect == HeroSMS {
-		sold.EndTime = a.BoughtAt.Add(life).In(zone).Format(time.RFC3339)
+		sold.EndTime = a.BoughtAt.Add(life).In(r.zone()).Format(time.RFC3339)
 	}
 	return sold, r.books.Commit(ctx, table.Put(&a), table.Put(&r.account))
 }
@@ -62,7 +66,7 @@ type described struct {
 }
 
 func (r request) describe(a Activation) described {
-	return described{r.dialect.number(a.ID), a.Phone, r.dialect.number(dollars(a.Cost)), r.dialect.number(a.Country), localTime(a.BoughtAt)}
+	return described{r.dialect.number(a.ID), a.Phone, r.dialect.number(dollars(a.Cost)), r.dialect.number(a.Country), r.localTime(a.BoughtAt)}
 }
 
 // named returns the activation that the request is about, which does not exist if the id is unknown.
@@ -96,7 +100,7 @@ func (r request) status(ctx context.Context) (any, error) {
 	case a.State == Cancelled, a.State == Finished && r.dialect == Classic:
 		return "STATUS_CANCEL", nil
 	case a.State != Waiting:
-		status.SMS = &sms{localTime(a.SMSAt), a.Code, a.Text}
+		status.SMS = &sms{r.localTime(a.SMSAt), a.Code, a.Text}
 	}
 	return status, nil
 }

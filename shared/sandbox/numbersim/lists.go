@@ -72,14 +72,14 @@ func (r request) history(ctx context.Context) (any, error) {
 	sold = slices.DeleteFunc(sold, func(a Activation) bool {
 		return a.BoughtAt.Unix() < r.integer("start", 0) || a.BoughtAt.Unix() > r.integer("end", r.at.Unix())
 	})
-	sizeName := map[Dialect]string{HeroSMS: "size", Classic: "limit"}[r.dialect]
+	sizeName := map[Dialect]string{HeroSMS: "size", Classic: "limit", Tiger: "limit"}[r.dialect]
 	rows := []row{}
 	for _, a := range r.page(sold, "offset", sizeName) {
 		if a.State != Finished {
 			a.Cost = 0
 		}
 		rows = append(rows, row{
-			r.dialect.number(a.ID), localTime(a.BoughtAt), a.Phone, orNull(a.Text),
+			r.dialect.number(a.ID), r.localTime(a.BoughtAt), a.Phone, orNull(a.Text),
 			r.dialect.number(dollars(a.Cost)), r.dialect.number(statusNumbers[a.State]), usd,
 		})
 	}

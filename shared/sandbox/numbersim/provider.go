@@ -64,9 +64,10 @@ func (a *Activation) live() bool { return a.State == Waiting || a.State == Recei
 // account is the one account that the provider has. Any key that is not empty opens it.
 type account struct {
 	table.Stored
-	Funds  int64
-	Sold   int64
-	Prices map[string]int64 // those that differ from the list, by country/service
+	Funds      int64
+	Sold       int64
+	Prices     map[string]int64 // those that differ from the list, by country/service
+	Conditions Conditions
 }
 
 func (*account) Place() table.Place {
@@ -101,6 +102,7 @@ func (p *Provider) visit(ctx context.Context, act func(*visit) error) error {
 	if err := p.books.Load(ctx, &v.account); err != nil {
 		return err
 	}
+	v.at = v.at.Add(v.account.Conditions.ClockAhead)
 	for a, err := range table.All[Activation](ctx, p.books, table.Range{Index: table.IndexA, PK: livePartition, Limit: 1000}) {
 		switch {
 		case err != nil:
@@ -119,7 +121,8 @@ func (p *Provider) visit(ctx context.Context, act func(*visit) error) error {
 }
 
 func (v *visit) end(ctx context.Context, a *Activation, as State) error {
-	if a.State = as; as == Cancelled {
+	a.State = as
+	if as == Cancelled {
 		v.account.Funds += a.Cost
 	}
 	return v.books.Commit(ctx, table.Put(a), table.Put(&v.account))

@@ -1,6 +1,7 @@
 package numbersim
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -20,21 +21,25 @@ const (
 	HeroSMS Dialect = iota
 	// Classic refuses with a bare token under HTTP 200, and writes numbers as strings.
 	Classic
+	// Tiger refuses with a JSON object under HTTP 200, and has two tokens of its own.
+	Tiger
 )
 
-// zone is that of the times that the provider writes without one.
-var zone = time.FixedZone("", 3*60*60)
+var tigerTokens = map[string]string{"NO_NUMBERS": "NO_PROVIDERS", "WRONG_MAX_PRICE": "BAD_MAX_PRICE"}
 
 // refusal is a token with the HTTP status that HeroSMS gives it.
 type refusal struct {
-	status int
-	token  string
-	detail string // follows the token in the classic dialect
-	info   info   // HeroSMS's alone
+	status     int
+	token      string
+	detail     string        // follows the token in the classic dialect
+	info       info          // HeroSMS's alone
+	retryAfter time.Duration // sent as a header
 }
 
 type info struct {
-	MinActivationTime int `json:"minActivationTime,omitzero"` // seconds
+	MinActivationTime int    `json:"minActivationTime,omitzero"` // seconds
+	RetryAfter        int    `json:"retry_after_seconds,omitzero"`
+	Scope             string `json:"scope,omitempty"`
 }
 
 // request is one call. An action answers it with a token (a string), a refusal, or anything else as JSON.
@@ -45,6 +50,7 @@ type request struct {
 }
 
 var actions = map[string]func(request, context.Context) (any, error){
+	"getBalance":           request.balance,
 	"getCountries":         request.countries,
 	"getServicesList":      request.services,
 	"getPrices":            request.prices,
@@ -61,6 +67,7 @@ func (p *Provider) Handler(dialect Dialect) http.Handler {
 	mux.HandleFunc("GET /stubs/handler_api.php", func(w http.ResponseWriter, r *http.Request) {
 		var answer any
 		err := p.visit(r.Context(), func(v *visit) (err error) {
+			w.Header().Set("Date", v.at.UTC().Format(http.TimeFormat))
 			answer, err = request{v, r.URL.Query(), dialect}.answer(r.Context())
 			return err
 		})
@@ -86,21 +93,34 @@ func (r request) answer(ctx context.Context) (any, error) {
 
 func (d Dialect) write(w http.ResponseWriter, answer any) {
 	w.Header().Set("Content-Type", "text/html; charset=UTF-8") // whatever the body is
-	if refused, ok := answer.(refusal); ok && d == Classic {
-		answer = refused.token + refused.detail
-	} else if ok {
-		w.WriteHeader(refused.status)
-		answer = struct {
-			Title   string `json:"title"`
-			Details string `json:"details"`
-			Info    info   `json:"info"`
-		}{refused.token, http.StatusText(refused.status), refused.info}
+	if refused, ok := answer.(refusal); ok {
+		answer = d.spell(w, refused)
 	}
 	if token, ok := answer.(string); ok {
 		_, _ = io.WriteString(w, token)
 	} else {
 		_ = json.NewEncoder(w).Encode(answer)
 	}
+}
+
+// spell writes a refusal's headers, and returns its body.
+func (d Dialect) spell(w http.ResponseWriter, refused refusal) any {
+	if refused.retryAfter > 0 {
+		w.Header().Set("Retry-After", fmt.Sprint(int(refused.retryAfter.Seconds())))
+	}
+	switch d {
+	case Classic:
+		return refused.token + refused.detail
+	case Tiger:
+		refused.token = cmp.Or(tigerTokens[refused.token], refused.token)
+	case HeroSMS:
+		w.WriteHeader(refused.status)
+	}
+	return struct {
+		Title   string `json:"title"`
+		Details string `json:"details"`
+		Info    info   `json:"info"`
+	}{refused.token, http.StatusText(refused.status), refused.info}
 }
 
 // number is a JSON number, or in the classic dialect a string.
@@ -114,5 +134,3 @@ func (d Dialect) number(value any) any {
 func dollars(cost int64) json.Number {
 	return json.Number(fmt.Sprintf("%d.%04d", cost/10_000, cost%10_000))
 }
-
-func localTime(at time.Time) string { return at.In(zone).Format(time.DateTime) }

@@ -39,6 +39,10 @@ func (v *visit) price(country, service string) int64 {
 	return services[service].cost * countries[country].percent / 100
 }
 
+func (r request) balance(context.Context) (any, error) {
+	return "ACCESS_BALANCE:" + dollars(r.account.Funds).String(), nil
+}
+
 func (r request) countries(context.Context) (any, error) {
 	type row struct {
 		ID      any    `json:"id"`
@@ -71,6 +75,14 @@ func (r request) prices(context.Context) (any, error) {
 	type offer struct {
 		Cost  json.Number `json:"cost"`
 		Count any         `json:"count"`
+		Held  *int        `json:"physicalCount,omitempty"` // HeroSMS's alone
+	}
+	var held *int
+	if r.dialect == HeroSMS {
+		held = new(stock)
+		if r.faults.Is(sim.SoldOut) {
+			held = new(0)
+		}
 	}
 	asked := func(name, value string) bool { return !r.Has(name) || r.Get(name) == value }
 	list := map[string]map[string]offer{}
@@ -78,7 +90,7 @@ func (r request) prices(context.Context) (any, error) {
 		offers := map[string]offer{}
 		for service := range services {
 			if asked("country", country) && asked("service", service) {
-				offers[service] = offer{dollars(r.price(country, service)), r.dialect.number(stock)}
+				offers[service] = offer{dollars(r.price(country, service)), r.dialect.number(stock), held}
 				list[country] = offers
 			}
 		}

@@ -1,9 +1,6 @@
 package orders
 
-import (
-	"lunas/shared/orders/smsactivate"
-	"lunas/shared/wallet"
-)
+import "lunas/shared/orders/smsactivate"
 
 // offer is a line of the provider's price list, with readable names.
 type offer struct {
@@ -25,7 +22,7 @@ type quote struct {
 	RupiahPerUSD int64            `json:"rupiahPerUsd"`
 }
 
-func (f offer) quote(terms wallet.Terms) quote {
+func (f offer) quote(terms Terms) quote {
 	return quote{
 		Name:  f.ServiceName + " (" + f.CountryName + ")",
 		Price: rupiah(f.Cost, terms.RupiahPerUSD, terms.MarkupPercent), Cost: f.Cost, RupiahPerUSD: terms.RupiahPerUSD,
