@@ -16,6 +16,7 @@ import (
 	"lunas/shared/app/parts/pushpart"
 	"lunas/shared/app/parts/reportpart"
 	"lunas/shared/app/parts/scopespart"
+	"lunas/shared/app/parts/settingspart"
 	"lunas/shared/app/parts/statementpart"
 	"lunas/shared/app/parts/stickerpart"
 	"lunas/shared/app/parts/walletpart"
@@ -40,6 +41,7 @@ func main() {
 		pointspart.Module,
 		walletpart.Module,
 		orderspart.Module,
+		settingspart.Module,
 		reportpart.Module,
 		webhookspart.Module,
 		webpart.Module,

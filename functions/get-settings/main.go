@@ -5,9 +5,9 @@ package main
 
 import (
 	"lunas/shared/app/function"
-	"lunas/shared/app/parts/walletpart"
+	"lunas/shared/app/parts/settingspart"
 )
 
 func main() {
-	function.Start("get-settings", walletpart.Module)
+	function.Start("get-settings", settingspart.Module)
 }

@@ -28,7 +28,7 @@ func TestNothingIsBoughtWhileTheProviderSaysToStop(t *testing.T) {
 
 				s.pass(199 * time.Second)
 				kept := request(nil)
-				s.Post("/api/orders", kept).WantError(503, "UNAVAILABLE").Has(JSON{"error.values.seconds": "1"})
+				s.Post("/api/orders", kept).WantError(503, "UNAVAILABLE").Has(JSON{"values.seconds": "1"})
 				s.wantCalls("getNumberV2", 1)
 				s.wantMoney(0, 0)
 				s.pass(time.Second)

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"lunas/shared/sandbox/sim"
 )
 
 // stock is what the provider claims of everything, even when it is sold out.
