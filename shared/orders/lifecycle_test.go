@@ -189,6 +189,7 @@ func TestCompleteNeedsNoProviderAndTheNumberIsClosedLater(t *testing.T) {
 	s.Fault("numbers", "none")
 	s.pass(30 * time.Second)
 	s.wantSold("finished")
+	s.pass(time.Minute) // in which the provider is seen to be back
 	if calls := s.CallsDuring(func() { s.pass(time.Hour) }); calls.Numbers != 0 {
 		t.Errorf("the ended order caused %d more calls", calls.Numbers)
 	}

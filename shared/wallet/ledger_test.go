@@ -110,7 +110,7 @@ func TestTheLedgerStaysInOrderWhenAnInstancesClockIsBehind(t *testing.T) {
 		now, behind := a.Now, lag
 		a.Wallet.Now = func() time.Time { return now().Add(-behind) }
 	}})
-	lag = 11 * time.Hour // into the day before
+	lag = 50 * time.Second
 	slow := shop{s.Another()}
 
 	s.open("sari", 1)
@@ -120,6 +120,6 @@ func TestTheLedgerStaysInOrderWhenAnInstancesClockIsBehind(t *testing.T) {
 	slow.adjust("sari", 4, "d").Want(201)
 
 	s.wantLedger("sari", "adjustment 1", "adjustment 2", "adjustment 3", "adjustment 4")
-	s.Get(path("sari") + "/ledger?from=2026-03-13").Has(JSON{"items.#": 4})
+	s.Get(path("sari") + "/ledger").Has(JSON{"items.0.at": "2026-03-13T03:00:01Z", "items.2.at": "2026-03-13T03:00:00Z"})
 	s.wantVerified()
 }

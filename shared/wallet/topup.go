@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lunas/shared/payments"
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/outbox"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
@@ -29,8 +30,7 @@ func (t *topUpCounters) Place() table.Place {
 // count adds a new top-up, unless the account has reached a limit.
 func (t *topUpCounters) count(createdAt time.Time, terms Terms) error {
 	// An unpaid total rests for a day, so the day is any 24 hours and does not start afresh at midnight.
-	dayAgo := createdAt.Add(-24 * time.Hour).UnixMilli()
-	t.Unpaid = slices.DeleteFunc(t.Unpaid, func(at int64) bool { return at <= dayAgo })
+	t.Unpaid = slices.DeleteFunc(t.Unpaid, func(at int64) bool { return !clock.IsRecent(time.UnixMilli(at), createdAt, 24*time.Hour) })
 	switch {
 	case t.Open >= terms.MaxOpenTopUps:
 		return reject.LimitReached.Because("too_many_open_topups",
