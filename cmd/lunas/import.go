@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"strconv"
-	"strings"
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/schollz/progressbar/v3"
@@ -16,6 +15,7 @@ import (
 
 	"lunas/shared/feeds/statement"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 )
 
 type importCommand struct {
@@ -24,6 +24,7 @@ type importCommand struct {
 	File  string `arg:"" help:"A GoBiz or ShopeePay report, as CSV or XLSX."`
 	Scope string `required:"" env:"LUNAS_SCOPE" placeholder:"ID" help:"The store whose report it is."`
 	Dates string `enum:",day-first,month-first" default:"" placeholder:"ORDER" help:"How to read 03/04/2026 if nothing in the file tells: day-first or month-first."`
+	Zone  string `enum:",WIB,WITA,WIT" default:"" placeholder:"ZONE" help:"The zone of times that name none: WIB, WITA or WIT."`
 }
 
 // importResult sums up the pages of a file.
@@ -63,11 +64,11 @@ func (c importCommand) importFile(ctx context.Context) (importResult, error) {
 	file, err := os.ReadFile(c.File)
 	switch {
 	case err != nil:
-		return result, httpapi.Invalid("%v", err)
+		return result, unreadableFile(err)
 	case len(file) == 0:
-		return result, httpapi.Invalid("%s is empty", c.File)
+		return result, reject.Invalid.Because("empty_file", "{file} is empty", c.File)
 	case len(file) > httpapi.MaxFileBytes:
-		return result, httpapi.Refuse(http.StatusRequestEntityTooLarge, "TOO_LARGE", "%s is over %d MB; export a shorter period", c.File, httpapi.MaxFileBytes>>20)
+		return result, reject.TooLarge.Because("file_too_large", "the file is larger than {limit} MB; export a shorter period", httpapi.MaxFileBytes>>20)
 	}
 
 	bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
@@ -79,7 +80,8 @@ func (c importCommand) importFile(ctx context.Context) (importResult, error) {
 			return result, err
 		}
 		result = importResult{result.Rows + page.Rows, result.Known + page.Known, result.Added + page.Added, append(result.Skipped, page.Skipped...)}
-		if offset = page.NextOffset; offset != nil {
+		offset = page.NextOffset
+		if offset != nil {
 			bar.ChangeMax(page.TotalRows)
 			_ = bar.Set(*offset) // a bar that cannot be drawn stops no import
 		}
@@ -93,6 +95,9 @@ func (c importCommand) importPage(ctx context.Context, file []byte, offset int) 
 	if c.Dates != "" {
 		query.Set("dates", c.Dates)
 	}
+	if c.Zone != "" {
+		query.Set("zone", c.Zone)
+	}
 	path := "/api/scopes/" + url.PathEscape(c.Scope) + "/statements?" + query.Encode()
 	return backoff.Retry(ctx, func() (statement.Imported, error) {
 		page, err := call[statement.Imported](ctx, c.remote, http.MethodPost, path, file)
@@ -103,21 +108,20 @@ func (c importCommand) importPage(ctx context.Context, file []byte, offset int) 
 	}, backoff.WithMaxTries(5))
 }
 
-// print lists the skipped rows by kind, which is the part of a reason before its colon.
+// print lists the skipped rows by their cause.
 func (r importResult) print() {
 	const shownLines = 5
 	fmt.Printf("Rows: %d (%d added, %d already known, %d skipped)\n", r.Rows, r.Added, r.Known, len(r.Skipped))
-	var kinds []string
-	byKind := map[string][]statement.SkippedRow{}
+	var causes []string
+	byCause := map[string][]statement.SkippedRow{}
 	for _, row := range r.Skipped {
-		kind, _, _ := strings.Cut(row.Reason, ":")
-		if byKind[kind] == nil {
-			kinds = append(kinds, kind)
+		if byCause[row.Cause] == nil {
+			causes = append(causes, row.Cause)
 		}
-		byKind[kind] = append(byKind[kind], row)
+		byCause[row.Cause] = append(byCause[row.Cause], row)
 	}
-	for _, kind := range kinds {
-		rows := byKind[kind]
+	for _, cause := range causes {
+		rows := byCause[cause]
 		for _, row := range rows[:min(len(rows), shownLines)] {
 			fmt.Printf("  line %d: %s\n", row.Line, row.Reason)
 		}

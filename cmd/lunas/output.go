@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 )
 
 // exitStatus ends a command that has already said what happened.
@@ -26,6 +27,9 @@ type output struct {
 func failureOf(err error) *httpapi.Error {
 	if refusal, refused := errors.AsType[*httpapi.Error](err); refused {
 		return refusal
+	}
+	if r, rejected := errors.AsType[*reject.Error](err); rejected {
+		return &httpapi.Error{Code: string(r.Code), Message: r.Message, Field: r.Field, Reason: r.Reason, Values: r.Values}
 	}
 	return &httpapi.Error{Code: "UNAVAILABLE", Message: err.Error()}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -9,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 	"lunas/shared/qris"
 	"lunas/shared/qris/picture"
 )
@@ -37,11 +36,9 @@ func (qrisCommand) Help() string {
 
 func (c qrisCommand) Run() error {
 	result, err := c.convert()
-	switch bad, isBadCode := errors.AsType[*qris.Error](err); {
-	case isBadCode:
-		return c.failed(&httpapi.Error{Code: bad.Code, Message: bad.Message})
+	switch {
 	case err != nil:
-		return c.failed(httpapi.Invalid("%v", err))
+		return c.failed(err)
 	case c.JSON:
 		return printJSON(result)
 	}
@@ -75,16 +72,20 @@ func payloadOf(argument string) (string, error) {
 	}
 	file, err := os.Open(argument)
 	if err != nil {
-		return "", err
+		return "", unreadableFile(err)
 	}
 	defer file.Close()
 	content, err := io.ReadAll(io.LimitReader(file, maxPictureBytes+1))
 	if err != nil {
-		return "", err
+		return "", unreadableFile(err)
 	}
 	if len(content) > maxPictureBytes {
-		return "", &qris.Error{Code: picture.CodeTooLarge, Message: fmt.Sprintf("the file is larger than %d MB", maxPictureBytes>>20)}
+		return "", reject.TooLarge.Because("file_too_large", "the file is larger than {limit} MB", maxPictureBytes>>20)
 	}
 	code, err := picture.Read(content)
 	return code.Payload, err
+}
+
+func unreadableFile(err error) error {
+	return reject.Invalid.Because("unreadable_file", "{detail}", err)
 }

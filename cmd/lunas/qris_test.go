@@ -32,8 +32,14 @@ func runToEnd(t *testing.T, env []string, typed string, args ...string) ending {
 	return ending{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
 }
 
+// qrisOutput is a result or an error.
+type qrisOutput struct {
+	qrisResult
+	Code, Message string
+}
+
 // qrisJSON runs `lunas qris --json`, which prints one object and nothing else.
-func qrisJSON(t *testing.T, wantExit int, args ...string) (printed map[string]string) {
+func qrisJSON(t *testing.T, wantExit int, args ...string) (printed qrisOutput) {
 	t.Helper()
 	got := runToEnd(t, nil, "", append([]string{"qris", "--json"}, args...)...)
 	if err := json.Unmarshal([]byte(got.stdout), &printed); err != nil || got.exit != wantExit || got.stderr != "" {
@@ -82,11 +88,11 @@ func TestQRISJudgesEachKindOfCodeAsTextAndAsAPicture(t *testing.T) {
 			for _, argument := range arguments {
 				if !want.Usable {
 					code := map[bool]string{false: "QRIS_INVALID", true: "QRIS_UNUSABLE"}[want.Valid]
-					if got := qrisJSON(t, 1, argument); got["code"] != code || got["message"] == "" {
+					if got := qrisJSON(t, 1, argument); got.Code != code || got.Message == "" {
 						t.Errorf("got %v, want %s", got, code)
 					}
-				} else if got := qrisJSON(t, 0, argument); got["qrString"] != strings.TrimSpace(want.Payload) ||
-					got["merchantName"] != want.Name || got["merchantCity"] != want.City || got["nmid"] != want.NMID {
+				} else if got := qrisJSON(t, 0, argument); got.QRString != strings.TrimSpace(want.Payload) ||
+					got.MerchantName != want.Name || got.MerchantCity != want.City || got.NMID != want.NMID {
 					t.Errorf("got %v, want %+v", got, want)
 				}
 			}
@@ -95,14 +101,14 @@ func TestQRISJudgesEachKindOfCodeAsTextAndAsAPicture(t *testing.T) {
 }
 
 func TestQRISFixesTheAmountOfATextOrAPicture(t *testing.T) {
-	fixed := qrisJSON(t, 0, "--amount", "50123", counterSticker)["qrString"]
+	fixed := qrisJSON(t, 0, "--amount", "50123", counterSticker).QRString
 	if _, err := qris.Parse(fixed); err != nil || !strings.HasPrefix(fixed, "000201010212") || !strings.Contains(fixed, "5303360540550123") {
 		t.Errorf("got %s, %v", fixed, err)
 	}
-	if got := qrisJSON(t, 0, "--amount", "50123", pictureFile(t, "no ending", counterSticker))["qrString"]; got != fixed {
+	if got := qrisJSON(t, 0, "--amount", "50123", pictureFile(t, "no ending", counterSticker)).QRString; got != fixed {
 		t.Errorf("the picture gave %s", got)
 	}
-	if got := qrisJSON(t, 0, "--amount", "1", "--keep-static-tag", counterSticker)["qrString"]; !strings.HasPrefix(got, "000201010211") {
+	if got := qrisJSON(t, 0, "--amount", "1", "--keep-static-tag", counterSticker).QRString; !strings.HasPrefix(got, "000201010211") {
 		t.Errorf("got %s", got)
 	}
 }
@@ -120,7 +126,7 @@ func TestQRISNamesTheCauseAndExitsWithOne(t *testing.T) {
 		{[]string{fileHolding(t, "code.pdf", []byte("%PDF-1.7"))}, "INVALID", "not a PNG or JPEG"},
 		{[]string{pictureFile(t, "menu.png", "https://menu.example")}, "QRIS_INVALID", "not a valid QRIS"},
 	} {
-		if got := qrisJSON(t, 1, tt.args...); got["code"] != tt.code || !strings.Contains(got["message"], tt.says) {
+		if got := qrisJSON(t, 1, tt.args...); got.Code != tt.code || !strings.Contains(got.Message, tt.says) {
 			t.Errorf("%q: got %v", tt.args, got)
 		}
 		if got := runToEnd(t, nil, "", append([]string{"qris"}, tt.args...)...); got.exit != 1 || got.stdout != "" || !strings.Contains(got.stderr, tt.says) {

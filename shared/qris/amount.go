@@ -1,8 +1,9 @@
 package qris
 
 import (
-	"fmt"
 	"strconv"
+
+	"lunas/shared/platform/reject"
 )
 
 // MaxAmount is the most rupiah that one QRIS transaction may carry.
@@ -13,7 +14,7 @@ const MaxAmount = 10_000_000
 // A code that ParseStatic would call unusable is refused here too.
 func (c Code) WithAmount(rupiah int64, keepStaticTag bool) (string, error) {
 	if rupiah < 1 || rupiah > MaxAmount {
-		return "", fmt.Errorf("a QRIS amount is from 1 to %d rupiah, not %d", MaxAmount, rupiah)
+		return "", reject.Invalid.Because("qris_amount", "a QRIS amount is from 1 to {limit} rupiah, not {amount}", MaxAmount, rupiah)
 	}
 	var top fields
 	if err := top.readStatic(c.Payload); err != nil {

@@ -38,7 +38,7 @@ func (f *fields) readPayload(payload string) error {
 	}
 	stated, err := strconv.ParseUint(f.value(tagCRC), 16, 16)
 	if err != nil || uint16(stated) != checksum(payload[:len(payload)-crcDigits]) {
-		return invalid(ReasonCRC, "the QRIS fails its checksum, so a character in it has changed")
+		return errCRC
 	}
 	return nil
 }
@@ -50,13 +50,13 @@ func (f *fields) readStatic(payload string) error {
 	case err != nil:
 		return err
 	case f.value(tagCurrency) != rupiahCode || f.value(tagCountry) != indonesia:
-		return unusable(ReasonForeign, "this code is not for rupiah payments in Indonesia")
+		return unusable("foreign", "this code is not for rupiah payments in Indonesia")
 	case f.has(tagTransfer):
-		return unusable(ReasonTransfer, "this is a personal transfer code, not a merchant's QRIS")
+		return unusable("transfer", "this is a personal transfer code, not a merchant's QRIS")
 	case f.value(tagUse) != useStatic:
-		return unusable(ReasonDynamic, "this QRIS is not static, so it serves one payment only")
+		return unusable("dynamic", "this QRIS is not static, so it serves one payment only")
 	case !slices.ContainsFunc(f.tags(), namesAccount):
-		return unusable(ReasonNoAccount, "this QRIS names no merchant account to pay into")
+		return unusable("no_account", "this QRIS names no merchant account to pay into")
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ type Account struct {
 // Acquirer returns the first eight digits of the PAN, which name its issuer.
 func (a Account) Acquirer() string { return a.PAN[:min(len(a.PAN), 8)] }
 
-// Parse reads any merchant-presented code. Its errors are an *Error with the code QRIS_INVALID.
+// Parse reads any merchant-presented code. Its errors are rejections with the code ErrInvalid.
 func Parse(payload string) (Code, error) {
 	payload = strings.TrimFunc(payload, isBlank)
 	var top fields

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"lunas/shared/platform/reject"
 	"lunas/shared/qris"
 )
 
@@ -29,8 +30,8 @@ var (
 )
 
 func refusal(err error) (code, reason string) {
-	if refused, ok := errors.AsType[*qris.Error](err); ok {
-		return refused.Code, refused.Reason
+	if refused, ok := errors.AsType[*reject.Error](err); ok {
+		return string(refused.Code), refused.Reason
 	}
 	return "", ""
 }
@@ -97,7 +98,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"transfer marked dynamic", qris.Seal(dynamic, transfer, rupiah, country), unusable, "transfer", "personal"},
 		{"dynamic", qris.Seal(dynamic, gopay, rupiah, country), unusable, "dynamic", "one payment"},
 		{"dynamic with 010211 in its name", qris.Seal(dynamic, gopay, rupiah, country, field(59, "010211")), unusable, "dynamic", "one payment"},
-		{"no account", qris.Seal(static, rupiah, country, shop), unusable, "no-account", "account"},
+		{"no account", qris.Seal(static, rupiah, country, shop), unusable, "no_account", "account"},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

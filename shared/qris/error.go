@@ -1,36 +1,27 @@
 package qris
 
-import "fmt"
+import (
+	"fmt"
 
-// Error says why a payload was refused. Its message is for the merchant, and never quotes the payload.
-type Error struct{ Code, Reason, Message string }
-
-func (e *Error) Error() string { return e.Message }
-
-// The codes.
-const (
-	CodeInvalid  = "QRIS_INVALID"
-	CodeUnusable = "QRIS_UNUSABLE"
+	"lunas/shared/platform/reject"
 )
 
-// The reasons. The first two come with CodeInvalid, the rest with CodeUnusable.
+// The codes of a payload's rejection. Its message is for the merchant, and never quotes the payload.
 const (
-	ReasonMalformed = "malformed"
-	ReasonCRC       = "crc"
-	ReasonForeign   = "foreign"
-	ReasonTransfer  = "transfer"
-	ReasonDynamic   = "dynamic"
-	ReasonNoAccount = "no-account"
+	// ErrInvalid rejects what is not a QRIS.
+	ErrInvalid reject.Code = "QRIS_INVALID"
+	// ErrUnusable rejects a QRIS that no store can take payments with.
+	ErrUnusable reject.Code = "QRIS_UNUSABLE"
 )
+
+const scanAgain = "; scan the code again and copy its whole text on one line, keeping every space"
+
+var errCRC = ErrInvalid.Because("crc", "the QRIS fails its checksum, so a character in it has changed"+scanAgain)
 
 func malformed(format string, args ...any) error {
-	return invalid(ReasonMalformed, "the QRIS is malformed: "+fmt.Sprintf(format, args...))
-}
-
-func invalid(reason, problem string) error {
-	return &Error{CodeInvalid, reason, problem + "; scan the code again and copy its whole text on one line, keeping every space"}
+	return ErrInvalid.Because("malformed", "the QRIS is malformed: {detail}"+scanAgain, fmt.Sprintf(format, args...))
 }
 
 func unusable(reason, problem string) error {
-	return &Error{CodeUnusable, reason, problem + "; use the static QRIS that your acquirer issued for the store's counter"}
+	return ErrUnusable.Because(reason, problem+"; use the static QRIS that your acquirer issued for the store's counter")
 }

@@ -19,8 +19,8 @@ import (
 // The rejections of a registration.
 const (
 	ErrScopeExists  reject.Code = "SCOPE_EXISTS"
-	ErrQRISInvalid  reject.Code = "QRIS_INVALID"
-	ErrQRISUnusable reject.Code = "QRIS_UNUSABLE"
+	ErrQRISInvalid              = qris.ErrInvalid
+	ErrQRISUnusable             = qris.ErrUnusable
 )
 
 // ScopeRequest registers a store.
@@ -109,8 +109,8 @@ func (s *Service) newStore(id string, request ScopeRequest) (*Store, error) {
 // takeSticker gives a new scope its static QRIS, and claims the accounts that it pays into.
 func (s *Scope) takeSticker(text string, provider Provider) error {
 	code, err := qris.ParseStatic(text)
-	if bad, ok := errors.AsType[*qris.Error](err); ok {
-		return reject.Code(bad.Code).Because("bad_qris", "{fault}", bad.Message).In("staticQris")
+	if rejection, ok := errors.AsType[*reject.Error](err); ok {
+		return rejection.In("staticQris")
 	} else if err != nil {
 		return err
 	}

@@ -83,11 +83,11 @@ func looksRounded(id string) bool {
 func sourceOf(taken []*entry) string {
 	switch {
 	case slices.ContainsFunc(taken, func(e *entry) bool { return e.ProviderID != "" }):
-		return "statement"
+		return source
 	case slices.ContainsFunc(taken, func(e *entry) bool { return e.Time.Second() != 0 }):
-		return "statement/without-ids"
+		return source + "/without-ids"
 	default:
-		return "statement/without-seconds"
+		return source + "/without-seconds"
 	}
 }
 

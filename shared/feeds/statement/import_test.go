@@ -41,7 +41,7 @@ func TestWhatThePollerSawIsKnownByID(t *testing.T) {
 		id, total := s.charge(25_000)
 		seen := s.sell(total)
 		s.Tick()
-		seen.at = seen.at.Add(time.Hour) // too far for pairing
+		seen.at = seen.at.Add(-time.Hour) // too far for pairing
 		s.imports(s.report(seen, sale{"100000000000000001", 9000, s.Now()}), 1, 1)
 		s.rows(fmt.Sprint("amount=", total)).Has(J{"items.#": 1, "items.0.paymentId": id, "items.0.sources": []string{"feed", "statement"}})
 	})

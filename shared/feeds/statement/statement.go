@@ -7,35 +7,32 @@ package statement
 import (
 	"context"
 	"crypto/sha256"
-	"net/http"
 	"slices"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"lunas/shared/matching"
-	"lunas/shared/platform"
-	"lunas/shared/platform/clock"
-	"lunas/shared/platform/httpapi"
-	"lunas/shared/platform/needs"
+	"lunas/shared/platform/actor"
+	"lunas/shared/platform/reject"
 	"lunas/shared/scopes"
 )
 
 const (
+	source = "statement"
+
 	pageRows = 1000
 	// A page goes in steps, and ends early once pageTime is spent, well before the HTTP API gives up.
 	stepRows = 200
 	pageTime = 15 * time.Second
 )
 
-// Module returns the source's route.
-func Module(service *matching.Service) platform.Module {
-	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
-		Name: "import-statement", Method: http.MethodPost, Path: "/api/scopes/{id}/statements", Allow: scopes.Pushers,
-		Summary:     "Import a GoBiz or ShopeePay report",
-		Description: "The body is the file, as CSV or XLSX. Send it again with each nextOffset until that is null. Repeating a call does no harm.",
-		Refusals:    []int{404, 413}, MaxBodyBytes: httpapi.MaxFileBytes,
-		Needs: needs.Needs{MemoryMB: 1024}, // a workbook is unzipped in memory
-	}, (&importer{matching: service}).importPage)}}
+// Request asks for one page of a file.
+type Request struct {
+	ScopeID string
+	File    []byte
+	Offset  int
+	Dates   DateOrder // may be empty
+	Zone    Zone      // may be empty
 }
 
 // Imported tells what became of one page of a statement.
@@ -48,53 +45,41 @@ type Imported struct {
 	TotalRows  int          `json:"totalRows" doc:"In the whole file."`
 }
 
-type upload struct {
-	httpapi.ByID
-	Offset  int       `query:"offset" minimum:"0"`
-	Dates   DateOrder `query:"dates" enum:"day-first,month-first" doc:"How to read 03/04/2026, if nothing in the file tells."`
-	RawBody []byte    `contentType:"application/octet-stream"`
-}
-
-type importer struct {
+// Importer imports statements.
+type Importer struct {
 	matching *matching.Service
-	// last spares the later pages of a file from reading it again. Any instance would read it alike.
-	last atomic.Pointer[remembered]
+
+	// One file is read at a time, which bounds the memory that imports take.
+	reading sync.Mutex
+	// The last file is kept for its later pages. Any instance would read it alike.
+	lastInput input
+	last      statement
 }
 
-type remembered struct {
-	from origin
-	statement
-}
-
-// origin is all that the reading of a statement depends on.
-type origin struct {
+// input is all that the reading of a statement depends on.
+type input struct {
 	file  [sha256.Size]byte
 	store scopes.Identity
 	dates DateOrder
+	zone  Zone
 }
 
-func (i *importer) importPage(ctx context.Context, in *upload) (*httpapi.Reply[Imported], error) {
+// NewImporter returns an importer that hands its rows to the service.
+func NewImporter(service *matching.Service) *Importer { return &Importer{matching: service} }
+
+// Import takes one page of a file, and waits until its rows are matched. Repeating it does no harm.
+func (i *Importer) Import(ctx context.Context, by actor.Actor, request Request) (Imported, error) {
 	deadline := time.Now().Add(pageTime)
-	scope, err := i.matching.Scopes.ReportedScope(ctx, httpapi.CallerOf(ctx), in.ID)
+	scope, st, err := i.open(ctx, by, request)
 	if err != nil {
-		return nil, err
-	}
-	st, err := i.read(in, scope.Registered)
-	if err != nil {
-		return nil, err
-	}
-	if err := i.checkOwner(ctx, st.store, scope); err != nil {
-		return nil, err
-	}
-	if in.Offset > len(st.entries) {
-		return nil, httpapi.Invalid("offset: the file has only %d rows", len(st.entries))
+		return Imported{}, err
 	}
 
-	page, next := Imported{Skipped: []SkippedRow{}, TotalRows: len(st.entries)}, in.Offset
+	page, next := Imported{Skipped: []SkippedRow{}, TotalRows: len(st.entries)}, request.Offset
 	for step := range slices.Chunk(st.entries[next:min(next+pageRows, len(st.entries))], stepRows) {
 		next += len(step)
 		if err := i.importStep(ctx, scope, st.source, step, st.entries[next:], &page); err != nil {
-			return nil, err
+			return Imported{}, err
 		}
 		if time.Now().After(deadline) {
 			break
@@ -103,22 +88,47 @@ func (i *importer) importPage(ctx context.Context, in *upload) (*httpapi.Reply[I
 	if next < len(st.entries) {
 		page.NextOffset = &next
 	}
-	return httpapi.OK(page), nil
+	return page, nil
 }
 
-func (i *importer) read(in *upload, store scopes.Identity) (statement, error) {
-	from := origin{sha256.Sum256(in.RawBody), store, in.Dates}
-	if last := i.last.Load(); last != nil && last.from == from {
-		return last.statement, nil
+// open reads the file as the scope's, and makes every check that may refuse it.
+func (i *Importer) open(ctx context.Context, by actor.Actor, request Request) (scope scopes.Scope, st statement, err error) {
+	scope, err = i.matching.Scopes.ReportedScope(ctx, by, request.ScopeID)
+	if err != nil {
+		return scope, st, err
 	}
-	st, err := read(in.RawBody, store, in.Dates, "")
+	st, err = i.read(request, scope.Registered)
+	if err != nil {
+		return scope, st, err
+	}
+	if request.Offset < 0 || request.Offset > len(st.entries) {
+		return scope, st, reject.Field("offset", "offset_outside_file", "the file has only {rows} rows", len(st.entries))
+	}
+	if err := i.checkOwner(ctx, st.store, scope); err != nil {
+		return scope, st, err
+	}
+	if request.Offset == 0 && request.Zone == "" {
+		err = i.checkZone(ctx, scope, st.entries)
+	}
+	return scope, st, err
+}
+
+func (i *Importer) read(request Request, store scopes.Identity) (statement, error) {
+	from := input{sha256.Sum256(request.File), store, request.Dates, request.Zone}
+	i.reading.Lock()
+	defer i.reading.Unlock()
+	if from == i.lastInput {
+		return i.last, nil
+	}
+	i.lastInput, i.last = input{}, statement{} // let go of it before the next takes its memory
+	st, err := read(request.File, store, request.Dates, request.Zone)
 	if err == nil {
-		i.last.Store(&remembered{from, st})
+		i.lastInput, i.last = from, st
 	}
 	return st, err
 }
 
-func (i *importer) importStep(ctx context.Context, scope scopes.Scope, source string, step, rest []entry, page *Imported) error {
+func (i *Importer) importStep(ctx context.Context, scope scopes.Scope, sourceName string, step, rest []entry, page *Imported) error {
 	var rows []matching.Row
 	for _, e := range step {
 		if e.skipped == nil {
@@ -131,14 +141,16 @@ func (i *importer) importStep(ctx context.Context, scope scopes.Scope, source st
 	if len(rows) == 0 {
 		return nil
 	}
-	reach := 2 * clock.Seconds(scope.Settings.ClockSkewSeconds)
-	if err := i.matching.Confirm(ctx, scope, source, rivals(rows, rest, reach)); err != nil {
+	if err := i.matching.Confirm(ctx, scope, sourceName, rivals(rows, rest, pairingReach(scope))); err != nil {
 		return err
 	}
-	added, err := i.matching.Import(ctx, scope, source, rows)
+	added, err := i.matching.Import(ctx, scope, sourceName, rows)
 	page.Added, page.Known = page.Added+added, page.Known+len(rows)-added
 	return err
 }
+
+// pairingReach is how far apart two sources may time one sale (Q5).
+func pairingReach(scope scopes.Scope) time.Duration { return 2 * scope.Settings.Skew() }
 
 // rivals returns the rows still to come whose money one of these rows could be
 // paired with (Q5). Those that Lunas knows by id must claim theirs first.

@@ -53,7 +53,7 @@ func ownStore(taken []*entry, scope scopes.Identity) (string, error) {
 }
 
 // checkOwner refuses a file that was taken at its word but names another scope's store, since its money would count in both.
-func (i *importer) checkOwner(ctx context.Context, store string, scope scopes.Scope) error {
+func (i *Importer) checkOwner(ctx context.Context, store string, scope scopes.Scope) error {
 	if store == "" || strings.EqualFold(store, scope.Registered.MerchantID) {
 		return nil
 	}

@@ -3,12 +3,12 @@ package picture
 
 import (
 	"bytes"
-	"fmt"
 	"image"
 	_ "image/jpeg" // the formats that are read
 	_ "image/png"
 	"runtime"
 
+	"lunas/shared/platform/reject"
 	"lunas/shared/qris"
 )
 
@@ -19,13 +19,7 @@ const (
 	maxDecodedBytes = 200_000_000
 )
 
-// Codes of a *qris.Error, besides the codec's own.
-const (
-	CodeNoPicture = "INVALID"
-	CodeTooLarge  = "TOO_LARGE"
-)
-
-// Read returns the one QRIS in a PNG or JPEG, static or not. Its errors are a *qris.Error.
+// Read returns the one QRIS in a PNG or JPEG, static or not. Its errors are rejections.
 func Read(file []byte) (qris.Code, error) {
 	picture, err := decode(file)
 	if err != nil {
@@ -45,36 +39,34 @@ func Read(file []byte) (qris.Code, error) {
 	case len(codes) == 1:
 		return codes[0], nil
 	case len(codes) > 1:
-		return qris.Code{}, refuse(qris.CodeInvalid, "the picture shows %d different QRIS codes; crop it to the one that you want", len(codes))
+		return qris.Code{}, qris.ErrInvalid.Because("several_codes", "the picture shows {count} different QRIS codes; crop it to the one that you want", len(codes))
 	case len(texts) > 0:
-		return qris.Code{}, refuse(qris.CodeInvalid, "the QR code in the picture is not a valid QRIS; use the one that your acquirer issued for the store")
+		return qris.Code{}, qris.ErrInvalid.Because("not_a_qris", "the QR code in the picture is not a valid QRIS; use the one that your acquirer issued for the store")
 	default:
-		return qris.Code{}, refuse(qris.CodeInvalid, "no QR code can be read in the picture; take it from straight ahead, sharp, without glare, and with a margin around the code")
+		return qris.Code{}, qris.ErrInvalid.Because("no_code", "no QR code can be read in the picture; take it from straight ahead, sharp, without glare, and with a margin around the code")
 	}
 }
 
 func decode(file []byte) (image.Image, error) {
 	size, format, err := image.DecodeConfig(bytes.NewReader(file))
 	if err != nil {
-		return nil, refuse(CodeNoPicture, "the file is not a PNG or JPEG; for a PDF, HEIC or WebP, take a screenshot of it")
+		return nil, reject.Invalid.Because("not_a_picture", "the file is not a PNG or JPEG; for a PDF, HEIC or WebP, take a screenshot of it")
 	}
 	if max(size.Width, size.Height) > maxSide || size.Width*size.Height > maxMegapixels*1_000_000 {
-		return nil, refuse(CodeTooLarge, "the picture is %d by %d pixels, and the limits are %d megapixels and %d a side; crop it to the code",
+		return nil, reject.TooLarge.Because("too_many_pixels",
+			"the picture is {width} by {height} pixels, and the limits are {megapixels} megapixels and {side} a side; crop it to the code",
 			size.Width, size.Height, maxMegapixels, maxSide)
 	}
 	switch cost := costOf(file, format, size); {
 	case cost.tooManyScans:
-		return nil, refuse(CodeTooLarge, "the JPEG has more scans than a camera or an editor writes; take a screenshot of it")
+		return nil, reject.TooLarge.Because("too_many_scans", "the JPEG has more scans than a camera or an editor writes; take a screenshot of it")
 	case cost.bytes > maxDecodedBytes:
-		return nil, refuse(CodeTooLarge, "the picture would take over %d MB to decode; crop it to the code, or take a screenshot of it", maxDecodedBytes/1_000_000)
+		return nil, reject.TooLarge.Because("picture_too_costly",
+			"the picture would take over {limit} MB to decode; crop it to the code, or take a screenshot of it", maxDecodedBytes/1_000_000)
 	}
 	picture, _, err := image.Decode(bytes.NewReader(file))
 	if err != nil {
-		return nil, refuse(CodeNoPicture, "the picture is damaged or cut short: %v", err)
+		return nil, reject.Invalid.Because("damaged_picture", "the picture is damaged or cut short: {detail}", err)
 	}
 	return picture, nil
-}
-
-func refuse(code, format string, args ...any) error {
-	return &qris.Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"lunas/shared/platform/reject"
 	"lunas/shared/qris"
 	"lunas/shared/qris/picture"
 	"lunas/shared/sandbox/feedsim"
@@ -134,7 +135,7 @@ func TestAPictureWithoutOneQRISIsRefusedWithItsCause(t *testing.T) {
 		{"a thread", claiming(t, 1, 20_000_000), "TOO_LARGE", "1 by 20000000"},
 	} {
 		_, err := picture.Read(tt.file)
-		if bad, ok := errors.AsType[*qris.Error](err); !ok || bad.Code != tt.code || !strings.Contains(bad.Message, tt.says) {
+		if bad, ok := errors.AsType[*reject.Error](err); !ok || string(bad.Code) != tt.code || !strings.Contains(bad.Message, tt.says) {
 			t.Errorf("%s: got %#v, want %s with %q", tt.name, err, tt.code, tt.says)
 		}
 	}
