@@ -423,6 +423,7 @@ Resources:
           - Effect: Allow
             Action: [sqs:SendMessage]
             Resource:
+              - !GetAtt BooksJobsQueue.Arn
               - !GetAtt OrderJobsQueue.Arn
               - !GetAtt PaymentJobsQueue.Arn
               - !GetAtt PointsJobsQueue.Arn
@@ -430,6 +431,27 @@ Resources:
               - !GetAtt WalletJobsQueue.Arn
               - !GetAtt WebhookJobsQueue.Arn
               - !GetAtt WriterQueue.Arn
+
+  RoleOfBooksJobs:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
+        - !Ref ReadSecret
+      Policies:
+        - PolicyName: ConsumeOwnQueue
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt BooksJobsQueue.Arn
 
   RoleOfOrderJobs:
     Type: AWS::IAM::Role
@@ -692,6 +714,13 @@ Resources:
         - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
         - !Ref ReadSecret
 
+  BooksJobsQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      QueueName: !Sub ${AWS::StackName}-books-jobs
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
+
   OrderJobsQueue:
     Type: AWS::SQS::Queue
     Properties:
@@ -752,6 +781,30 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/api/scopes/{id}"}}
 
+  AuditBooks:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/audit-books
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/books/audit"}}
+
+  BooksJobs:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/books-jobs
+      Role: !GetAtt RoleOfBooksJobs.Arn
+      Timeout: 60
+      Events:
+        Messages:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt BooksJobsQueue.Arn
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
   CancelOrder:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -784,6 +837,16 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/holds/{id}/capture"}}
+
+  CloseBooks:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/close-books
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/books/close"}}
 
   CompleteOrder:
     Type: AWS::Serverless::Function
@@ -881,6 +944,16 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/payments"}}
 
+  CreatePayout:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-payout
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/payouts"}}
+
   CreateScope:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -964,6 +1037,26 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/assets/{version}/{file}"}}
+
+  GetBalances:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-balances
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/books/balances"}}
+
+  GetBooks:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-books
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/books"}}
 
   GetCheckoutQr:
     Type: AWS::Serverless::Function
@@ -1220,6 +1313,16 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/ledger"}}
 
+  ListEntries:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/list-entries
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/books/entries"}}
+
   ListEvents:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1279,6 +1382,16 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/payments"}}
+
+  ListPayouts:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/list-payouts
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/payouts"}}
 
   ListScopes:
     Type: AWS::Serverless::Function
@@ -1467,6 +1580,16 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/transactions/{id}/resolve"}}
 
+  ReversePayout:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/reverse-payout
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/payouts/{id}/reverse"}}
+
   RevokeKey:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1587,6 +1710,16 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/reconciliation"}}
+
+  UpdateBooks:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/update-books
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/api/books"}}
 
   UpdateScope:
     Type: AWS::Serverless::Function

@@ -12,6 +12,8 @@ import (
 
 	"lunas/shared/app"
 	"lunas/shared/app/local"
+	"lunas/shared/app/parts/bookspart"
+	"lunas/shared/books"
 	"lunas/shared/platform/table"
 	"lunas/shared/wallet"
 )
@@ -58,6 +60,7 @@ type verification struct {
 	out    io.Writer
 
 	found wallet.WalletFindings
+	books books.Findings
 }
 
 // run finds the Lunas that is meant, and verifies it.
@@ -117,6 +120,13 @@ func (v *verification) read(ctx context.Context, at local.Location) error {
 			v.add(found)
 			next = following
 		}
+		var err error
+		v.books, err = books.Verify(func(cursor string) (books.AuditPage, error) {
+			return books.Audit(ctx, items, bookspart.Subledgers, cursor)
+		})
+		if err != nil {
+			return err
+		}
 		return v.conclude(cmp.Or(at.AWSEndpoint, at.Dir))
 	})
 }
@@ -136,9 +146,31 @@ func (v *verification) conclude(where string) (err error) {
 	if differing := len(v.found.Differences); differing > 0 {
 		verdict, err = fmt.Sprintf("Accounts that differ: %d.", differing), exitFailed
 	}
-	if v.JSON {
-		return errors.Join(json.NewEncoder(v.out).Encode(v.found), err)
+	if err == nil && len(v.books.Differences) > 0 {
+		verdict, err = "The books differ.", exitFailed
 	}
+	if v.JSON {
+		return errors.Join(json.NewEncoder(v.out).Encode(struct {
+			wallet.WalletFindings
+			Books books.Findings `json:"books"`
+		}{v.found, v.books}), err)
+	}
+	v.printBooks()
 	fmt.Fprintf(v.out, "Checked %s. Accounts: %d. Ledger entries: %d. %s\n", where, v.found.Accounts, v.found.Entries, verdict)
 	return err
+}
+
+func (v *verification) printBooks() {
+	for _, difference := range v.books.Differences {
+		fmt.Fprintf(v.out, "The books differ: %s.\n", difference)
+	}
+	switch {
+	case !v.books.Opened:
+		fmt.Fprintln(v.out, "The books were not checked: Lunas writes them up when it next runs.")
+	case len(v.books.Differences) > 0:
+	case v.books.Moved.IsZero():
+		fmt.Fprintf(v.out, "The books tie out. Journal entries: %d.\n", v.books.Entries)
+	default:
+		fmt.Fprintf(v.out, "The books tie out, to within the Rp%s that moved during the check. Journal entries: %d.\n", v.books.Moved, v.books.Entries)
+	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"lunas/shared/app/local"
 	"lunas/shared/app/wiring"
+	"lunas/shared/books"
 	"lunas/shared/platform/auth"
 	"lunas/shared/wallet"
 )
@@ -47,6 +48,14 @@ func (v *verification) ask(ctx context.Context, address string) error {
 		}
 		v.add(page.WalletFindings)
 		cursor = page.NextCursor
+	}
+	v.books, err = books.Verify(func(cursor string) (books.AuditPage, error) {
+		return whenCaughtUp(func() (books.AuditPage, error) {
+			return call[books.AuditPage](ctx, to, http.MethodGet, books.AuditPath+"?cursor="+url.QueryEscape(cursor), nil)
+		})
+	})
+	if err != nil {
+		return fmt.Errorf("ask %s: %w", server.Redacted(), err)
 	}
 	return v.conclude(server.Redacted())
 }

@@ -5,6 +5,7 @@ package main
 
 import (
 	"lunas/shared/app/function"
+	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/gopaypart"
 	"lunas/shared/app/parts/keyspart"
 	"lunas/shared/app/parts/matchingpart"
@@ -42,6 +43,7 @@ func main() {
 		walletpart.Module,
 		orderspart.Module,
 		settingspart.Module,
+		bookspart.Module,
 		reportpart.Module,
 		webhookspart.Module,
 		webpart.Module,

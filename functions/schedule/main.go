@@ -5,6 +5,7 @@ package main
 
 import (
 	"lunas/shared/app/function"
+	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/keyspart"
 	"lunas/shared/app/parts/orderspart"
 	"lunas/shared/app/parts/pointspart"
@@ -22,6 +23,7 @@ func main() {
 		pointspart.Module,
 		walletpart.Module,
 		orderspart.Module,
+		bookspart.Module,
 		webhookspart.Module,
 	)
 }

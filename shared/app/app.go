@@ -11,6 +11,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/gopaypart"
 	"lunas/shared/app/parts/keyspart"
 	"lunas/shared/app/parts/matchingpart"
@@ -30,6 +31,7 @@ import (
 	"lunas/shared/app/parts/webpart"
 	"lunas/shared/app/parts/writerpart"
 	"lunas/shared/app/wiring"
+	"lunas/shared/books"
 	"lunas/shared/matching"
 	"lunas/shared/orders"
 	"lunas/shared/payments"
@@ -62,6 +64,7 @@ var parts = []wiring.Part{
 	walletpart.Module,
 	orderspart.Module,
 	settingspart.Module,
+	bookspart.Module,
 	reportpart.Module,
 	webhookspart.Module,
 	webpart.Module,
@@ -72,6 +75,7 @@ type App struct {
 	*wiring.Wiring
 	// AdminKey is the first admin key.
 	AdminKey string
+	Books    *books.Service
 	Writer   *writer.Writer
 	Scopes   *scopes.Service
 	Payments *payments.Service
@@ -89,6 +93,7 @@ func New(p platform.Platform, config Config) *App {
 	return &App{
 		Wiring:   w,
 		AdminKey: cmp.Or(config.AdminKey, auth.FirstAdminKey(p.Secret)),
+		Books:    bookspart.Service(w),
 		Writer:   paymentspart.Writer(w),
 		Scopes:   scopespart.Service(w),
 		Payments: paymentspart.Service(w),

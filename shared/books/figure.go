@@ -15,7 +15,6 @@ const (
 	InboxAmount     Figure = "inbox"
 	DismissedCount  Figure = "dismissed#"
 	DismissedAmount Figure = "dismissed"
-	PayoutsAmount   Figure = "payouts"
 
 	WalletTopUps      Figure = "topUps"
 	WalletCaptured    Figure = "captured"

@@ -17,6 +17,9 @@ type Subledger struct {
 	Balances func(ctx context.Context, t *table.Table, cursor string) (balances Lines, next string, err error)
 }
 
+// StepItems is how many small items a step may read and still take a Lambda about a second.
+const StepItems = 1000
+
 // secondPassAfter outlasts a deployment, during which the earlier release still stores records without entries.
 const secondPassAfter = time.Hour
 

@@ -51,8 +51,9 @@ func (s *Service) Days(ctx context.Context, from, to string, within Origin) (day
 }
 
 // sumLines adds up the summaries in some ranges, of one store or of all.
+// It lists the clearing account of every store that it meets, also one that is paid out in full.
 func sumLines(ctx context.Context, t *table.Table, scopeID string, ranges ...table.Range) (Lines, error) {
-	sum, within := Lines{}, Origin{ScopeID: scopeID}
+	sum, within, stores := Lines{}, Origin{ScopeID: scopeID}, map[string]bool{}
 	for _, r := range ranges {
 		for summary, err := range table.All[Summary](ctx, t, r) {
 			if err != nil {
@@ -60,7 +61,13 @@ func sumLines(ctx context.Context, t *table.Table, scopeID string, ranges ...tab
 			}
 			if within.Covers(summary.Origin) {
 				sum.addAll(summary.Lines)
+				stores[summary.ScopeID] = true
 			}
+		}
+	}
+	for id := range stores {
+		if _, listed := sum[Clearing(id)]; !listed && id != "" {
+			sum[Clearing(id)] = Amount{}
 		}
 	}
 	return sum, nil

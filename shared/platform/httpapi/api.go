@@ -69,7 +69,7 @@ func (a API) mount(mux *http.ServeMux, routes []Route) huma.API {
 				SecuritySchemes: map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}},
 			},
 		},
-		Formats:       map[string]huma.Format{jsonType: jsonFormat, formType: formFormat, "text/csv": csvFormat},
+		Formats:       map[string]huma.Format{jsonType: jsonFormat, formType: formFormat, "text/csv": fileFormat, "text/plain": fileFormat},
 		DefaultFormat: jsonType,
 	})
 	for _, route := range routes {

@@ -3,23 +3,26 @@ package httpapi
 import (
 	"bytes"
 	"context"
-	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"io"
-	"net/http"
-	"reflect"
-	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"lunas/shared/platform/clock"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
 
-// maxCSVBytes leaves room for the JSON that Lambda wraps round a reply of at most 6 MB.
-const maxCSVBytes = 4 << 20
+const (
+	// maxExportBytes leaves room for the JSON that Lambda wraps round a reply of at most 6 MB.
+	maxExportBytes = 4 << 20
+	// A part ends once it is this long, or has taken this long, which is well within what a reply may hold and take.
+	partBytes = 1 << 20
+	partTime  = 10 * time.Second
+	// exportRows is how many rows are read at once.
+	exportRows = 500
+)
 
 // Days is a run of Jakarta dates, both ends included.
 type Days struct {
@@ -34,29 +37,58 @@ func (d Days) Span() (first, last time.Time, err error) {
 	if lastDay, err := time.ParseInLocation(time.DateOnly, d.To, clock.Jakarta); err == nil {
 		last = lastDay.AddDate(0, 0, 1).Add(-time.Millisecond)
 		if last.Before(first) {
-			return first, last, Invalid("from: %s is after to, %s", d.From, d.To)
+			return first, last, reject.Field("from", "from_after_to", "{from} is after to, {to}", d.From, d.To)
 		}
 	}
 	return first, last, nil
 }
 
-// ExportQuery is embedded in the input of a list that takes dates and can be a spreadsheet.
-type ExportQuery struct {
+// FileQuery is embedded in the input of a list that takes dates and can be a file.
+type FileQuery struct {
 	ListQuery
 	Days
+	Parts bool `query:"parts" doc:"Send a file of any size in parts. Pass each part's Next-Cursor header as cursor until there is none, and join the parts."`
+}
+
+// Starts reports whether the reply begins a file, and so has its header. A page does; a later part does not.
+func (q FileQuery) Starts() bool { return !q.Parts || q.Cursor == "" }
+
+// Full reports whether a reply that was begun then, and has so many bytes, should take no more.
+// It rejects a file that was asked for whole and is too large.
+func (q FileQuery) Full(size int, begun time.Time) (bool, error) {
+	if size > maxExportBytes {
+		return true, reject.TooLarge.Because("export_too_large", "the export is over 4 MB; narrow from and to, or ask for it with parts=true")
+	}
+	return q.Parts && (size >= partBytes || time.Since(begun) > partTime), nil
+}
+
+// ExportQuery is embedded in the input of a list that takes dates and can be a spreadsheet.
+type ExportQuery struct {
+	FileQuery
 	Format string `query:"format" enum:"json,csv" doc:"csv gives every row, up to 4 MB; with limit, one page and a Next-Cursor header."`
 }
 
-// Exported is a list as JSON or as CSV.
+// Exported is a list as JSON or as a file.
 type Exported[View any] struct {
 	ContentType string `header:"Content-Type" hidden:"true"`
 	Disposition string `header:"Content-Disposition" hidden:"true"`
-	NextCursor  string `header:"Next-Cursor" doc:"For a page of CSV that is not the last."`
+	NextCursor  string `header:"Next-Cursor" doc:"For a page or a part of a file that is not the last."`
 	Body        Page[View]
 }
 
-// Export is List for a listing whose sort keys start with table.TimeKey. The CSV
-// has a column for each JSON field of the view that is not tagged csv:"-".
+// AsJSON answers with a page.
+func AsJSON[View any](page Page[View]) *Exported[View] {
+	return &Exported[View]{ContentType: jsonType, Body: page}
+}
+
+// AsFile answers with text in CSVType or TextType. next is the cursor of what follows, if anything does.
+func AsFile[View any](name, mediaType string, text []byte, next string) *Exported[View] {
+	return &Exported[View]{
+		ContentType: mediaType, Disposition: fmt.Sprintf("attachment; filename=%q", name), NextCursor: next, Body: Page[View]{file: text},
+	}
+}
+
+// Export is List for a listing whose sort keys start with table.TimeKey. Its CSV is a Sheet of the views.
 func Export[T, View any, P table.RecordOf[T]](ctx context.Context, t *table.Table, q ExportQuery, listing table.Listing[T], view func(T) View) (*Exported[View], error) {
 	first, last, err := q.Span()
 	if err != nil {
@@ -68,95 +100,52 @@ func Export[T, View any, P table.RecordOf[T]](ctx context.Context, t *table.Tabl
 	if !last.IsZero() {
 		listing.To = table.TimeKeyEnd(last)
 	}
-	whole := q.Format == "csv" && q.Limit == 0
-	if whole {
-		q.Limit = 1000
+	if q.Format != "csv" {
+		reply, err := List[T, View, P](ctx, t, q.ListQuery, listing, view)
+		if err != nil {
+			return nil, err
+		}
+		return AsJSON(reply.Body), nil
 	}
 
-	sheet := newSheet[View]()
+	var text bytes.Buffer
+	sheet, begun, onePage := NewSheet[View](&text, q.Starts()), time.Now(), q.Limit > 0
+	if !onePage {
+		q.Limit = exportRows
+	}
 	for {
 		reply, err := List[T, View, P](ctx, t, q.ListQuery, listing, view)
 		if err != nil {
 			return nil, err
 		}
-		if q.Format != "csv" {
-			return &Exported[View]{ContentType: jsonType, Body: reply.Body}, nil
-		}
-		if err := sheet.add(reply.Body.Items); err != nil {
+		if err := sheet.Add(reply.Body.Items...); err != nil {
 			return nil, err
 		}
-		if q.Cursor = ""; reply.Body.NextCursor != nil {
+		q.Cursor = ""
+		if reply.Body.NextCursor != nil {
 			q.Cursor = *reply.Body.NextCursor
 		}
-		if !whole || q.Cursor == "" {
-			return &Exported[View]{
-				ContentType: "text/csv; charset=utf-8", Disposition: `attachment; filename="lunas.csv"`,
-				NextCursor: q.Cursor, Body: Page[View]{csv: sheet.text.Bytes()},
-			}, nil
+		full, err := q.Full(text.Len(), begun)
+		if err != nil {
+			return nil, err
+		}
+		if full || onePage || q.Cursor == "" {
+			return AsFile[View]("lunas.csv", CSVType, text.Bytes(), q.Cursor), nil
 		}
 	}
 }
 
-// csvFormat sends the text that Export has made.
-var csvFormat = huma.Format{Marshal: func(w io.Writer, body any) error {
-	page, ok := body.(interface{ spreadsheet() []byte })
+// TextType is the media type of a file that is no spreadsheet.
+const TextType = "text/plain; charset=utf-8"
+
+// fileFormat sends the text that AsFile was given.
+var fileFormat = huma.Format{Marshal: func(w io.Writer, body any) error {
+	page, ok := body.(interface{ text() []byte })
 	if !ok {
 		return fmt.Errorf("%T is not a list", body)
 	}
-	_, err := w.Write(page.spreadsheet())
+	_, err := w.Write(page.text())
 	return err
 }}
 
-func (p Page[View]) spreadsheet() []byte { return p.csv }
-
-type sheet[View any] struct {
-	text    bytes.Buffer
-	columns []reflect.StructField
-	rows    [][]string // not yet in text
-}
-
-func newSheet[View any]() *sheet[View] {
-	var (
-		s      sheet[View]
-		header []string
-	)
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[View]()) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && field.Tag.Get("csv") != "-" {
-			s.columns, header = append(s.columns, field), append(header, name)
-		}
-	}
-	s.rows = [][]string{header}
-	return &s
-}
-
-func (s *sheet[View]) add(views []View) error {
-	for _, view := range views {
-		row := make([]string, len(s.columns))
-		for i, column := range s.columns {
-			value, err := json.Marshal(reflect.ValueOf(view).FieldByIndex(column.Index).Interface())
-			if err != nil {
-				return err
-			}
-			row[i] = cell(value)
-		}
-		s.rows = append(s.rows, row)
-	}
-	err := csv.NewWriter(&s.text).WriteAll(s.rows)
-	s.rows = nil
-	if s.text.Len() > maxCSVBytes {
-		return Refuse(http.StatusRequestEntityTooLarge, "TOO_LARGE", "the export is over 4 MB; narrow from and to, or page it with limit and cursor")
-	}
-	return err
-}
-
-// cell spells a JSON value. Text that a spreadsheet would run as a formula gets an apostrophe first.
-func cell(value []byte) string {
-	var text string
-	if json.Unmarshal(value, &text) != nil {
-		return string(value)
-	}
-	if start := strings.TrimLeft(text, " "); start != "" && strings.ContainsAny(start[:1], "=+-@\t\r\n") {
-		return "'" + text
-	}
-	return text
-}
+func (p Page[View]) text() []byte { return p.file }

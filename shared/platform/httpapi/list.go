@@ -22,7 +22,7 @@ type Page[View any] struct {
 	Items      []View  `json:"items"`
 	NextCursor *string `json:"nextCursor"`
 
-	csv []byte
+	file []byte
 }
 
 // List answers with one page of the listing, each record as view shows it.

@@ -43,6 +43,7 @@ func (m *merchant) tour() {
 	m.tourWallet()
 	m.tourOrders()
 	m.tourPoints()
+	m.tourBooks()
 	m.tourEvents()
 	m.tourLists()
 }

@@ -59,17 +59,24 @@ export function filteredList(view, { path, fields, columns, whenEmpty, file }) {
     return withQuery(path, { ...others, amount: amount && amountOf(amount) });
   }
   const found = list(address, columns, whenEmpty);
-  if (file) chosen.element.append(button(t("Export CSV", "Ekspor CSV"), () => save(withQuery(address(), { format: "csv" }), `lunas-${file}.csv`)));
+  if (file) chosen.element.append(button(t("Export CSV", "Ekspor CSV"), () => save(withQuery(address(), { format: "csv", parts: "true" }), `lunas-${file}.csv`)));
   return [chosen.element, found.element];
 }
 
 /**
- * A plain link could not carry the key.
+ * Saves a file, joining its parts if it has several. A plain link could not carry the key.
  * @param {string} path
  * @param {string} name
  */
-async function save(path, name) {
-  const href = URL.createObjectURL(await (await demand("GET", path)).blob());
+export async function save(path, name) {
+  const parts = [];
+  let cursor = /** @type {string | null} */ (null);
+  do {
+    const reply = await demand("GET", withQuery(path, { cursor }));
+    parts.push(await reply.blob());
+    cursor = reply.headers.get("Next-Cursor");
+  } while (cursor);
+  const href = URL.createObjectURL(new Blob(parts, { type: parts[0].type }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

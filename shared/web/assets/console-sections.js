@@ -24,6 +24,7 @@ const points = t("Points", "Poin");
 export const sections = [
   { name: "today", label: t("Today", "Hari ini"), icon: "M4 11l8-7 8 7v9h-5v-6H9v6H4z", load: () => import("./console-today.js") },
   { name: "report", label: t("Daily report", "Laporan harian"), shown: readsReports, icon: "M4 20h16M7 16v-5M12 16V5M17 16V9", load: () => import("./console-report.js") },
+  { name: "books", label: t("Books", "Pembukuan"), shown: readsReports, icon: "M5 4h14v16H5zM9 4v16M12 9h4M12 13h4", load: () => import("./console-books.js") },
 
   { name: "payments", label: t("Payments", "Pembayaran"), startsGroup: true, icon: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h3v3h3v3h-6z", load: () => import("./console-payments.js"), detail: payment },
   { name: "inbox", label: t("Inbox", "Kotak masuk"), icon: "M4 13l2-8h12l2 8v6H4zM4 13h5l1 3h4l1-3h5", load: () => import("./console-inbox.js"), detail: transaction },

@@ -12,8 +12,12 @@ export const t = (inEnglish, inIndonesian) => (english ? inEnglish : inIndonesia
 /** @param {number} value */
 export const number = (value) => value.toLocaleString("id-ID");
 
-/** @param {number} amount */
-export const rupiah = (amount) => `${amount < 0 ? "−" : ""}Rp${number(Math.abs(amount))}`;
+/**
+ * Sen are shown only if there are any, as in a fee.
+ * @param {number} amount
+ */
+export const rupiah = (amount) =>
+  `${amount < 0 ? "−" : ""}Rp${Math.abs(amount).toLocaleString("id-ID", { minimumFractionDigits: Math.round(amount * 100) % 100 ? 2 : 0, maximumFractionDigits: 2 })}`;
 
 /**
  * Reads whole rupiah as people type them: 25000, 25.000 or Rp 25.000,00. Anything else, 25.5 included, is NaN.

@@ -1,0 +1,68 @@
+// Payouts: what providers sent to the bank.
+import { call, url, withQuery } from "./api.js";
+import { card, isAdmin } from "./console-kit.js";
+import { daysAgo } from "./console-report.js";
+import { namesOf } from "./console-stores.js";
+import { amountInput, amountOf, formDialog, input, postOnce } from "./forms.js";
+import { badge, button, confirmed, list } from "./ui.js";
+import { date, rupiah, t } from "./words.js";
+
+/** @import {Schemas} from "./api.js" */
+/** @import {View} from "./console-kit.js" */
+
+/**
+ * @param {View} view
+ * @param {Schemas["ScopeView"][]} stores
+ * @param {string} scopeId
+ */
+function askForPayout(view, stores, scopeId) {
+  const store = namesOf(stores)(scopeId);
+  formDialog(t(`A payout of ${store}`, `Pencairan ${store}`), [
+    amountInput(t("What reached the bank.", "Yang masuk ke rekening bank.")),
+    input(t("Day", "Tanggal"), "day", { type: "date", required: true, value: daysAgo(0), max: daysAgo(0) }),
+    input(t("Also kept back (Rp, optional)", "Potongan lain (Rp, opsional)"), "deductions", { inputmode: "numeric" },
+      t("Such as a loan's instalment. Fees that Lunas has seen are in the books already.", "Misalnya cicilan pinjaman. Biaya yang sudah terbaca Lunas tidak perlu diisi lagi.")),
+    input(t("The provider's reference (optional)", "Nomor rujukan penyedia (opsional)"), "reference", { maxlength: 128 }),
+  ], t("Record", "Catat"), async (value) => {
+    const deductions = /^0*$/.test(value("deductions")) ? 0 : amountOf(value("deductions"));
+    const payout = { scopeId, amount: amountOf(value("amount")), deductions, at: `${value("day")}T00:00:00+07:00` };
+    await (value("reference") ? call("POST", "/api/payouts", { ...payout, reference: value("reference") }) : postOnce("payout", "/api/payouts", payout));
+    await view.reload();
+  });
+}
+
+/**
+ * @param {View} view
+ * @param {Schemas["ScopeView"][]} stores
+ * @param {string} scopeId
+ */
+export const payoutButton = (view, stores, scopeId) => isAdmin() && button(t("Record a payout", "Catat pencairan"), () => askForPayout(view, stores, scopeId), { class: "small" });
+
+/**
+ * @param {View} view
+ * @param {Schemas["PayoutView"]} payout
+ */
+function undoControl(view, payout) {
+  if (payout.reversedAt) return badge("", t("Undone", "Dibatalkan"));
+  return isAdmin() && button(t("Undo", "Batalkan"), async () => {
+    const amount = rupiah(payout.amount);
+    if (!(await confirmed(t(`Take this payout of ${amount} out of the books?`, `Batalkan pencairan ${amount} ini dari pembukuan?`), t("Undo it", "Ya, batalkan")))) return;
+    await call("POST", url`/api/payouts/${payout.id}/reverse`);
+    await view.reload();
+  }, { class: "small danger" });
+}
+
+/**
+ * @param {View} view
+ * @param {Schemas["ScopeView"][]} stores
+ * @param {Record<string, string>} span from and to
+ */
+export const payoutsCard = (view, stores, span) =>
+  card(t("Payouts", "Pencairan"), null, list(() => withQuery("/api/payouts", span), [
+    { label: t("Day", "Tanggal"), cell: (/** @type {Schemas["PayoutView"]} */ payout) => date(payout.at) },
+    { label: t("Store", "Toko"), cell: (payout) => namesOf(stores)(payout.scopeId) },
+    { label: t("Reference", "Rujukan"), cell: (payout) => !payout.reference.startsWith("web-") && payout.reference },
+    { label: t("To the bank", "Masuk ke bank"), amount: true, cell: (payout) => rupiah(payout.amount) },
+    { label: t("Also kept back", "Potongan lain"), amount: true, cell: (payout) => rupiah(payout.deductions) },
+    { label: "", amount: true, cell: (payout) => undoControl(view, payout) },
+  ], t("No payouts on these days.", "Tidak ada pencairan pada rentang ini.")).element);
