@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"image/png"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +16,8 @@ import (
 	"lunas/shared/app/local"
 	"lunas/shared/app/wiring"
 	"lunas/shared/platform"
+	"lunas/shared/platform/actor"
+	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/queue"
 	"lunas/shared/sandbox/sandboxtest"
 )
@@ -102,5 +105,40 @@ func TestAConsumerThatRunsOutOfTimeFreesItsGroupBeforeLambdaKillsIt(t *testing.T
 	answer, err := handler.Invoke(untilKilled, []byte(`{"Records": [{"messageId": "1", "receiptHandle": "r"}]}`))
 	if err != nil || untilKilled.Err() != nil || !bytes.Contains(answer, []byte(`"1"`)) || len(released.receipts) != 1 {
 		t.Errorf("got %s, %v; killed: %v; released: %v", answer, err, untilKilled.Err(), released.receipts)
+	}
+}
+
+func TestAPanicFailsOnlyItsOwnMessageRequestOrTask(t *testing.T) {
+	l := sandboxtest.Start(t, sandboxtest.Options{})
+	var laterTaskRan bool
+	faulty := wiring.New(l.Storage.Platform(), wiring.Variables(map[string]string{}), func(*wiring.Wiring) platform.Module {
+		return platform.Module{
+			Consumers: []queue.Consumer{{Queue: "faulty", Handle: func(_ context.Context, body []byte) error {
+				_ = body[0]
+				return nil
+			}}},
+			Routes: []httpapi.Route{httpapi.NewRoute(
+				httpapi.Operation{Name: "get-fault", Method: "GET", Path: "/fault", Allow: []actor.Role{actor.Anyone}},
+				func(context.Context, *struct{}) (*struct{}, error) { panic("a fault") },
+			)},
+			EveryMinute: []func(context.Context) error{
+				func(context.Context) error { panic("a fault") },
+				func(context.Context) error { laterTaskRan = true; return nil },
+			},
+		}
+	})
+
+	batch := events.SQSEvent{Records: []events.SQSMessage{{MessageId: "empty"}, {MessageId: "good", Body: "{}"}}}
+	answer, err := faulty.Queues.Lambda(faulty.Consumers()[0])(t.Context(), batch)
+	if failed := answer.BatchItemFailures; err != nil || len(failed) != 1 || failed[0].ItemIdentifier != "empty" {
+		t.Errorf("got the failures %v, %v", failed, err)
+	}
+	reply := httptest.NewRecorder()
+	faulty.Handler().ServeHTTP(reply, httptest.NewRequest("GET", "/fault", nil))
+	if reply.Code != 503 || strings.Contains(reply.Body.String(), "a fault") {
+		t.Errorf("got %d %s", reply.Code, reply.Body)
+	}
+	if err := faulty.Schedule(t.Context()); err == nil || !laterTaskRan {
+		t.Errorf("the schedule returned %v; its later task ran: %t", err, laterTaskRan)
 	}
 }

@@ -44,7 +44,7 @@ var errClaimed = errors.New("the number that the provider named serves another o
 
 // explain turns a commit's error into errClaimed if another order has the claim, which may be nil.
 func (c *claim) explain(err error) error {
-	if refusal, refused := errors.AsType[*table.Refusal](err); refused && c != nil && refusal.Of(c) {
+	if refusal, refused := errors.AsType[*table.FailedCondition](err); refused && c != nil && refusal.Of(c) {
 		if holder := *c; refusal.Reload(&holder) == nil && holder.OrderID != c.OrderID {
 			return errClaimed
 		}

@@ -92,7 +92,7 @@ func (s *Service) storeOrFind(ctx context.Context, request PaymentRequest) (p Pa
 	if admission.Admit != nil {
 		writes, err = admission.Admit(p)
 		if err != nil {
-			return p, false, s.Table.RefuseIfUnchanged(ctx, &used, err)
+			return p, false, s.Table.Confirm(ctx, err, &used)
 		}
 	}
 	used.Content, used.PaymentID = request.content(), p.ID

@@ -59,7 +59,7 @@ func (s *Service) begin(ctx context.Context, by requester, d *deduction, row *ca
 	}
 
 	err := s.Table.Commit(ctx, writes...)
-	refusal, wasRefused := errors.AsType[*table.Refusal](err)
+	refusal, wasRefused := errors.AsType[*table.FailedCondition](err)
 	switch {
 	case err == nil:
 		*d = next
@@ -95,7 +95,7 @@ func (s *Service) record(ctx context.Context, by requester, d *deduction, news f
 		err := s.Table.Commit(ctx, writes...)
 		if err == nil {
 			*d = next
-		} else if _, wasRefused := errors.AsType[*table.Refusal](err); wasRefused {
+		} else if _, wasRefused := errors.AsType[*table.FailedCondition](err); wasRefused {
 			if failure := s.reread(ctx, err, d, held); failure != nil {
 				return failure
 			}
@@ -106,7 +106,7 @@ func (s *Service) record(ctx context.Context, by requester, d *deduction, news f
 
 // reread brings the records of a failed commit up to date. A refusal says what they hold, which saves the read.
 func (s *Service) reread(ctx context.Context, failure error, records ...table.Record) (err error) {
-	refusal, wasRefused := errors.AsType[*table.Refusal](failure)
+	refusal, wasRefused := errors.AsType[*table.FailedCondition](failure)
 	if !wasRefused {
 		return s.Table.Load(ctx, records...)
 	}

@@ -121,7 +121,7 @@ func (m *memory) decide(changes []table.Change) (edits []edit, _ error) {
 		}
 	}
 	if len(refused) > 0 {
-		return nil, &table.Refusal{Held: refused}
+		return nil, &table.FailedCondition{Held: refused}
 	}
 	return edits, nil
 }
@@ -130,10 +130,9 @@ func allows(change table.Change, held *table.Item) bool {
 	if held == nil {
 		return change.Condition != table.AtVersion
 	}
-	lapsed := !held.LapsesAt.IsZero() && !held.LapsesAt.After(change.Now)
 	return change.Condition == table.Unconditional ||
 		(change.Condition == table.AtVersion && held.Version == change.Version) ||
-		(change.Condition == table.AbsentOrLapsed && lapsed)
+		(change.Condition == table.AbsentOrLapsed && change.Lapsed(*held))
 }
 
 // apply makes an edit, which the sparse indexes show only after the lag.

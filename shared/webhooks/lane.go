@@ -111,7 +111,7 @@ func (s *Service) release(ctx context.Context, held *lease, next time.Time) erro
 		writes = append(writes, resumeJob.At(held.EndpointID, next))
 	}
 	err := s.Table.Commit(ctx, writes...)
-	if _, refused := errors.AsType[*table.Refusal](err); refused {
+	if _, refused := errors.AsType[*table.FailedCondition](err); refused {
 		return nil // the lease lapsed, and another run has taken over
 	}
 	return err

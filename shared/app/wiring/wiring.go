@@ -9,6 +9,7 @@ import (
 	"lunas/shared/platform"
 	"lunas/shared/platform/auth"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/panics"
 	"lunas/shared/platform/problems"
 	"lunas/shared/platform/queue"
 )
@@ -78,7 +79,7 @@ func (w *Wiring) Schedule(ctx context.Context) error {
 	failures := slices.Clone(w.badSettings)
 	for _, m := range w.modules {
 		for _, task := range m.EveryMinute {
-			failures = append(failures, task(ctx))
+			failures = append(failures, panics.AsError(func() error { return task(ctx) }))
 		}
 	}
 	_, err := w.QueueDueJobs(ctx)

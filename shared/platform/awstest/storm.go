@@ -34,7 +34,7 @@ type Storm struct {
 	Seed uint64
 	// Rate is the share of calls that meet a fault, which the engines mostly get over by trying again.
 	Rate float64
-	// OutageRate is the share that begin a run of faults longer than the engines' patience.
+	// OutageRate is the share that begin a run of faults longer than the engines keep retrying.
 	OutageRate float64
 }
 

@@ -18,6 +18,7 @@ import (
 
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/needs"
+	"lunas/shared/platform/panics"
 )
 
 // Limits on request bodies.
@@ -60,7 +61,11 @@ func NewRoute[I, O any](op Operation, handle func(context.Context, *I) (*O, erro
 	}
 	return Route{op, func(api huma.API, described huma.Operation) {
 		huma.Register(api, described, func(ctx context.Context, input *I) (*O, error) {
-			output, err := handle(ctx, input)
+			var output *O
+			err := panics.AsError(func() (err error) {
+				output, err = handle(ctx, input)
+				return err
+			})
 			if err != nil {
 				return nil, shown(ctx, op, err)
 			}

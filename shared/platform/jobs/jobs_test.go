@@ -110,3 +110,20 @@ func TestAJobThatReplacesItselfIsKeptButStartsNoChain(t *testing.T) {
 	w.wantRuns(time.Second, 0, 1)
 	w.wantRuns(0, 1, 2)
 }
+
+func TestAJobThatPanicsIsRunAgainWithBackoff(t *testing.T) {
+	w := open(t, func(context.Context, *workshop) (time.Time, error) { panic("a fault") })
+	w.must(w.Commit(t.Context(), chore.At("a", w.now())))
+	w.wantRuns(0, 0, 1)
+	w.wantRuns(5*time.Second, 1, 2)
+}
+
+func TestAJobStoredWhileTheClockWasAheadDoesNotWaitForThatDay(t *testing.T) {
+	const month = 30 * 24 * time.Hour
+	w := open(t, succeed)
+	w.wantRuns(month, 1, 0)
+	w.must(w.Commit(t.Context(), chore.Backstop("a", w.now().Add(time.Hour), nil)))
+	w.wantRuns(-month, 2, 0)
+	w.wantRuns(59*time.Minute, 1, 0)
+	w.wantRuns(time.Minute, 1, 1)
+}

@@ -45,9 +45,12 @@ func (s *Scheduler) LastRun(ctx context.Context) (time.Time, error) {
 }
 
 // beat records a run of the schedule, and returns since when it has been running.
-func (s *Scheduler) beat(ctx context.Context) (since time.Time, err error) {
+func (s *Scheduler) beat(ctx context.Context, queues []queue.Name) (since time.Time, err error) {
 	var last heartbeat
 	if err := s.table.Load(ctx, &last); err != nil {
+		return since, err
+	}
+	if err := s.followClockBack(ctx, queues, last.At); err != nil {
 		return since, err
 	}
 	now := s.now()
@@ -64,7 +67,7 @@ func (s *Scheduler) beat(ctx context.Context) (since time.Time, err error) {
 
 // noteStuck brings the problems of those queues up to date, given their due jobs.
 func (s *Scheduler) noteStuck(ctx context.Context, queues []queue.Name, due []Job) error {
-	runningSince, err := s.beat(ctx)
+	runningSince, err := s.beat(ctx, queues)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/needs"
+	"lunas/shared/platform/panics"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/table"
 )
@@ -19,8 +20,8 @@ const (
 	claim = 70 * time.Second
 )
 
-// Handler does a job, and must be safe to run twice. It returns when the job is
-// next due, or Done. After an error the job is run again, with backoff.
+// Handler does a job, and must be safe to run twice, or early. It returns when the job
+// is next due, or Done. After an error or a panic the job is run again, with backoff.
 type Handler func(ctx context.Context, job Job) (again time.Time, err error)
 
 // Done is what a handler returns when nothing more is owed.
@@ -70,7 +71,11 @@ func (s *Scheduler) run(ctx context.Context, job Job, handler Handler) error {
 	running, cancel := context.WithTimeout(ctx, MaxRunTime)
 	defer cancel()
 	began := time.Now()
-	again, err := handler(running, job)
+	var again time.Time
+	err := panics.AsError(func() (err error) {
+		again, err = handler(running, job)
+		return err
+	})
 	about := []any{"kind", job.Kind, "subject", job.Subject, "attempt", job.Attempts, "ms", time.Since(began).Milliseconds()}
 	if err == nil {
 		slog.InfoContext(ctx, "job", about...)

@@ -11,9 +11,10 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"lunas/shared/platform/needs"
+	"lunas/shared/platform/panics"
 )
 
-// Consumer handles the messages of one queue. An error brings the message back.
+// Consumer handles the messages of one queue. An error or a panic brings the message back.
 type Consumer struct {
 	Queue  Name
 	Handle func(ctx context.Context, body []byte) error
@@ -129,7 +130,8 @@ func (c Consumer) handleBatch(ctx context.Context, batch []Delivery) (handled []
 	for _, group := range groups {
 		running.Go(func() {
 			for _, i := range group {
-				if err := c.Handle(ctx, batch[i].Body); err != nil {
+				err := panics.AsError(func() error { return c.Handle(ctx, batch[i].Body) })
+				if err != nil {
 					slog.ErrorContext(ctx, "message failed", "queue", c.Queue, "error", err)
 					return
 				}

@@ -2,9 +2,7 @@ package table
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"time"
 	"unicode/utf8"
 
 	"lunas/shared/platform/ids"
@@ -23,7 +21,7 @@ func Put(record Record) Write { return asRead(ActionPut, record) }
 // Delete removes the record.
 func Delete(record Record) Write { return asRead(ActionDelete, record) }
 
-// Check writes nothing, but refuses the commit if the record has changed.
+// Check writes nothing, but fails the commit if the record has changed.
 func Check(record Record) Write { return asRead(ActionCheck, record) }
 
 func asRead(action Action, record Record) Write {
@@ -32,12 +30,6 @@ func asRead(action Action, record Record) Write {
 		change.Condition, change.Version = AtVersion, stored.version
 	}
 	return Write{record, change}
-}
-
-// IfLapsed requires instead that the item is absent, or that its lease has ended by now.
-func (w Write) IfLapsed(now time.Time) Write {
-	w.change.Condition, w.change.Now = AbsentOrLapsed, now
-	return w
 }
 
 // Regardless drops the condition.
@@ -55,7 +47,7 @@ func (w Write) Stores() Record {
 }
 
 // Commit applies all the writes or none, and leaves the records at their new
-// versions. A *Refusal or ErrBusy means none; after any other error from the
+// versions. A *FailedCondition or ErrBusy means none; after any other error from the
 // engine the outcome is unknown.
 func (t *Table) Commit(ctx context.Context, writes ...Write) error {
 	if len(writes) == 0 {
@@ -71,7 +63,7 @@ func (t *Table) Commit(ctx context.Context, writes ...Write) error {
 	}
 	for i, write := range writes {
 		if write.change.Action != ActionCheck {
-			write.record.stored().version = changes[i].Item.Version
+			write.record.stored().advanceTo(changes[i].Item)
 		}
 	}
 	if t.afterCommit != nil {
@@ -99,11 +91,11 @@ func encode(writes []Write) ([]Change, error) {
 
 		item := Item{Place: Place{Key: place.Key}}
 		if write.change.Action == ActionPut {
-			data, err := json.Marshal(write.record)
+			data, err := marshal(write.record)
 			if err != nil {
 				return nil, fmt.Errorf("encode item %v: %w", place.Key, err)
 			}
-			item = Item{Place: place, Version: version, Format: format, Data: data}
+			item = Item{Place: place, Version: version, Format: formatOf(write.record), Data: data}
 		}
 		if err := item.check(); err != nil {
 			return nil, err

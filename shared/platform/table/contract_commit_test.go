@@ -71,8 +71,8 @@ func TestEveryConditionHoldsAloneAndInATransaction(t *testing.T) {
 					if err == nil && action != "check" {
 						wantVersion = n.Version()
 					} else if err != nil {
-						must(t, refused(t, err).Reload(n))
-						if !refused(t, err).Of(n) || refused(t, err).Of(companion) || *n != *before {
+						must(t, failedCondition(t, err).Reload(n))
+						if !failedCondition(t, err).Of(n) || failedCondition(t, err).Of(companion) || *n != *before {
 							t.Errorf("%s: %v holds %+v; want only %+v", name, err, n, before)
 						}
 					}
@@ -88,19 +88,19 @@ func TestEveryConditionHoldsAloneAndInATransaction(t *testing.T) {
 	})
 }
 
-func TestARefusalNamesEveryItemThatFailed(t *testing.T) {
+func TestAFailedConditionNamesEveryItemThatFailed(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, tb *table.Table) {
 		gone := &note{PK: "p", SK: "gone"}
 		store(t, tb, gone, &note{PK: "p", SK: "taken", Text: "theirs"})
 		must(t, tb.Commit(t.Context(), table.Delete(load(t, tb, "p", "gone"))))
 		free, taken := &note{PK: "p", SK: "free"}, &note{PK: "p", SK: "taken", Text: "ours"}
 
-		refusal := refused(t, tb.Commit(t.Context(), puts(taken, free, gone)...))
+		failed := failedCondition(t, tb.Commit(t.Context(), puts(taken, free, gone)...))
 
-		must(t, refusal.Reload(taken))
-		must(t, refusal.Reload(gone))
-		if len(refusal.Held) != 2 || !refusal.Of(gone) || gone.Exists() || taken.Text != "theirs" || free.Exists() {
-			t.Fatalf("%v left %+v, %+v and %+v", refusal, taken, free, gone)
+		must(t, failed.Reload(taken))
+		must(t, failed.Reload(gone))
+		if len(failed.Held) != 2 || !failed.Of(gone) || gone.Exists() || taken.Text != "theirs" || free.Exists() {
+			t.Fatalf("%v left %+v, %+v and %+v", failed, taken, free, gone)
 		}
 		store(t, tb, taken, free, gone)
 	})

@@ -121,8 +121,8 @@ func TestAnIndexFollowsItsItem(t *testing.T) {
 		n.A, n.B = table.Key{PK: "open", SK: "1"}, table.Key{PK: "open", SK: "1"}
 		store(t, tb, n)
 		expect("listed", "n||n")
-		_ = refused(t, tb.Commit(t.Context(), puts(&note{PK: "p", SK: "m", A: table.Key{PK: "done", SK: "2"}, Text: "m"}, &note{PK: "p", SK: "n"})...))
-		expect("after a refusal", "n||n")
+		_ = failedCondition(t, tb.Commit(t.Context(), puts(&note{PK: "p", SK: "m", A: table.Key{PK: "done", SK: "2"}, Text: "m"}, &note{PK: "p", SK: "n"})...))
+		expect("after a failed condition", "n||n")
 		n.A.PK, n.B, n.Text = "done", table.Key{}, "edited"
 		store(t, tb, n)
 		expect("moved", "|edited|")

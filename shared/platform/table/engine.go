@@ -20,7 +20,7 @@ type Engine interface {
 	Get(ctx context.Context, keys []Key) (map[Key]Item, error)
 	// Query returns r.Limit items in sort-key order, or fewer only if the range holds no more.
 	Query(ctx context.Context, r Range) ([]Item, error)
-	// Commit applies all the changes or none. A *Refusal or ErrBusy means none;
+	// Commit applies all the changes or none. A *FailedCondition or ErrBusy means none;
 	// after any other error the outcome is unknown.
 	Commit(ctx context.Context, changes []Change) error
 }
@@ -76,8 +76,9 @@ type Change struct {
 	Action    Action
 	Item      Item // only its Key, unless the action is ActionPut
 	Condition Condition
-	Version   string    // for AtVersion
-	Now       time.Time // for AbsentOrLapsed: lapsed means LapsesAt <= Now, to the millisecond
+	Version   string // for AtVersion
+	// For AbsentOrLapsed: an item has lapsed if its LapsesAt is not after Now, or is after a LatestEnd that is set.
+	Now, LatestEnd time.Time
 }
 
 // Index names what a range is read from.

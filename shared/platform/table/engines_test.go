@@ -30,15 +30,17 @@ func (n *note) Place() table.Place {
 	return table.Place{Key: table.Key{PK: n.PK, SK: n.SK}, IndexA: n.A, IndexB: n.B, LapsesAt: n.Until}
 }
 
+func newBolt(t *testing.T) table.Engine {
+	db, err := bbolt.Open(filepath.Join(t.TempDir(), "lunas.db"), 0o600, nil)
+	must(t, err)
+	t.Cleanup(func() { must(t, db.Close()) })
+	engine, err := bolt.New(db)
+	must(t, err)
+	return engine
+}
+
 func onEachEngine(t *testing.T, test func(*testing.T, *table.Table)) {
-	t.Run("bolt", func(t *testing.T) {
-		db, err := bbolt.Open(filepath.Join(t.TempDir(), "lunas.db"), 0o600, nil)
-		must(t, err)
-		t.Cleanup(func() { must(t, db.Close()) })
-		engine, err := bolt.New(db)
-		must(t, err)
-		test(t, table.New(engine))
-	})
+	t.Run("bolt", func(t *testing.T) { test(t, table.New(newBolt(t))) })
 	t.Run("dynamo", func(t *testing.T) {
 		engine := dynamo.New(awstest.Config(t), awstest.Name(t))
 		must(t, engine.Create(t.Context()))
@@ -72,11 +74,11 @@ func load(t *testing.T, tb *table.Table, pk, sk string) *note {
 	return n
 }
 
-func refused(t *testing.T, err error) *table.Refusal {
+func failedCondition(t *testing.T, err error) *table.FailedCondition {
 	t.Helper()
-	refusal, ok := errors.AsType[*table.Refusal](err)
+	failed, ok := errors.AsType[*table.FailedCondition](err)
 	if !ok {
-		t.Fatalf("got %v; want a refusal", err)
+		t.Fatalf("got %v; want a failed condition", err)
 	}
-	return refusal
+	return failed
 }

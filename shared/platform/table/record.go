@@ -1,14 +1,9 @@
 package table
 
 import (
-	"encoding/json"
 	"fmt"
-	"reflect"
 	"time"
 )
-
-// format is written on every item. Raise it, and migrate in decode, when a record's JSON changes meaning.
-const format = 1
 
 // Record is a pointer to a struct that embeds Stored. Its JSON is what is kept.
 type Record interface {
@@ -23,13 +18,24 @@ type RecordOf[T any] interface {
 }
 
 // Stored remembers which version of an item a record was read from.
-type Stored struct{ version string }
+type Stored struct {
+	version string
+	newer   string // the item's JSON, if it has fields that a newer release added
+}
 
 // Exists reports whether the record was found in the table, or has been committed to it.
 func (s Stored) Exists() bool { return s.version != "" }
 
 // Version changes with every write of the item.
 func (s Stored) Version() string { return s.version }
+
+// advanceTo notes that the record has been committed as that item.
+func (s *Stored) advanceTo(item Item) {
+	s.version = item.Version
+	if s.newer != "" {
+		s.newer = string(item.Data)
+	}
+}
 
 func (s *Stored) stored() *Stored { return s } //nolint:unused // records in other packages get it by embedding
 
@@ -41,15 +47,3 @@ func TimeKeyEnd(t time.Time) string { return TimeKey(t) + "~" }
 
 // NumberKey spells a number that is not negative so that sort keys order by it.
 func NumberKey(n int64) string { return fmt.Sprintf("%019d", n) }
-
-func decode(item Item, into Record) error {
-	if item.Format > format {
-		return fmt.Errorf("item %v has format %d, which a newer Lunas wrote", item.Key, item.Format)
-	}
-	reflect.ValueOf(into).Elem().SetZero() // a field that the JSON omits must not keep an old value
-	if err := json.Unmarshal(item.Data, into); err != nil {
-		return fmt.Errorf("decode item %v: %w", item.Key, err)
-	}
-	into.stored().version = item.Version
-	return nil
-}

@@ -27,7 +27,7 @@ func (t *Table) Calls() int64 { return t.calls.Load() }
 
 // Load fills in, with one consistent read, records whose key fields are set.
 // One that is absent keeps its fields and reports that it does not exist.
-// The read is no snapshot: it may see half of a commit, which conditions then catch.
+// The read is no snapshot, and may be torn: see ErrTorn.
 func (t *Table) Load(ctx context.Context, records ...Record) error {
 	keys := make([]Key, len(records))
 	for i, record := range records {
@@ -40,7 +40,7 @@ func (t *Table) Load(ctx context.Context, records ...Record) error {
 	for i, record := range records {
 		item, found := items[keys[i]]
 		if !found {
-			record.stored().version = ""
+			*record.stored() = Stored{}
 		} else if err := decode(item, record); err != nil {
 			return err
 		}

@@ -64,7 +64,7 @@ func (c *census) watch(storage *local.Storage) { c.Engine, storage.Table = stora
 
 func (c *census) Commit(ctx context.Context, changes []table.Change) error {
 	err := c.Engine.Commit(ctx, changes)
-	if refusal, refused := err.(*table.Refusal); refused { //nolint:errorlint // an engine returns it bare
+	if refusal, refused := err.(*table.FailedCondition); refused { //nolint:errorlint // an engine returns it bare
 		for key := range refusal.Held {
 			c.noteRead(key)
 		}

@@ -72,7 +72,7 @@ func TestWhatChangesNothingWritesNothing(t *testing.T) {
 	taken, check := put("taken", noon), put("free", noon)
 	taken.Condition, check.Action = table.Absent, table.ActionCheck
 	if err := engine.Commit(t.Context(), []table.Change{put("free", noon), taken}); !table.Lost(err) {
-		t.Errorf("got %v; want a refusal", err)
+		t.Errorf("got %v; want a failed condition", err)
 	}
 	must(t, engine.Commit(t.Context(), []table.Change{check}))
 	must(t, engine.Sweep(noon.Add(-time.Hour)))

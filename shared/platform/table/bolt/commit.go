@@ -17,7 +17,7 @@ import (
 const sweepItems = 500
 
 // Commit implements table.Engine. It returns once the changes are on disk; a
-// refusal rolls back, which touches no disk.
+// failed condition rolls back, which touches no disk.
 func (e *Engine) Commit(ctx context.Context, changes []table.Change) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -27,20 +27,20 @@ func (e *Engine) Commit(ctx context.Context, changes []table.Change) error {
 		transact = e.db.Update
 	}
 	return transact(func(tx *bbolt.Tx) error {
-		refusal := &table.Refusal{Held: map[table.Key]*table.Item{}}
+		failed := &table.FailedCondition{Held: map[table.Key]*table.Item{}}
 		for _, change := range changes {
 			held, err := read(tx, encodeKey(change.Item.Key))
 			if err != nil {
 				return err
 			}
 			if !allows(change, held) {
-				refusal.Held[change.Item.Key] = held
+				failed.Held[change.Item.Key] = held
 			} else if err := apply(tx, change, held); err != nil {
 				return err
 			}
 		}
-		if len(refusal.Held) > 0 {
-			return refusal
+		if len(failed.Held) > 0 {
+			return failed
 		}
 		return nil
 	})
@@ -53,7 +53,7 @@ func allows(change table.Change, held *table.Item) bool {
 	case table.AtVersion:
 		return held != nil && held.Version == change.Version
 	case table.AbsentOrLapsed:
-		return held == nil || (!held.LapsesAt.IsZero() && held.LapsesAt.UnixMilli() <= change.Now.UnixMilli())
+		return held == nil || change.Lapsed(*held)
 	default:
 		return true
 	}

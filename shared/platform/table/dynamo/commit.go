@@ -19,7 +19,7 @@ const conditionFailed = "ConditionalCheckFailed"
 var errThrottled = errors.New("DynamoDB throttled the transaction")
 
 // Commit implements table.Engine. Once a try has gone unanswered, only success
-// settles the outcome: a later refusal may be the work of that very try.
+// decides the outcome: a later failed condition may be the work of that very try.
 func (e *Engine) Commit(ctx context.Context, changes []table.Change) error {
 	changes = slices.DeleteFunc(slices.Clone(changes), func(c table.Change) bool {
 		return c.Action == table.ActionCheck && c.Condition == table.Unconditional // which DynamoDB cannot express
@@ -49,7 +49,7 @@ func (e *Engine) Commit(ctx context.Context, changes []table.Change) error {
 }
 
 // explain turns DynamoDB's rejection into the table's terms. It returns nil if
-// the write was refused only because it had been applied already.
+// the condition failed only because the write had been applied already.
 func (e *Engine) explain(ctx context.Context, changes []table.Change, rejection error) error {
 	reasons := reasonsFor(rejection)
 	if len(reasons) != len(changes) {
@@ -71,7 +71,7 @@ func (e *Engine) explain(ctx context.Context, changes []table.Change, rejection 
 		}
 	}
 	switch {
-	case again != nil: // that item's condition was not tested, and a refusal must name every one that fails
+	case again != nil: // that item's condition was not tested, and a FailedCondition must name every one that fails
 		return again
 	case len(failed) == 0:
 		return rejection
@@ -121,7 +121,7 @@ func (e *Engine) held(ctx context.Context, failed map[table.Key]attributes) (map
 }
 
 func judge(changes []table.Change, held map[table.Key]*table.Item) error {
-	verdict := backoff.Permanent(&table.Refusal{Held: held})
+	verdict := backoff.Permanent(&table.FailedCondition{Held: held})
 	for _, change := range changes {
 		item, failed := held[change.Item.Key]
 		switch {

@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	applied = "applied"
-	refused = "refused"
-	busy    = "busy"
-	unknown = "unknown"
+	applied    = "applied"
+	turnedDown = "failed"
+	busy       = "busy"
+	unknown    = "unknown"
 
 	transact = "TransactWriteItems"
 )
@@ -27,7 +27,7 @@ func outcome(err error) string {
 	case errors.Is(err, table.ErrBusy):
 		return busy
 	case table.Lost(err):
-		return refused
+		return turnedDown
 	default:
 		return unknown
 	}
@@ -45,10 +45,10 @@ func TestACommitSaysOnlyWhatItKnows(t *testing.T) {
 	}{
 		{"conflicts pass", faults{awstest.Conflict, awstest.Conflict}, false, applied, "ours"},
 		{"conflicts last", awstest.Always(awstest.Conflict), false, busy, ""},
-		{"conflict, then a rival", faults{awstest.Conflict}, true, refused, "theirs"},
+		{"conflict, then a rival", faults{awstest.Conflict}, true, turnedDown, "theirs"},
 		{"throttling passes", faults{awstest.Throttle, awstest.Throttle}, false, applied, "ours"},
 		{"throttling lasts", awstest.Always(awstest.Throttle), false, unknown, ""},
-		{"throttling, then a rival", faults{awstest.Throttle}, true, refused, "theirs"},
+		{"throttling, then a rival", faults{awstest.Throttle}, true, turnedDown, "theirs"},
 		{"server error passes", faults{awstest.ServerError}, false, applied, "ours"},
 		{"server error lasts", awstest.Always(awstest.ServerError), false, unknown, ""},
 		{"server error, then a rival", faults{awstest.ServerError}, true, unknown, "theirs"},
@@ -94,7 +94,7 @@ func remove(sk, version string) []table.Change {
 	return []table.Change{{Action: table.ActionDelete, Item: item, Condition: table.AtVersion, Version: version}}
 }
 
-func TestAWriteThatLandedAndLeftNoTraceIsNotCalledRefused(t *testing.T) {
+func TestAWriteThatLandedAndLeftNoTraceIsNoFailedCondition(t *testing.T) {
 	f := setup(t)
 	f.wire.Inject("PutItem", awstest.DropReply, awstest.Before(func() { f.overwrite(t, "a") }, awstest.Pass))
 	if err := f.Commit(t.Context(), creates("ours", "a")); outcome(err) != unknown {
@@ -123,17 +123,17 @@ func TestATransactionKeepsItsTokenOnlyOnceATryIsUnanswered(t *testing.T) {
 	}
 }
 
-func TestARefusalBesideAConflictWaitsToNameEveryItem(t *testing.T) {
+func TestAFailedConditionBesideAConflictWaitsToNameEveryItem(t *testing.T) {
 	f := setup(t)
 	f.overwrite(t, "a", "b")
 	f.wire.Inject(transact, awstest.Cancel("ConditionalCheckFailed", "TransactionConflict"))
 	err := f.Commit(t.Context(), creates("ours", "a", "b", "c"))
-	if refusal, ok := errors.AsType[*table.Refusal](err); !ok || len(refusal.Held) != 2 {
-		t.Errorf("got %v; want a refusal of a and b", err)
+	if failed, ok := errors.AsType[*table.FailedCondition](err); !ok || len(failed.Held) != 2 {
+		t.Errorf("got %v; want a failed condition of a and b", err)
 	}
 }
 
-func TestARefusalThatCarriesItsItemCostsNoRead(t *testing.T) {
+func TestAFailedConditionThatCarriesItsItemCostsNoRead(t *testing.T) {
 	f := setup(t)
 	held := `"Item":` + onTheWire("a", "theirs")
 	f.wire.Inject("PutItem", awstest.Reply(http.StatusBadRequest, `{"__type":"ConditionalCheckFailedException",`+held+`}`))
@@ -142,8 +142,8 @@ func TestARefusalThatCarriesItsItemCostsNoRead(t *testing.T) {
 
 	for _, sks := range [][]string{{"a"}, {"b", "a"}} {
 		err := f.Commit(t.Context(), creates("ours", sks...))
-		if refusal, ok := errors.AsType[*table.Refusal](err); !ok || len(refusal.Held) != 1 || refusal.Held[key("a")].Version != "theirs" {
-			t.Errorf("got %v; want a refusal that holds the rival's item", err)
+		if failed, ok := errors.AsType[*table.FailedCondition](err); !ok || len(failed.Held) != 1 || failed.Held[key("a")].Version != "theirs" {
+			t.Errorf("got %v; want a failed condition that holds the rival's item", err)
 		}
 	}
 
@@ -155,7 +155,7 @@ func TestARefusalThatCarriesItsItemCostsNoRead(t *testing.T) {
 	}
 }
 
-func TestAPutGoesAheadWhenWhatRefusedItHasGone(t *testing.T) {
+func TestAPutGoesAheadWhenWhatStoodInItsWayHasGone(t *testing.T) {
 	f := setup(t)
 	f.wire.Inject("PutItem", awstest.Reply(http.StatusBadRequest, `{"__type":"ConditionalCheckFailedException"}`))
 	must(t, f.Commit(t.Context(), creates("ours", "a")))

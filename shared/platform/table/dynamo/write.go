@@ -66,7 +66,13 @@ func condition(change table.Change) (expression *string, values attributes) {
 	case table.AtVersion:
 		return new(versionAttribute + " = :version"), attributes{":version": text(change.Version)}
 	case table.AbsentOrLapsed:
-		return new(absent + " OR " + lapsesAtAttribute + " <= :now"), attributes{":now": number(change.Now.UnixMilli())}
+		lapsed := absent + " OR " + lapsesAtAttribute + " <= :now"
+		values = attributes{":now": number(change.Now.UnixMilli())}
+		if !change.LatestEnd.IsZero() {
+			lapsed += " OR " + lapsesAtAttribute + " > :latestEnd"
+			values[":latestEnd"] = number(change.LatestEnd.UnixMilli())
+		}
+		return &lapsed, values
 	default:
 		return nil, nil
 	}
