@@ -91,6 +91,7 @@ func TestAnImportThatSkipsEveryRowFailsWithTheCommonestCause(t *testing.T) {
 		"message": `body: nothing was imported, because every row is skipped; 2 of 3 are like line 3: not QRIS: the payment type is "Cash"`,
 	})
 	s.send(shopeeHeader+"Payment,a,,25001,2026-03-13 10:00:00,\n", "").WantError(422, "INVALID").Has(J{"values.cause": "other_provider"})
+	s.send(outletHeader+cash+cash+"Toko,b,G000000001,900,kemarin,QRIS\n", "").WantError(422, "INVALID").Has(J{"values.cause": "unreadable_time"})
 	s.send(outletHeader, "").Want(200).Has(J{"totalRows": 0}) // a day without sales
 }
 

@@ -20,7 +20,7 @@ func Module(service *matching.Service) platform.Module {
 		Description:  "The body is the file, as CSV or XLSX. Send it again with each nextOffset until that is null. Repeating a call does no harm.",
 		Rejects:      httpapi.Rejects{reject.NotFound: http.StatusNotFound, reject.TooLarge: http.StatusRequestEntityTooLarge},
 		MaxBodyBytes: httpapi.MaxFileBytes,
-		Needs:        needs.Needs{MemoryMB: 1024}, // a workbook is unzipped in memory
+		Needs:        needs.Needs{MemoryMB: 1024}, // processor time comes with memory
 	}, NewImporter(service).importStatement)}}
 }
 

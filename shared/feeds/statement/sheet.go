@@ -53,9 +53,10 @@ func (s *sheet) add(line int, cells []string, damage *reject.Error) error {
 	if len(s.records) == maxRows {
 		return errTooManyRows
 	}
-	r := record{line: line, header: s.header, label: clean(cells[first]), damage: damage}
+	// The cells are copied, so that a few rows do not keep all of a workbook's text in memory.
+	r := record{line: line, header: s.header, label: strings.Clone(clean(cells[first])), damage: damage}
 	for c, place := range s.header.places {
-		r.cells[c] = clean(cellAt(cells, place))
+		r.cells[c] = strings.Clone(clean(cellAt(cells, place)))
 	}
 	s.records = append(s.records, r)
 	return r.checkColumns(cells)

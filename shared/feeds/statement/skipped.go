@@ -1,7 +1,6 @@
 package statement
 
 import (
-	"cmp"
 	"slices"
 
 	"lunas/shared/platform/reject"
@@ -24,7 +23,10 @@ func (e entry) skippedRow() SkippedRow {
 	return SkippedRow{Line: e.line, Reason: e.skipped.Message, Cause: e.skipped.Reason, Values: e.skipped.Values}
 }
 
-// checkAnyTaken refuses a file whose every row is skipped, with the commonest cause: it is the wrong file, or the wrong store's.
+// routineCauses skip rows of a good report too, so any other cause says more of why a file gave nothing.
+var routineCauses = []string{"summary_line", "food_order", "not_a_payment", "not_qris", "other_feature", "till_entry"}
+
+// checkAnyTaken refuses a file whose every row is skipped, with the commonest cause.
 func checkAnyTaken(entries []entry) error {
 	if len(entries) == 0 {
 		return nil // the report of a day without sales
@@ -36,7 +38,13 @@ func checkAnyTaken(entries []entry) error {
 		}
 		counts[e.skipped.Reason]++
 	}
-	example := slices.MaxFunc(entries, func(a, b entry) int { return cmp.Compare(counts[a.skipped.Reason], counts[b.skipped.Reason]) })
+	weight := func(e entry) int {
+		if slices.Contains(routineCauses, e.skipped.Reason) {
+			return counts[e.skipped.Reason]
+		}
+		return len(entries) + counts[e.skipped.Reason]
+	}
+	example := slices.MaxFunc(entries, func(a, b entry) int { return weight(a) - weight(b) })
 	rejection := reject.Field("body", "all_rows_skipped", "nothing was imported, because every row is skipped; {count} of {rows} are like line {line}: {why}",
 		counts[example.skipped.Reason], len(entries), example.line, example.skipped.Message)
 	rejection.Values["cause"] = example.skipped.Reason

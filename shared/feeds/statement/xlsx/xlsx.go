@@ -66,14 +66,16 @@ func Open(file []byte) (*Book, error) {
 	}
 
 	var stringsPath string
+	sheetsByID := map[string]*Sheet{}
+	for i := range b.Sheets {
+		sheetsByID[b.Sheets[i].id] = &b.Sheets[i]
+	}
 	err = b.relationships(workbookPath, func(id, kind, target string) {
 		if kind == "sharedStrings" {
 			stringsPath = target
 		}
-		for i := range b.Sheets {
-			if b.Sheets[i].id == id {
-				b.Sheets[i].path = target
-			}
+		if sheet := sheetsByID[id]; sheet != nil {
+			sheet.path = target
 		}
 	})
 	if err != nil || stringsPath == "" {
