@@ -64,10 +64,15 @@ linters:
           list-mode: lax
           allow: [lunas/shared/platform, lunas/shared/qris]
           deny: [{pkg: lunas/, desc: scopes stand on the platform and the codec}]
+        books:
+          files: ["${base-path}/shared/books/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform]
+          deny: [{pkg: lunas/, desc: the books stand on the platform}]
         payments:
           files: ["${base-path}/shared/payments/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/qris, lunas/shared/scopes, lunas/shared/writer]
+          allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/qris, lunas/shared/scopes, lunas/shared/writer]
           deny: [{pkg: lunas/, desc: payments know no method and no purpose but the sale}]
         uniqueamount:
           files: ["${base-path}/shared/uniqueamount/**", "!$test"]
@@ -77,7 +82,7 @@ linters:
         matching:
           files: ["${base-path}/shared/matching/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/scopes, lunas/shared/writer, lunas/shared/payments, lunas/shared/uniqueamount]
+          allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/scopes, lunas/shared/writer, lunas/shared/payments, lunas/shared/uniqueamount]
           deny: [{pkg: lunas/, desc: matching knows no source}]
         poller:
           files: ["${base-path}/shared/poller/**", "!$test"]
@@ -92,17 +97,17 @@ linters:
         points:
           files: ["${base-path}/shared/points/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/points]
+          allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/points]
           deny: [{pkg: lunas/, desc: points stand on the platform}]
         wallet:
           files: ["${base-path}/shared/wallet/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/payments]
+          allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/payments]
           deny: [{pkg: lunas/, desc: the wallet stands on payments}]
         orders:
           files: ["${base-path}/shared/orders/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/wallet, lunas/shared/orders]
+          allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/wallet, lunas/shared/orders]
           deny: [{pkg: lunas/, desc: orders stand on the wallet}]
         settings:
           files: ["${base-path}/shared/settings/**", "!$test"]

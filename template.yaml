@@ -1083,9 +1083,8 @@ Resources:
     Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/get-daily-report
-      Role: !GetAtt RoleToRead.Arn
+      Role: !GetAtt RoleToWrite.Arn
       Timeout: 25
-      MemorySize: 1024
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/reports/daily"}}
 

@@ -19,8 +19,6 @@ const (
 	WalletTopUps      Figure = "topUps"
 	WalletCaptured    Figure = "captured"
 	WalletAdjustments Figure = "adjustments"
-	WalletRefunded    Figure = "walletRefunded"
-	WalletDebited     Figure = "walletDebited"
 
 	OrdersCount Figure = "orders#"
 	OrdersPrice Figure = "ordersPrice"

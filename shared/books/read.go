@@ -18,7 +18,7 @@ type JournalEntry struct {
 	Date        string        `json:"date" format:"date" doc:"The day that it counts on: that of effectiveAt or, if that was closed, the first open day."`
 	EffectiveAt time.Time     `json:"effectiveAt" doc:"When the money moved."`
 	Kind        Kind          `json:"kind" enum:"sale,topup,receipt,dismissal,fee,refund,reversal,capture,adjustment,payout,correction,summary" doc:"What it is about."`
-	SourceID    *string       `json:"sourceId" doc:"The transaction, hold, order, refund or payout; for an adjustment, the account."`
+	SourceID    *string       `json:"sourceId" doc:"The id of the transaction, hold, order, refund or payout."`
 	Reference   *string       `json:"reference" doc:"Your own reference for it."`
 	ScopeID     *string       `json:"scopeId" doc:"The store."`
 	Outlet      *string       `json:"outlet" doc:"The outlet of the key that made the sale."`

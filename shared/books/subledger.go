@@ -61,3 +61,48 @@ func (s *Service) backfill(ctx context.Context, h *head, deadline time.Time) err
 	h.Backfill = ended
 	return s.Table.Commit(ctx, table.Put(h))
 }
+
+// BackfillFrom makes a Backfill of a list of records, and of what gives one of them its entries. Those writes must
+// include the record itself, marked or deleted, and are none if it has its entries. The list may be a lagging index.
+func BackfillFrom[T any, P storedRecord[T]](listing table.Listing[T], writesFor func(context.Context, *table.Table, P, time.Time) ([]table.Write, error),
+) func(context.Context, *table.Table, string, time.Time) (string, error) {
+	const stepRecords = 100
+	return func(ctx context.Context, t *table.Table, cursor string, now time.Time) (string, error) {
+		step := listing
+		step.Cursor, step.Limit = cursor, stepRecords
+		listed, next, err := table.List[T, P](ctx, t, step)
+		if err != nil {
+			return "", err
+		}
+		records := make([]table.Record, len(listed))
+		for i := range listed {
+			records[i] = P(&listed[i])
+		}
+		if err := t.Load(ctx, records...); err != nil {
+			return "", err
+		}
+		var writes []table.Write
+		for i := range listed {
+			if !P(&listed[i]).Exists() {
+				continue
+			}
+			more, err := writesFor(ctx, t, &listed[i], now)
+			if err != nil {
+				return "", err
+			}
+			if len(writes)+len(more) > table.MaxCommitItems {
+				if err := t.Commit(ctx, writes...); err != nil {
+					return "", err
+				}
+				writes = nil
+			}
+			writes = append(writes, more...)
+		}
+		return next, t.Commit(ctx, writes...)
+	}
+}
+
+type storedRecord[T any] interface {
+	table.RecordOf[T]
+	Exists() bool
+}

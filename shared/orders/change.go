@@ -123,7 +123,7 @@ func (s *Service) moneyWrites(ctx context.Context, was, o *order, now time.Time)
 	counts.countEnding(o)
 	if o.State == completed {
 		captured, err := account.Capture(&hold, hold.Amount, now)
-		return slices.Concat(writes, captured, []table.Write{table.Put(saleOf(o))}), err
+		return slices.Concat(writes, captured, countSale(o.EndedAt, o.Quote.Price, o.costInRupiah(), now)), err
 	}
 	released, err := account.Release(&hold, now)
 	return append(writes, released...), err

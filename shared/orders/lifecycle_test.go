@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"lunas/shared/orders"
 	"lunas/shared/platform/awstest"
 	"lunas/shared/platform/table"
 	"lunas/shared/sandbox/numbersim"
@@ -245,7 +244,7 @@ func TestAnOutageAtTheDeadlineReleasesNothingUntilTheProviderConfirms(t *testing
 	})
 }
 
-func TestDayTotalsKeepTheRateOfEachQuote(t *testing.T) {
+func TestTheReportKeepsTheRateOfEachQuote(t *testing.T) {
 	s := start(t)
 	complete := func(o Response) {
 		s.sms(o, "1234")
@@ -259,14 +258,8 @@ func TestDayTotalsKeepTheRateOfEachQuote(t *testing.T) {
 	s.pass(14 * time.Hour) // to midnight in Jakarta
 	complete(s.order())
 
-	days, err := s.App.Orders.DayTotals(t.Context(), sandboxtest.Friday, s.Now())
-	s.must(err)
-	friday := orders.Sales{Completed: 2, Price: price + 5500, Cost: cost + 5000, Margin: price - cost + 500}
-	saturday := orders.Sales{Completed: 1, Price: 5500, Cost: 5000, Margin: 500}
-	if len(days) != 2 || days["2026-03-13"] != friday || days["2026-03-14"] != saturday {
-		t.Errorf("got %+v, want %+v and then %+v", days, friday, saturday)
-	}
-	if days, _ := s.App.Orders.DayTotals(t.Context(), sandboxtest.Friday, s.Now().Add(-time.Millisecond)); len(days) != 1 {
-		t.Errorf("the span that ends before midnight gave %+v", days)
-	}
+	s.Get("/api/reports/daily?from=2026-03-13").Has(JSON{
+		"items.1.orders.completed": 2, "items.1.orders.price": price + 5500, "items.1.orders.cost": cost + 5000, "items.1.orders.margin": price - cost + 500,
+		"items.0.orders.completed": 1, "items.0.orders.price": 5500, "items.0.orders.cost": 5000, "items.0.orders.margin": 500, "items.0.sales": 5500,
+	})
 }

@@ -1,91 +1,145 @@
-// Package report closes the day: it sums each domain's rows by Jakarta date.
+// Package report shows each Jakarta day's figures, as the books have summed them.
 package report
 
 import (
 	"cmp"
 	"context"
+	"maps"
 	"net/http"
+	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"lunas/shared/books"
 	"lunas/shared/matching"
-	"lunas/shared/orders"
 	"lunas/shared/platform"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/needs"
+	"lunas/shared/platform/reject"
 	"lunas/shared/points"
-	"lunas/shared/wallet"
 )
 
-// maxDays bounds a report, which reads every row that it sums.
+// maxDays is a quarter.
 const maxDays = 92
 
-// Books are the domains that a report reads.
-type Books struct {
+// Service draws reports from the books.
+type Service struct {
+	Books    *books.Service
 	Matching *matching.Service
 	Points   *points.Service
-	Wallet   *wallet.Service
-	Orders   *orders.Service
-	Now      clock.Clock
 }
 
 // Module returns the report's route.
-func (b Books) Module() platform.Module {
+func (s Service) Module() platform.Module {
 	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
 		Name: "get-daily-report", Method: http.MethodGet, Path: "/api/reports/daily", Allow: []actor.Role{actor.Viewer},
 		Summary:     "Sum up each day",
-		Description: "Today by default, and at most 92 days, in one page. Each figure is the sum of the rows that its list exports for that day.",
-		Needs:       needs.Needs{MemoryMB: 1024}, // for its share of a processor
-	}, b.daily)}}
+		Description: "Today by default, and at most 92 days, in one page, the latest first. It is drawn from the journal, so a closed day never changes.",
+		Rejects:     httpapi.Rejects{reject.NotFound: http.StatusNotFound, reject.TooLarge: http.StatusRequestEntityTooLarge},
+		Needs:       needs.Needs{Table: needs.Write}, // a reader of the books first posts what has been recorded
+	}, s.getDaily)}}
 }
 
-// Day is one Jakarta day's figures, in rupiah but for the points.
-type Day struct {
-	Date   string               `json:"date" format:"date"`
-	QRIS   matching.QRISTotals  `json:"qris"`
-	Points []points.OutletTotal `json:"points"`
-	Wallet wallet.Totals        `json:"wallet"`
-	Orders orders.Sales         `json:"orders"`
+// Query selects the days of a report, and whose they are.
+type Query struct {
+	httpapi.Days
+	books.OriginQuery
+	By string `query:"by" enum:"store,outlet,cashier" doc:"Split each day into a row for each of these that has any figure."`
 }
 
-func (b Books) daily(ctx context.Context, in *httpapi.Days) (*httpapi.Reply[httpapi.Page[Day]], error) {
-	to := cmp.Or(in.To, max(in.From, clock.Date(b.Now())))
-	first, last, err := httpapi.Days{From: cmp.Or(in.From, to), To: to}.Span()
+// Daily returns the figures of each day, the latest first.
+func (s Service) Daily(ctx context.Context, by actor.Actor, q Query) ([]Day, error) {
+	q.To = cmp.Or(q.To, max(q.From, clock.Date(s.Books.Now())))
+	q.From = cmp.Or(q.From, q.To)
+	first, last, err := q.Span()
 	if err != nil {
 		return nil, err
 	}
 	if last.Sub(first) > maxDays*24*time.Hour {
-		return nil, httpapi.Invalid("from: a report covers at most %d days", maxDays)
+		return nil, reject.Field("from", "too_many_days", "a report covers at most {limit} days", maxDays)
 	}
-
-	var (
-		reading errgroup.Group
-		qris    map[string]matching.QRISTotals
-		outlets []points.OutletTotal
-		wallets map[string]wallet.Totals
-		sales   map[string]orders.Sales
-	)
-	reading.Go(func() (err error) { qris, err = b.Matching.DayTotals(ctx, first, last); return err })
-	reading.Go(func() (err error) { outlets, err = b.Points.DayTotals(ctx, first, last); return err })
-	reading.Go(func() (err error) { wallets, err = b.Wallet.DayTotals(ctx, first, last); return err })
-	reading.Go(func() (err error) { sales, err = b.Orders.DayTotals(ctx, first, last); return err })
-	if err := reading.Wait(); err != nil {
+	within, err := s.Books.Within(ctx, by, books.Origin(q.OriginQuery))
+	if err != nil {
+		return nil, err
+	}
+	summaries, err := s.Books.Days(ctx, q.From, q.To, within)
+	if err != nil {
 		return nil, err
 	}
 
-	var page httpapi.Page[Day]
-	for at := last; !at.Before(first); at = at.AddDate(0, 0, -1) {
-		date := clock.Date(at)
-		day := Day{Date: date, QRIS: qris[date], Points: []points.OutletTotal{}, Wallet: wallets[date], Orders: sales[date]}
-		for _, outlet := range outlets {
-			if outlet.Date == date {
-				day.Points = append(day.Points, outlet)
+	rows := map[row][]books.Summary{}
+	for at := first; q.By == "" && at.Before(last); at = at.AddDate(0, 0, 1) {
+		rows[row{clock.Date(at), within}] = nil // a day with nothing is listed too
+	}
+	for _, summary := range summaries {
+		if !summary.Empty() {
+			r := rowOf(summary, within, q.By)
+			rows[r] = append(rows[r], summary)
+		}
+	}
+	days := make([]Day, 0, len(rows))
+	for _, r := range slices.SortedFunc(maps.Keys(rows), row.compare) {
+		days = append(days, dayOf(r, rows[r]))
+	}
+	return days, s.fromRows(ctx, days, first, last)
+}
+
+func (s Service) fromRows(ctx context.Context, days []Day, first, last time.Time) error {
+	qris, err := s.Matching.DayTotals(ctx, first, last)
+	if err != nil {
+		return err
+	}
+	outlets, err := s.Points.DayTotals(ctx, first, last)
+	for i := range days {
+		q := qris[days[i].Date]
+		days[i].QRIS = QRISTotals{Takings: Sum(q.Takings), Suffixes: q.Suffixes, Refunds: Sum(q.Refunds), Inbox: Sum(q.Inbox), Dismissed: Sum(q.Dismissed)}
+		days[i].Points = []OutletPoints{}
+		for _, o := range outlets {
+			if o.Date == days[i].Date {
+				days[i].Points = append(days[i].Points, OutletPoints{Date: o.Date, Outlet: o.Outlet, CP: o.CP, Count: int64(o.Count)})
 			}
 		}
-		page.Items = append(page.Items, day)
 	}
-	return httpapi.OK(page), nil
+	return err
+}
+
+// row names one item of a report.
+type row struct {
+	date string
+	books.Origin
+}
+
+func rowOf(summary books.Summary, within books.Origin, by string) row {
+	r := row{summary.Period, within}
+	switch by {
+	case "store":
+		r.ScopeID = summary.ScopeID
+	case "outlet":
+		r.Outlet = summary.Outlet
+	case "cashier":
+		r.Outlet, r.Cashier = summary.Outlet, summary.Cashier // two outlets may each have an Ani
+	}
+	return r
+}
+
+func (r row) compare(other row) int {
+	return cmp.Or(cmp.Compare(other.date, r.date), cmp.Compare(r.ScopeID, other.ScopeID), cmp.Compare(r.Outlet, other.Outlet), cmp.Compare(r.Cashier, other.Cashier))
+}
+
+type dailyQuery struct {
+	Query
+	Format string `query:"format" enum:"json,csv" doc:"csv gives a row for each item, with its points added up."`
+}
+
+func (s Service) getDaily(ctx context.Context, in *dailyQuery) (*httpapi.Exported[Day], error) {
+	days, err := s.Daily(ctx, httpapi.CallerOf(ctx), in.Query)
+	if err != nil {
+		return nil, err
+	}
+	if in.Format != "csv" {
+		return httpapi.AsJSON(httpapi.Page[Day]{Items: days}), nil
+	}
+	text, err := sheetOf(days)
+	return httpapi.AsFile[Day]("lunas-report.csv", httpapi.CSVType, text, ""), err
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"lunas/shared/books"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/reject"
@@ -69,7 +70,7 @@ func (s *Service) Adjust(ctx context.Context, by actor.Actor, accountID string, 
 			return s.Table.RefuseIfUnchanged(ctx, &made, err)
 		}
 		made.Entry = *entry
-		return s.Table.Commit(ctx, table.Put(&account), table.Put(entry), table.Put(&made))
+		return s.Table.Commit(ctx, append(entry.store(books.Origin{Outlet: by.Outlet}, by.KeyID, s.Now()), table.Put(&account), table.Put(&made))...)
 	})
 	switch {
 	case err != nil:

@@ -19,7 +19,7 @@ const (
 	AdjustmentEntry EntryType = "adjustment"
 )
 
-// Entry is one line of an account's ledger. It is never changed or removed.
+// Entry is one line of an account's ledger. It is never removed, and what it says never changes.
 type Entry struct {
 	table.Stored
 	AccountKey   string    `json:"accountKey"`
@@ -35,17 +35,19 @@ type Entry struct {
 	At           time.Time `json:"at"`
 	// FiledAt replaces At in the entry's key if an earlier entry is dated in the future, by a clock that has since been set back.
 	FiledAt time.Time `json:"filedAt,omitzero"`
+	// Booked is set once the books have been told. Only an entry of 0.1.0 changes a balance without it.
+	Booked bool `json:"booked,omitzero"`
 }
 
-// movements indexes, over all accounts, the entries that change a balance.
-const movements table.Sharded = "wallet-movements"
+// unbooked indexes, over all accounts, the entries that the books have yet to be told of.
+const unbooked table.Sharded = "wallet-movements"
 
-// Place implements table.Record. An entry that changes the balance is also indexed by time, for DayTotals.
+// Place implements table.Record.
 func (e *Entry) Place() table.Place {
 	filedAt := clock.Later(e.At, e.FiledAt)
 	place := table.Place{Key: table.Key{PK: ledgerPartition(e.AccountKey), SK: table.TimeKey(filedAt) + table.NumberKey(e.Seq)}}
-	if balance, _ := e.effect(); balance != 0 {
-		place.IndexA = table.Key{PK: movements.PartitionOf(e.AccountKey), SK: table.TimeKey(e.At) + table.NumberKey(e.Seq) + e.AccountKey}
+	if balance, _ := e.effect(); balance != 0 && !e.Booked {
+		place.IndexA = table.Key{PK: unbooked.PartitionOf(e.AccountKey), SK: table.TimeKey(e.At) + table.NumberKey(e.Seq) + e.AccountKey}
 	}
 	return place
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"lunas/shared/books"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
@@ -23,16 +24,18 @@ const (
 // written on the condition that it is as it was read, so it ends once (W2).
 type Hold struct {
 	table.Stored
-	AccountKey string     `json:"accountKey"`
-	ID         string     `json:"id"` // an order's hold has the order's
-	ForOrder   bool       `json:"forOrder,omitzero"`
-	Reference  string     `json:"reference"`
-	Status     HoldStatus `json:"status"`
-	Amount     int64      `json:"amount"`
-	Captured   int64      `json:"captured,omitzero"`
-	CreatedAt  time.Time  `json:"createdAt"`
-	ExpiresAt  time.Time  `json:"expiresAt,omitzero"` // zero for an order's hold
-	EndedAt    time.Time  `json:"settledAt,omitzero"`
+	AccountKey   string     `json:"accountKey"`
+	ID           string     `json:"id"` // an order's hold has the order's
+	ForOrder     bool       `json:"forOrder,omitzero"`
+	Reference    string     `json:"reference"`
+	Status       HoldStatus `json:"status"`
+	Amount       int64      `json:"amount"`
+	Captured     int64      `json:"captured,omitzero"`
+	CreatedAt    time.Time  `json:"createdAt"`
+	ExpiresAt    time.Time  `json:"expiresAt,omitzero"` // zero for an order's hold
+	EndedAt      time.Time  `json:"settledAt,omitzero"`
+	KeyID        string     `json:"keyId,omitempty"` // who placed it
+	books.Origin            // where its capture counts
 	// The account's Seq once the hold was placed and once it ended, which tell whether it was open at any entry.
 	PlacedSeq int64 `json:"placedSeq"`
 	EndedSeq  int64 `json:"settledSeq,omitzero"`
@@ -58,7 +61,7 @@ func (a *Account) OrderHold(orderID string) Hold {
 
 // Hold sets the amount aside under a new hold, or rejects with ErrInsufficient.
 //
-// Hold, Capture and Release each change a and h, and return up to four writes that
+// Hold, Capture and Release each change a and h, and return up to five writes that
 // include both: call one of them per commit, and load both again if it is lost.
 func (a *Account) Hold(h *Hold, amount int64, reference string, now time.Time) ([]table.Write, error) {
 	if h.Exists() {
@@ -100,7 +103,7 @@ func (a *Account) end(h *Hold, as HoldStatus, captured int64, now time.Time) ([]
 	}
 	writes := []table.Write{table.Put(a), table.Put(h)}
 	if captured > 0 {
-		writes = append(writes, table.Put(a.post(h.entry(CaptureEntry, captured), now)))
+		writes = append(writes, a.post(h.entry(CaptureEntry, captured), now).store(h.Origin, h.KeyID, now)...)
 	}
 	if rest := h.Amount - captured; rest > 0 {
 		writes = append(writes, table.Put(a.post(h.entry(ReleaseEntry, rest), now)))

@@ -21,6 +21,7 @@ type HoldRequest struct {
 	Amount           int64  `json:"amount" minimum:"1" maximum:"1000000000000"`
 	Reference        string `json:"reference" minLength:"1" maxLength:"128" doc:"Unique among the account's holds."`
 	ExpiresInSeconds int    `json:"expiresInSeconds,omitempty" minimum:"1" maximum:"31536000" doc:"The hold is then released. Seven days by default."`
+	Cashier          string `json:"cashier,omitempty" maxLength:"64" doc:"Who made the sale, for the daily report."`
 }
 
 // HoldView is a hold as the API shows it.
@@ -34,12 +35,16 @@ type HoldView struct {
 	CreatedAt      time.Time  `json:"createdAt"`
 	ExpiresAt      time.Time  `json:"expiresAt"`
 	SettledAt      *time.Time `json:"settledAt"`
+	KeyID          *string    `json:"keyId" doc:"The key that placed it."`
+	Outlet         *string    `json:"outlet" doc:"That key's outlet."`
+	Cashier        *string    `json:"cashier" doc:"As it was given."`
 }
 
 func (h *Hold) view(accountID string) HoldView {
 	return HoldView{
 		ID: h.ID, AccountID: accountID, Reference: h.Reference, Status: h.Status, Amount: h.Amount, CapturedAmount: h.Captured,
 		CreatedAt: h.CreatedAt, ExpiresAt: h.ExpiresAt, SettledAt: httpapi.OrNull(h.EndedAt),
+		KeyID: httpapi.OrNull(h.KeyID), Outlet: httpapi.OrNull(h.Outlet), Cashier: httpapi.OrNull(h.Cashier),
 	}
 }
 
@@ -70,7 +75,7 @@ func (s *Service) PlaceHold(ctx context.Context, by actor.Actor, request HoldReq
 			return err
 		}
 		now := s.Now()
-		hold.ExpiresAt = now.Add(life)
+		hold.ExpiresAt, hold.KeyID, hold.Outlet, hold.Cashier = now.Add(life), by.KeyID, by.Outlet, request.Cashier
 		writes, err := account.Hold(&hold, request.Amount, request.Reference, now)
 		if err != nil {
 			return s.Table.RefuseIfUnchanged(ctx, &hold, err)

@@ -11,8 +11,8 @@ import (
 	"lunas/shared/app"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/report"
 	"lunas/shared/sandbox/sandboxtest"
-	"lunas/shared/wallet"
 )
 
 // export returns the rows of a CSV, each by its column names.
@@ -30,10 +30,10 @@ func (s shop) export(url string) (rows []map[string]string) {
 	return rows
 }
 
-// wantTotalsAsExported compares DayTotals with the sums of the accounts' exported ledgers, and returns it.
-func (s shop) wantTotalsAsExported(from, to string, accountIDs ...string) map[string]wallet.Totals {
+// wantTotalsAsExported compares the daily report with the sums of the accounts' exported ledgers, and returns it.
+func (s shop) wantTotalsAsExported(from, to string, accountIDs ...string) map[string]report.WalletTotals {
 	s.T.Helper()
-	want := map[string]wallet.Totals{}
+	want := map[string]report.WalletTotals{}
 	for _, id := range accountIDs {
 		for _, row := range s.export(path(id) + "/ledger?format=csv&from=" + from + "&to=" + to) {
 			at, _ := time.Parse(time.RFC3339, row["at"])
@@ -46,10 +46,14 @@ func (s shop) wantTotalsAsExported(from, to string, accountIDs ...string) map[st
 			}
 		}
 	}
-	first, last, err := httpapi.Days{From: from, To: to}.Span()
-	s.must(err)
-	got, err := s.App.Wallet.DayTotals(s.T.Context(), first, last)
-	s.must(err)
+	var days httpapi.Page[report.Day]
+	s.Get("/api/reports/daily?from=" + from + "&to=" + to).Want(200).Into(&days)
+	got := map[string]report.WalletTotals{}
+	for _, day := range days.Items {
+		if day.Wallet != (report.WalletTotals{}) {
+			got[day.Date] = day.Wallet
+		}
+	}
 	if !maps.Equal(got, want) {
 		s.T.Fatalf("the totals are %v, but the ledgers add up to %v", got, want)
 	}
@@ -86,13 +90,12 @@ func TestDaysAreJakartasInTheLedgerAndItsTotals(t *testing.T) {
 
 	s.Get(path("sari") + "/ledger?to=2026-03-13").Has(JSON{"items.#": 2, "items.0.reference": "last of Friday"})
 	s.Get(path("sari") + "/ledger?from=2026-03-14").Has(JSON{"items.#": 1, "items.0.reference": "first of Saturday"})
-	want := map[string]wallet.Totals{"2026-03-13": {TopUps: 10_000, Adjustments: 900}, "2026-03-14": {Captured: 3000, Adjustments: -5}}
+	want := map[string]report.WalletTotals{"2026-03-13": {TopUps: 10_000, Adjustments: 900}, "2026-03-14": {Captured: 3000, Adjustments: -5}}
 	if got := s.wantTotalsAsExported("2026-03-01", "2026-03-31", "sari", "budi"); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	s.wantTotalsAsExported("2026-03-13", "2026-03-13", "sari", "budi")
 	s.wantTotalsAsExported("2026-03-14", "2026-03-14", "sari", "budi")
-	s.wantTotalsAsExported("", "", "sari", "budi")
 }
 
 func TestAnExportKeepsTextAsTextAndNumbersAsNumbers(t *testing.T) {

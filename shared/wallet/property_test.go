@@ -48,7 +48,7 @@ func TestAnyMixOfOperationsAndFaultsConservesMoney(t *testing.T) {
 				r.wantMoney(m.id, m.balance, m.held(r.Now()))
 			}
 			r.wantVerified()
-			r.wantTotalsAsExported("2026-03-13", "2026-12-31", "sari", "budi")
+			r.wantTotalsAsExported("2026-03-13", "2026-06-12", "sari", "budi")
 		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"lunas/shared/books"
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/outbox"
@@ -108,5 +109,6 @@ func (s topUps) Ended(ctx context.Context, was payments.Status, p payments.Payme
 	}
 	entry := account.credit(p, s.Now())
 	announce := outbox.Announce("wallet.credited", p.ScopeID, entry.At, Credit{s.payments.View(ctx, p), entry.Amount, entry.Seq, entry.BalanceAfter})
-	return append(announce, table.Put(&counters), table.Put(&account), table.Put(entry)), nil
+	stored := entry.store(books.Origin{ScopeID: p.ScopeID}, "", s.Now())
+	return slices.Concat(announce, stored, []table.Write{table.Put(&counters), table.Put(&account)}), nil
 }

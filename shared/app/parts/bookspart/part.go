@@ -5,11 +5,13 @@ import (
 	"lunas/shared/app/parts/scopespart"
 	"lunas/shared/app/wiring"
 	"lunas/shared/books"
+	"lunas/shared/orders"
 	"lunas/shared/platform"
+	"lunas/shared/wallet"
 )
 
 // Subledgers are the domains' own records of money. Add to the end.
-var Subledgers = []books.Subledger{}
+var Subledgers = []books.Subledger{wallet.Subledger, orders.Subledger}
 
 // Service returns the wiring's one service.
 var Service = wiring.Shared(func(w *wiring.Wiring) *books.Service {
