@@ -26,7 +26,7 @@ func (e entry) skippedRow() SkippedRow {
 // routineCauses skip rows of a good report too, so any other cause says more of why a file gave nothing.
 var routineCauses = []string{"summary_line", "food_order", "not_a_payment", "not_qris", "other_feature", "till_entry"}
 
-// checkAnyTaken refuses a file whose every row is skipped, with the commonest cause.
+// checkAnyTaken refuses a file whose every row is skipped, with the main cause.
 func checkAnyTaken(entries []entry) error {
 	if len(entries) == 0 {
 		return nil // the report of a day without sales

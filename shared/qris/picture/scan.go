@@ -9,7 +9,9 @@ import (
 	"github.com/makiuchi-d/gozxing/qrcode"
 )
 
-// The reader does best when a module is a few pixels wide, and how large the
+// The reader is gozxing, because the library that draws our codes misses one that is seen askew or beside another.
+//
+// It does best when a module is a few pixels wide, and how large the
 // code is in the picture is not known. So it is given the picture at each of these scales.
 var scales = []struct{ up, down int }{{2, 1}, {1, 1}, {2, 3}, {1, 2}, {1, 3}, {1, 4}, {1, 6}, {1, 8}, {1, 12}}
 
