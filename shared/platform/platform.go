@@ -7,6 +7,7 @@ import (
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/jobs"
+	"lunas/shared/platform/outbox"
 	"lunas/shared/platform/problems"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/secret"
@@ -15,18 +16,21 @@ import (
 
 // Platform is what a domain is given.
 type Platform struct {
-	Table    *table.Table
-	Queues   *queue.Queues
-	Jobs     *jobs.Scheduler
-	Problems *problems.List
-	Now      clock.Clock
-	Secret   secret.Secret
+	Table     *table.Table
+	Queues    *queue.Queues
+	Jobs      *jobs.Scheduler
+	Problems  *problems.List
+	Listeners *outbox.Listeners
+	Now       clock.Clock
+	Secret    secret.Secret
 }
 
 // New puts a platform on a pair of engines.
 func New(items table.Engine, messages queue.Engine, now clock.Clock, s secret.Secret) Platform {
 	t, q := table.New(items), queue.New(messages)
-	return Platform{Table: t, Queues: q, Jobs: jobs.NewScheduler(t, q, now), Problems: problems.NewList(t), Now: now, Secret: s}
+	p := Platform{Table: t, Queues: q, Jobs: jobs.NewScheduler(t, q, now), Problems: problems.NewList(t), Now: now, Secret: s, Listeners: outbox.NewListeners(t, now)}
+	p.Jobs.PromptOnlyIf(outbox.FanOut, p.Listeners.Exist)
+	return p
 }
 
 // Module is what a domain gives back. Each route, consumer and worker is a Lambda of its own.

@@ -55,7 +55,9 @@ func unreached(seen map[string]int) (missing []string) {
 		missing = append(missing, "fault: call "+string(fault))
 	}
 	for _, eventType := range webhooks.EventType("").Schema(nil).Enum {
-		missing = append(missing, fmt.Sprint("event: ", eventType))
+		if eventType != "webhook.test" { // no change raises it
+			missing = append(missing, fmt.Sprint("event: ", eventType))
+		}
 	}
 	for _, state := range rareStates {
 		missing = append(missing, "state: "+state)

@@ -48,6 +48,27 @@ func TestAWebhookShowsItsAttemptsAndIsSentAgain(t *testing.T) {
 	l.Get("/api/webhooks").Has(J{"items.#": 0})
 }
 
+func TestAWebhookThatWasDisabledIsEnabledAndTested(t *testing.T) {
+	t.Parallel()
+	l := sandboxtest.Start(t, sandboxtest.Options{})
+	var deliveries atomic.Int64
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if deliveries.Add(1) == 1 {
+			w.WriteHeader(http.StatusGone)
+		}
+	}))
+	t.Cleanup(receiver.Close)
+	l.Post("/api/webhooks/"+l.Post("/api/webhooks", J{"url": receiver.URL}).Want(201).Text("id")+"/test", nil).Want(202)
+	l.Drain()
+
+	b := openConsole(t, l.Client, "webhooks")
+	b.hurried()
+	b.sees("Stopped: it answered 410")
+	b.press("Enable again")
+	b.press("Send a test")
+	b.sees("webhook.test", "Delivered", "HTTP 200")
+}
+
 func TestAKeyIsMadeAndRevokedAndTheSettingsAreSaved(t *testing.T) {
 	t.Parallel()
 	l := sandboxtest.Start(t, sandboxtest.Options{})

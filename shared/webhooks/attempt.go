@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"time"
 
+	"lunas/shared/platform/outbox"
 	"lunas/shared/platform/table"
 )
 
@@ -20,17 +22,10 @@ func (s *Service) attempt(ctx context.Context, to endpoint, t ticket) (*reply, e
 		return nil, nil // it has moved on since the lane was read
 	}
 
-	began, r := s.Now(), reply{problem: "the webhook's secret cannot be read; register it again"}
-	if key, err := to.Key.Open(s.Secret, to.ID); err == nil {
-		r = s.sender.send(ctx, to.URL, key, d.Event)
-	}
-	if !r.delivered() {
-		slog.WarnContext(ctx, "webhook not delivered", "webhook", to.ID, "event", t.EventID, "error", r.problem)
-	}
-	if r.gone() {
-		if err := s.disable(ctx, to.ID); err != nil {
-			return &r, err
-		}
+	began := s.Now()
+	r, err := s.send(ctx, to, d.Event, sent.firstAttemptAt(began))
+	if err != nil {
+		return &r, err
 	}
 	return &r, s.update(ctx, d, t, func(one *delivery) {
 		one.log(r, began)
@@ -39,6 +34,18 @@ func (s *Service) attempt(ctx context.Context, to endpoint, t ticket) (*reply, e
 			one.follow(r, began, s.Now())
 		}
 	})
+}
+
+// send makes one request, and stores what its reply says of the endpoint. The event was first tried at since.
+func (s *Service) send(ctx context.Context, to endpoint, event outbox.Event, since time.Time) (reply, error) {
+	r := reply{problem: "the webhook's secret cannot be read; register it again"}
+	if key, err := to.Key.Open(s.Secret, to.ID); err == nil {
+		r = s.sender.send(ctx, to.URL, key, event)
+	}
+	if !r.delivered() {
+		slog.WarnContext(ctx, "webhook not delivered", "webhook", to.ID, "event", event.ID, "error", r.problem)
+	}
+	return r, s.noteReply(ctx, to, r, since)
 }
 
 // cancel ends the delivery of a ticket whose endpoint is no longer in use.

@@ -67,10 +67,18 @@ func (d *delivery) log(r reply, began time.Time) {
 	d.Attempts = append(d.Attempts[max(0, len(d.Attempts)+1-maxLogged):], attempt)
 }
 
+// firstAttemptAt is when this round was first tried, or now if it has not been.
+func (d *delivery) firstAttemptAt(now time.Time) time.Time {
+	if d.GiveUpAt.IsZero() {
+		return now
+	}
+	return d.GiveUpAt.Add(-retryFor)
+}
+
 // follow decides what comes after an attempt. Time alone never ends a delivery:
 // it fails by an attempt that began when its three days were over.
 func (d *delivery) follow(r reply, began, now time.Time) {
-	if d.GiveUpAt.IsZero() {
+	if d.GiveUpAt.IsZero() || clock.IsFuture(d.firstAttemptAt(now), now) {
 		d.GiveUpAt = began.Add(retryFor)
 	}
 	switch {

@@ -5,8 +5,11 @@ import (
 	"encoding/json"
 	"time"
 
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/outbox"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
 
@@ -43,13 +46,58 @@ func (d *dispatch) view() EventView {
 	return view
 }
 
+func fanOutJob(eventID string) *jobs.Job {
+	return &jobs.Job{Kind: outbox.FanOut.Name, Subject: eventID}
+}
+
+// expect adds, for showing only, the deliveries that the event's job still owes. A direct one is stored only when its attempt ends.
+func (d *dispatch) expect(all *registry, now time.Time) {
+	for _, e := range all.audience(d.Event, now) {
+		if d.to(e.ID) == nil {
+			d.Deliveries = append(d.Deliveries, delivery{EndpointID: e.ID, Status: Pending})
+		}
+	}
+}
+
+// loadDeliveries fills in the dispatches of listed events, in one read.
+func (s *Service) loadDeliveries(ctx context.Context, listed []*dispatch) error {
+	const usuallyDoneIn = 5 * time.Minute // older events' jobs are not worth reading
+	var (
+		all     registry
+		now     = s.Now()
+		records = []table.Record{&all}
+		owed    = map[*dispatch]*jobs.Job{}
+	)
+	for _, d := range listed {
+		records = append(records, d)
+		if clock.IsRecent(d.Event.At, now, usuallyDoneIn) {
+			owed[d] = fanOutJob(d.Event.ID)
+			records = append(records, owed[d])
+		}
+	}
+	if err := s.Table.Load(ctx, records...); err != nil {
+		return err
+	}
+	for d, job := range owed {
+		if job.Exists() {
+			d.expect(&all, now)
+		}
+	}
+	return nil
+}
+
 func (s *Service) getEvent(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[EventView], error) {
-	d, err := s.loadDispatch(ctx, in.ID)
+	var all registry
+	job := fanOutJob(in.ID)
+	d, err := s.loadDispatch(ctx, in.ID, &all, job)
 	if err != nil {
 		return nil, err
 	}
 	if d == nil {
-		return nil, httpapi.NotFound("event", in.ID)
+		return nil, reject.Missing("event", in.ID)
+	}
+	if job.Exists() {
+		d.expect(&all, s.Now())
 	}
 	return httpapi.OK(d.view()), nil
 }
@@ -75,11 +123,7 @@ func (s *Service) listEvents(ctx context.Context, in *eventQuery) (*httpapi.Repl
 	if err != nil {
 		return nil, err
 	}
-	var records []table.Record
-	for _, d := range listed.Body.Items {
-		records = append(records, d)
-	}
-	if err := s.Table.Load(ctx, records...); err != nil {
+	if err := s.loadDeliveries(ctx, listed.Body.Items); err != nil {
 		return nil, err
 	}
 	page := httpapi.PageOf(listed.Body.Items, (*dispatch).view)

@@ -6,6 +6,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 )
 
+// testEvent is sent only when an admin asks for it.
+const testEvent = "webhook.test"
+
 // EventType names what happened.
 type EventType string
 
@@ -19,6 +22,7 @@ func (EventType) Schema(huma.Registry) *huma.Schema {
 		"wallet.credited",
 		"order.active", "order.code_received", "order.completed", "order.cancelled", "order.expired", "order.failed",
 		"provider.failing",
+		testEvent,
 	}}
 }
 

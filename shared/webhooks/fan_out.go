@@ -16,13 +16,14 @@ func (s *Service) fanOut(ctx context.Context, job jobs.Job) (time.Time, error) {
 	var d *dispatch
 	err := table.Retry(ctx, func() (err error) {
 		var all registry
-		if d, err = s.loadDispatch(ctx, job.Subject, &all); err != nil || d == nil {
+		d, err = s.loadDispatch(ctx, job.Subject, &all)
+		if err != nil || d == nil {
 			return err
 		}
 		var writes []table.Write
-		for _, endpointID := range all.audience(d.Event) {
-			if d.to(endpointID) == nil {
-				writes = append(writes, d.change(endpointID, (*delivery).begin)...)
+		for _, e := range all.audience(d.Event, s.Now()) {
+			if d.to(e.ID) == nil {
+				writes = append(writes, d.change(e.ID, (*delivery).begin)...)
 			}
 		}
 		if len(writes) == 0 {
@@ -35,13 +36,13 @@ func (s *Service) fanOut(ctx context.Context, job jobs.Job) (time.Time, error) {
 		return jobs.Done, err
 	}
 
-	var lanes errgroup.Group
+	var runs errgroup.Group
 	for _, one := range d.Deliveries {
 		if one.Status == Pending {
-			lanes.Go(func() error { return s.work(ctx, one.EndpointID) })
+			runs.Go(func() error { return s.work(ctx, one.EndpointID) })
 		}
 	}
-	return jobs.Done, lanes.Wait()
+	return jobs.Done, runs.Wait()
 }
 
 // loadDispatch returns the event's dispatch, which may be new, or nil if there is no such event.

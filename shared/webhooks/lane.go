@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/outbox"
 	"lunas/shared/platform/table"
@@ -28,6 +29,11 @@ type ticket struct {
 
 func (t *ticket) Place() table.Place {
 	return table.Place{Key: table.Key{PK: lanePartition(t.EndpointID), SK: table.TimeKey(t.DueAt) + "#" + t.EventID}}
+}
+
+// due is also true of a time further off than any pause, which a clock that ran ahead has written.
+func (t *ticket) due(now time.Time) bool {
+	return !t.DueAt.After(now) || clock.IsFuture(t.DueAt, now.Add(longestPause))
 }
 
 func lanePartition(endpointID string) string { return "lane#" + endpointID }
@@ -58,7 +64,7 @@ func (s *Service) resume(ctx context.Context, job jobs.Job) (time.Time, error) {
 	if err != nil || len(first) == 0 {
 		return jobs.Done, err
 	}
-	if _, inUse := all.inUse(job.Subject); inUse && first[0].DueAt.After(s.Now()) {
+	if _, inUse := all.inUse(job.Subject); inUse && !first[0].due(s.Now()) {
 		return first[0].DueAt, nil
 	}
 	// The time counts only if another run has the lane: taking the lease replaces this job.
@@ -79,7 +85,7 @@ func (s *Service) work(ctx context.Context, endpointID string) error {
 		}
 		// Whoever added a ticket and found the lease taken has left it to this run, so look once more.
 		first, err := s.front(ctx, endpointID, 1)
-		if err != nil || len(first) == 0 || first[0].DueAt.After(s.Now()) {
+		if err != nil || len(first) == 0 || !first[0].due(s.Now()) {
 			return err
 		}
 	}

@@ -2,55 +2,58 @@ package webhooks
 
 import (
 	"context"
-	"net/http"
+	"time"
 
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/outbox"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
 
-type redeliveryRequest struct {
-	ID        string `path:"id"`
-	WebhookID string `query:"webhookId" maxLength:"64" doc:"Send it to this webhook alone, even if that was registered after the event."`
-}
+// ErrNoWebhook rejects a request to send an event that no endpoint would get.
+const ErrNoWebhook reject.Code = "NO_WEBHOOK"
 
-func (s *Service) redeliver(ctx context.Context, in *redeliveryRequest) (reply *httpapi.Reply[EventView], err error) {
+// Redeliver sends an event again: to the endpoints that it was meant for, or to the one named.
+func (s *Service) Redeliver(ctx context.Context, by actor.Actor, eventID, webhookID string) (view EventView, err error) {
+	if err := checkAdmin(by); err != nil {
+		return view, err
+	}
 	err = table.Retry(ctx, func() error {
 		var all registry
-		d, err := s.loadDispatch(ctx, in.ID, &all)
+		d, err := s.loadDispatch(ctx, eventID, &all)
 		if err != nil {
 			return err
 		}
 		if d == nil {
-			return httpapi.NotFound("event", in.ID)
+			return reject.Missing("event", eventID)
 		}
-		endpointIDs, err := in.recipients(&all, d.Event)
+		recipients, err := all.recipients(d.Event, webhookID, s.Now())
 		if err != nil {
 			return err
 		}
-		writes := []table.Write{table.Put(d), outbox.FanOut.At(in.ID, s.Now())}
-		for _, endpointID := range endpointIDs {
-			writes = append(writes, d.change(endpointID, (*delivery).begin)...)
+		writes := []table.Write{table.Put(d), outbox.FanOut.At(eventID, s.Now())}
+		for _, e := range recipients {
+			writes = append(writes, d.change(e.ID, (*delivery).begin)...)
 		}
-		reply = httpapi.Answer(http.StatusAccepted, d.view())
+		view = d.view()
 		return s.Table.Commit(ctx, writes...)
 	})
-	return reply, err
+	return view, err
 }
 
-func (r redeliveryRequest) recipients(all *registry, event outbox.Event) ([]string, error) {
-	if r.WebhookID == "" {
-		if audience := all.audience(event); len(audience) > 0 {
+func (r *registry) recipients(event outbox.Event, webhookID string, now time.Time) ([]endpoint, error) {
+	if webhookID == "" {
+		if audience := r.audience(event, now); len(audience) > 0 {
 			return audience, nil
 		}
-		return nil, httpapi.Conflict("NO_WEBHOOK", "no webhook from the time of this event listens to it; name a newer one with webhookId")
+		return nil, ErrNoWebhook.Because("nobody_listens", "no webhook from the time of this event listens to it; name a newer one with webhookId")
 	}
-	switch at := all.index(r.WebhookID); {
+	switch at := r.index(webhookID); {
 	case at < 0:
-		return nil, httpapi.NotFound("webhook", r.WebhookID)
-	case !all.Endpoints[at].listensTo(event):
-		return nil, httpapi.Conflict("NO_WEBHOOK", "webhookId: that webhook is disabled, or its filters leave this event out")
+		return nil, reject.Missing("webhook", webhookID)
+	case !r.Endpoints[at].listensTo(event):
+		return nil, ErrNoWebhook.Because("webhook_does_not_listen", "that webhook is disabled, or its filters leave this event out").In("webhookId")
 	default:
-		return []string{r.WebhookID}, nil
+		return []endpoint{r.Endpoints[at]}, nil
 	}
 }

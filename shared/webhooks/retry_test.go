@@ -2,6 +2,7 @@ package webhooks_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -31,7 +32,8 @@ func TestAReceiverThatIsDownForADayGetsTheEventAfterARestart(t *testing.T) {
 	r.answerBy(dropConnection)
 	cancelOne(l)
 	for hour := range 24 {
-		if later(l, time.Hour); hour == 12 {
+		later(l, time.Hour)
+		if hour == 12 {
 			l.Restart()
 		}
 	}
@@ -196,37 +198,61 @@ func TestLostMessagesDelayADeliveryAndRepeatedOnesDoNotDoubleIt(t *testing.T) {
 }
 
 func TestAnEventArrivesWhicheverCommitItsWorkerDiesAt(t *testing.T) {
-	const commits = 6 // claim, fan out, lease, log the attempt, release, finish
-	for _, applied := range []bool{false, true} {
-		for fatal := 1; fatal <= commits; fatal++ {
-			tamper := &sandboxtest.Tamper{}
-			l := sandboxtest.Start(t, sandboxtest.Options{Storage: tamper.Wrap})
-			r := listen(l)
-			made := -1 // the event's own commit is not the worker's
-			tamper.OnCommit(func(_ []table.Change, apply func() error) error {
-				if made++; made < fatal {
-					return apply()
-				}
-				if made == fatal && applied {
-					_ = apply()
-				}
-				return errors.New("the function has died")
-			})
-			announce(l, "order.active", 1)
-			l.Drain()
-			if made < fatal {
-				t.Fatalf("the worker made %d commits, not %d", made, commits)
+	for _, path := range []struct {
+		name                         string
+		endpointBusy                 bool
+		commits, thatStoresAnAttempt int
+	}{
+		{"directly", false, 2, 2},         // claim, finish
+		{"through the queue", true, 7, 5}, // find it busy, claim, fan out, lease, store the attempt, release, finish
+	} {
+		for _, applied := range []bool{false, true} {
+			for fatal := 1; fatal <= path.commits; fatal++ {
+				t.Run(fmt.Sprintf("%s, commit %d, applied %t", path.name, fatal, applied), func(t *testing.T) {
+					want := 1
+					if fatal == path.thatStoresAnAttempt && !applied {
+						want = 2 // it was sent, and that was never stored
+					}
+					dieAtCommit(t, path.endpointBusy, fatal, applied, want)
+				})
 			}
-			tamper.OnCommit(nil)
-			later(l, 2*time.Minute)
-
-			want := 1
-			if fatal == 4 && !applied {
-				want = 2 // it was sent, and that was never stored
-			}
-			requests := r.got(want)
-			wantAllAlike(t, requests)
-			event(l, requests[0].ID).Has(J{"deliveries.0.status": "delivered"})
 		}
 	}
+}
+
+func dieAtCommit(t *testing.T, endpointBusy bool, fatal int, applied bool, wantRequests int) {
+	tamper := &sandboxtest.Tamper{}
+	l := sandboxtest.Start(t, sandboxtest.Options{Storage: tamper.Wrap})
+	r := listen(l)
+	announceAndDie := func(eventType string, fatal int, applied bool) {
+		made := -1 // the event's own commit is not the worker's
+		tamper.OnCommit(func(_ []table.Change, apply func() error) error {
+			made++
+			if made < fatal {
+				return apply()
+			}
+			if made == fatal && applied {
+				_ = apply()
+			}
+			return errors.New("the function has died")
+		})
+		announce(l, eventType, 1)
+		l.Drain()
+		if made < fatal {
+			t.Fatalf("the worker made only %d commits", made)
+		}
+		tamper.OnCommit(nil)
+	}
+	if endpointBusy {
+		announceAndDie("order.failed", 1, true) // which leaves the direct lease taken
+	}
+	announceAndDie("order.active", fatal, applied)
+	later(l, 2*time.Minute)
+
+	requests := slices.DeleteFunc(r.all(), func(got request) bool { return got.Type != "order.active" })
+	if len(requests) != wantRequests {
+		t.Fatalf("got %d requests, want %d", len(requests), wantRequests)
+	}
+	wantAllAlike(t, requests)
+	event(l, requests[0].ID).Has(J{"deliveries.0.status": "delivered"})
 }

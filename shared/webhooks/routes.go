@@ -6,17 +6,21 @@ import (
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/needs"
+	"lunas/shared/platform/reject"
 )
 
 func (s *Service) routes() []httpapi.Route {
 	var (
 		admin   = []actor.Role{actor.Admin}
 		readers = []actor.Role{actor.Server, actor.Viewer}
+
+		missing = httpapi.Rejects{reject.NotFound: 404}
+		unheard = httpapi.Rejects{reject.NotFound: 404, ErrNoWebhook: 409}
 	)
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-webhook", Method: http.MethodPost, Path: "/api/webhooks", Allow: admin,
-			Summary: "Register an endpoint, whose secret is shown once", Statuses: []int{201}, Refusals: []int{404, 429},
+			Summary: "Register an endpoint, whose secret is shown once", Statuses: []int{201}, Rejects: httpapi.Rejects{reject.NotFound: 404, reject.LimitReached: 429},
 			Needs: needs.Needs{Secret: true},
 		}, s.createWebhook),
 		httpapi.NewRoute(httpapi.Operation{
@@ -25,8 +29,17 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.listWebhooks),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "delete-webhook", Method: http.MethodDelete, Path: "/api/webhooks/{id}", Allow: admin,
-			Summary: "Remove an endpoint, and cancel what waits for it", Refusals: []int{404},
+			Summary: "Remove an endpoint, and cancel what waits for it", Rejects: missing,
 		}, s.deleteWebhook),
+		httpapi.NewRoute(httpapi.Operation{
+			Name: "enable-webhook", Method: http.MethodPost, Path: "/api/webhooks/{id}/enable", Allow: admin,
+			Summary: "Send new events again to an endpoint that answered 410", Rejects: missing,
+		}, s.enableWebhook),
+		httpapi.NewRoute(httpapi.Operation{
+			Name: "test-webhook", Method: http.MethodPost, Path: "/api/webhooks/{id}/test", Allow: admin,
+			Summary: "Send the event webhook.test to one endpoint", Statuses: []int{202}, Rejects: unheard,
+			Description: "It is signed and retried like any other. Read the event to see how the endpoint answered.",
+		}, s.testWebhook),
 
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-events", Method: http.MethodGet, Path: "/api/events", Allow: readers,
@@ -34,11 +47,11 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.listEvents),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-event", Method: http.MethodGet, Path: "/api/events/{id}", Allow: readers,
-			Summary: "Read an event, with its delivery attempts", Refusals: []int{404},
+			Summary: "Read an event, with its delivery attempts", Rejects: missing,
 		}, s.getEvent),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "redeliver-event", Method: http.MethodPost, Path: "/api/events/{id}/redeliver", Allow: admin,
-			Summary: "Send an event again", Statuses: []int{202}, Refusals: []int{404, 409},
+			Summary: "Send an event again", Statuses: []int{202}, Rejects: unheard,
 			Description: "It goes with the same webhook-id and body, and is retried for another three days.",
 		}, s.redeliver),
 	}

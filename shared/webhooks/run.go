@@ -1,14 +1,15 @@
 package webhooks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 )
 
 const (
-	// maxInFlight is how many requests one endpoint gets at a time.
-	maxInFlight = 16
+	// maxInFlight is how many requests a run makes at a time. With a direct delivery, an endpoint gets 16.
+	maxInFlight = 15
 	// startFor is how long a run starts attempts, in real time. The last must end within jobs.MaxRunTime.
 	startFor = 30 * time.Second
 	// lookEvery is how often a run that is waiting for replies looks for new tickets.
@@ -18,7 +19,7 @@ const (
 	restAfterFailing  = 30 * time.Second
 )
 
-// run is one job's turn at a lane.
+// run is one job's work on a lane, under its lease.
 type run struct {
 	*Service
 	endpointID string
@@ -59,7 +60,8 @@ func (r *run) over() bool { return r.err != nil || r.endpointDown() || time.Now(
 // the lane next needs work, or zero if it is empty.
 func (r *run) drain(ctx context.Context) (next time.Time, err error) {
 	for {
-		if next = r.Now(); !r.over() && len(r.inFlight) < r.width {
+		next = r.Now()
+		if !r.over() && len(r.inFlight) < r.width {
 			next, r.err = r.startDue(ctx)
 		}
 		if len(r.inFlight) == 0 {
@@ -93,8 +95,9 @@ func (r *run) startDue(ctx context.Context) (next time.Time, err error) {
 	}
 	to, inUse := all.inUse(r.endpointID)
 	for _, t := range tickets {
-		if inUse && t.DueAt.After(r.Now()) {
-			return t.DueAt, nil
+		if inUse && !t.due(r.Now()) {
+			next = cmp.Or(next, t.DueAt)
+			continue
 		}
 		if r.inFlight[t.EventID] || len(r.inFlight) >= r.width {
 			continue

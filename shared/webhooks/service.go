@@ -1,8 +1,9 @@
 // Package webhooks delivers the outbox's events by the Standard Webhooks spec (X2).
 //
-// An event's job adds it to the lane of each endpoint that wants it. A lane is
-// worked by one run at a time and has one job, however much waits in it. So an
-// endpoint that is dead or hangs holds one worker and one place in the schedule.
+// An event for one endpoint is sent by its own job, unless another such event is on its way
+// there (direct.go). Any other event, and every retry, goes into the queue of each endpoint
+// that wants it. A queue has one job and one run at a time, however much waits in it. So an
+// endpoint that is dead or hangs holds two workers at most, and delays no other.
 package webhooks
 
 import (
@@ -35,15 +36,12 @@ type Service struct {
 	platform.Platform
 	sender     sender
 	checkScope func(ctx context.Context, scopeID string) error
-	listeners  listeners
 }
 
-// New returns the service. checkScope refuses the id of a scope that does not exist.
+// New returns the service. checkScope rejects the id of a scope that does not exist.
 func New(p platform.Platform, config Config, checkScope func(ctx context.Context, scopeID string) error) *Service {
 	guard := egress.Guard{Listed: config.Hosts, Loopback: config.Loopback}
-	s := &Service{Platform: p, sender: newSender(guard, cmp.Or(config.Timeout, defaultTimeout)), checkScope: checkScope}
-	p.Jobs.PromptOnlyIf(outbox.FanOut, s.anyoneListens)
-	return s
+	return &Service{Platform: p, sender: newSender(guard, cmp.Or(config.Timeout, defaultTimeout)), checkScope: checkScope}
 }
 
 // Module returns the domain's functions.
@@ -53,10 +51,7 @@ func (s *Service) Module() platform.Module {
 		Workers: []jobs.Worker{{Queue: outbox.FanOut.Queue, Needs: needs.Needs{Secret: true}, Handlers: map[string]jobs.Handler{
 			outbox.FanOut.Name: s.fanOut,
 			resumeJob.Name:     s.resume,
-		}}},
-		EveryMinute: []func(context.Context) error{func(ctx context.Context) error {
-			_, err := s.readListeners(ctx)
-			return err
-		}},
+		}, Shortcuts: map[string]jobs.Shortcut{outbox.FanOut.Name: s.deliverDirectly}}},
+		EveryMinute: []func(context.Context) error{s.checkEndpoints},
 	}
 }

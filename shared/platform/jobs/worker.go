@@ -29,9 +29,10 @@ var Done time.Time
 
 // Worker runs the jobs of one queue. Each domain has its own, so that a stuck upstream starves no other.
 type Worker struct {
-	Queue    queue.Name
-	Handlers map[string]Handler // by Kind.Name
-	Needs    needs.Needs
+	Queue     queue.Name
+	Handlers  map[string]Handler  // by Kind.Name
+	Shortcuts map[string]Shortcut // likewise; most kinds have none
+	Needs     needs.Needs
 }
 
 // runningKind is the context key for the kind of job being run.
@@ -48,7 +49,11 @@ func (s *Scheduler) Consumer(w Worker) queue.Consumer {
 		if !known {
 			return fmt.Errorf("no handler for jobs of kind %q", message.Kind)
 		}
-		err := s.run(ctx, Job{Kind: message.Kind, Subject: message.Subject}, handler)
+		job := Job{Kind: message.Kind, Subject: message.Subject}
+		handled, err := w.Shortcuts[job.Kind].try(ctx, job)
+		if !handled && err == nil {
+			err = s.run(ctx, job, handler)
+		}
 		if table.Lost(err) {
 			return nil // another run has the job, or a newer change has replaced it
 		}
@@ -61,10 +66,7 @@ func (s *Scheduler) run(ctx context.Context, job Job, handler Handler) error {
 		return err
 	}
 	ctx = context.WithValue(ctx, runningKind{}, job.Kind)
-	// Moving the due time is the claim: repeats find nothing due, and a run that dies is found again.
-	job.DueAt = s.now().Add(claim)
-	job.Attempts++
-	if err := s.table.Commit(ctx, table.Put(&job)); err != nil {
+	if err := s.table.Commit(ctx, job.Claim(s.now())); err != nil {
 		return err
 	}
 

@@ -27,6 +27,8 @@ type Event struct {
 	ScopeID string          `json:"scopeId,omitempty"`
 	At      time.Time       `json:"at"`
 	Data    json.RawMessage `json:"data"` // the object as the API shows it
+	// WebhookID, if set, is the only endpoint that may get the event.
+	WebhookID string `json:"webhookId,omitempty"`
 }
 
 // Place implements table.Record.
@@ -44,13 +46,20 @@ func typePartition(eventType string) string { return "events#" + eventType }
 // Announce returns two writes: an event, and the job that fans it out. Commit them with
 // the change. The scope is empty if the event belongs to no store.
 func Announce[View any](eventType, scopeID string, at time.Time, view View) []table.Write {
+	return NewEvent(eventType, scopeID, at, view).Writes()
+}
+
+// NewEvent is for a caller that needs the event's id, or sets its WebhookID, before committing its Writes.
+func NewEvent[View any](eventType, scopeID string, at time.Time, view View) *Event {
 	data, err := json.Marshal(view)
 	if err != nil {
 		panic(fmt.Errorf("%T is not an API view: %w", view, err))
 	}
-	event := &Event{ID: "evt_" + ids.Timed(at), Type: eventType, ScopeID: scopeID, At: at, Data: data}
-	return []table.Write{table.Put(event), FanOut.At(event.ID, at)}
+	return &Event{ID: "evt_" + ids.Timed(at), Type: eventType, ScopeID: scopeID, At: at, Data: data}
 }
+
+// Writes stores the event, with the job that fans it out.
+func (e *Event) Writes() []table.Write { return []table.Write{table.Put(e), FanOut.At(e.ID, e.At)} }
 
 // Listing selects the events of one type, or all if it is empty.
 func Listing(eventType string) table.Listing[Event] {

@@ -222,7 +222,10 @@ func (m *merchant) tourEvents() {
 	event := m.list("list-events", "type=payment.paid").Items[0].ID
 	m.call("get-event", event, nil)
 	m.call("redeliver-event", event, nil)
-	m.call("delete-webhook", m.call("create-webhook", "", J{"url": m.receiver + "/" + m.unique()}).ID, nil)
+	webhook := m.call("create-webhook", "", J{"url": m.receiver + "/" + m.unique()}).ID
+	m.call("enable-webhook", webhook, nil)
+	m.call("test-webhook", webhook, nil)
+	m.call("delete-webhook", webhook, nil)
 }
 
 func (m *merchant) list(route, query string) fields {

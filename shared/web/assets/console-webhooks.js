@@ -58,6 +58,25 @@ async function remove(view, webhook) {
   await view.reload();
 }
 
+/** @param {Webhook} webhook */
+async function sendTest(webhook) {
+  /** @type {LunasEvent} */
+  const event = await call("POST", url`/api/webhooks/${webhook.id}/test`);
+  location.hash = url`#webhooks/${event.id}`;
+}
+
+/**
+ * @param {View} view
+ * @param {Webhook} webhook
+ */
+const actions = (view, webhook) =>
+  h("div", { class: "actions" },
+    webhook.disabledAt
+      ? button(t("Enable again", "Aktifkan lagi"), () => call("POST", url`/api/webhooks/${webhook.id}/enable`).then(view.reload), { class: "small" })
+      : button(t("Send a test", "Kirim uji coba"), () => sendTest(webhook), { class: "small" }),
+    button(t("Remove", "Hapus"), () => remove(view, webhook), { class: "small danger" }),
+  );
+
 /** @param {View} view */
 export default async function webhooks(view) {
   const stores = await readStores();
@@ -67,7 +86,7 @@ export default async function webhooks(view) {
       { label: "URL", cell: (/** @type {Webhook} */ webhook) => [h("b", {}, webhook.url), " ", webhook.disabledAt && badge("bad", t("Stopped: it answered 410", "Berhenti: menjawab 410"))] },
       { label: t("Events", "Peristiwa"), cell: (webhook) => webhook.events.join(", ") || t("All", "Semua") },
       { label: t("Store", "Toko"), cell: (webhook) => (webhook.scopeId ? namesOf(stores)(webhook.scopeId) : t("All", "Semua")) },
-      { label: "", amount: true, cell: (webhook) => isAdmin() && button(t("Remove", "Hapus"), () => remove(view, webhook), { class: "small danger" }) },
+      { label: "", amount: true, cell: (webhook) => isAdmin() && actions(view, webhook) },
     ], t("No endpoints yet. Add one, and your own system hears of each payment as it happens.", "Belum ada endpoint. Tambahkan satu agar sistem Anda langsung tahu setiap ada pembayaran.")).element),
     card(t("Events of the last 30 days", "Peristiwa 30 hari terakhir"), null, filteredList(view, {
       path: "/api/events",
