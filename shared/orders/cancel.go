@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"lunas/shared/orders/provider"
 	"lunas/shared/orders/smsactivate"
 	"lunas/shared/platform/actor"
 )
@@ -14,10 +15,10 @@ import (
 // Pending means that the provider has not confirmed: Lunas keeps asking, and the money stays held.
 func (s *Service) Cancel(ctx context.Context, by actor.Actor, id string) (_ OrderView, pending bool, _ error) {
 	var (
-		repeats  = turn{Subject: "cancel#" + id}
-		provider health
+		repeats = provider.Lease{Subject: "cancel#" + id}
+		health  provider.Health
 	)
-	o, err := s.load(ctx, by, id, &repeats, &provider)
+	o, err := s.load(ctx, by, id, &repeats, &health)
 	if err != nil {
 		return OrderView{}, false, err
 	}
@@ -33,8 +34,8 @@ func (s *Service) Cancel(ctx context.Context, by actor.Actor, id string) (_ Orde
 	switch {
 	case !o.cancelling():
 	case !first && !o.unresolved() && s.Now().Before(o.DueAt): // a twin request is asking the provider
-		s.await(ctx, func() bool { return !o.cancelling() || o.unresolved() }, &o)
-	case first || s.takeTurn(ctx, &repeats, provider, longestBackoff): // a caller can repeat a cancel at will, so repeats share the readers' budget
+		s.provider.Await(ctx, func() bool { return !o.cancelling() || o.unresolved() }, &o)
+	case first || s.provider.TakeReadersLease(ctx, &repeats, provider.LongestBackoff, health): // a caller can repeat a cancel at will, so repeats share the readers' budget
 		err = s.giveBack(context.WithoutCancel(ctx), &o)
 	}
 	switch {
@@ -55,11 +56,11 @@ func (s *Service) giveBack(ctx context.Context, o *order) error {
 	if outcome == nil {
 		return s.record(ctx, o, (*order).refund)
 	}
-	s.noteFailure(ctx, outcome)
+	s.provider.NoteFailure(ctx, outcome)
 	refusal, _ := errors.AsType[*smsactivate.Refusal](outcome)
 	cause := smsactivate.CauseOf(outcome)
 	if cause == smsactivate.HasSMS || cause == smsactivate.NotLive {
-		if unknown := s.look(ctx, o, readerTimeout); unknown != nil {
+		if unknown := s.look(ctx, o, provider.ReaderTimeout); unknown != nil {
 			outcome = unknown
 		}
 	}

@@ -3,12 +3,10 @@ package orders
 import (
 	"context"
 	"slices"
-	"strconv"
 	"time"
 
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/outbox"
-	"lunas/shared/platform/problems"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 	"lunas/shared/wallet"
@@ -77,18 +75,6 @@ func (s *Service) recordDoubt(ctx context.Context, o *order, asked state, why er
 	return s.record(ctx, o, func(o *order, now time.Time) { o.doubt(asked, why, now) })
 }
 
-// problemWrites lists an order as a problem for as long as it is Reported.
-func problemWrites(was, o *order) []table.Write {
-	switch {
-	case o.Reported == was.Reported:
-		return nil
-	case o.Reported:
-		return []table.Write{orderUnknown.Raise(o.ID, o.DoubtSince, problems.Values{"name": o.Quote.Name, "price": strconv.FormatInt(o.Quote.Price, 10)})}
-	default:
-		return []table.Write{orderUnknown.Clear(o.ID)}
-	}
-}
-
 // moneyWrites keeps the account in step with its order: the two end together (W2).
 func (s *Service) moneyWrites(ctx context.Context, was, o *order, now time.Time) ([]table.Write, error) {
 	ends := o.State.ended() && !was.State.ended()
@@ -106,14 +92,14 @@ func (s *Service) moneyWrites(ctx context.Context, was, o *order, now time.Time)
 		return nil, err
 	}
 	if stored.Version() != was.Version() || hold.Status != wallet.Held {
-		return nil, table.ErrBusy // another change got there first, and may be only half visible
+		return nil, table.ErrTorn
 	}
 
 	writes := []table.Write{table.Put(&counts)}
 	switch {
 	case !ends && o.cancelling():
 		if rejection := counts.countCancel(now, settings.Terms); rejection != nil {
-			return nil, s.Table.RefuseIfUnchanged(ctx, was, rejection)
+			return nil, s.Table.Confirm(ctx, rejection, was)
 		}
 		return writes, nil
 	case !ends:

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"lunas/shared/orders/provider"
 	"lunas/shared/orders/smsactivate"
 	"lunas/shared/platform/actor"
 )
@@ -39,13 +40,13 @@ func (s *Service) complete(ctx context.Context, o *order) error {
 // finish closes a completed order's number at the provider. No money depends on
 // it, so it is tried only until the provider's own deadline does the same.
 func (s *Service) finish(ctx context.Context, o *order) error {
-	asking, cancel := context.WithTimeout(ctx, readerTimeout)
+	asking, cancel := context.WithTimeout(ctx, provider.ReaderTimeout)
 	defer cancel()
 	outcome := s.provider.Finish(asking, o.ActivationID)
-	s.noteFailure(ctx, outcome)
+	s.provider.NoteFailure(ctx, outcome)
 	closed := outcome == nil || smsactivate.CauseOf(outcome) == smsactivate.NotLive
 	return s.record(ctx, o, func(o *order, now time.Time) {
-		o.DueAt = now.Add(max(callWindow, pauseAfter(outcome)))
+		o.DueAt = now.Add(max(callWindow, provider.PauseAfter(outcome)))
 		if closed || now.After(o.Deadline.Add(deadlineLead)) {
 			o.DueAt = time.Time{}
 		}

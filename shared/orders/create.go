@@ -10,6 +10,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"lunas/shared/orders/catalog"
+	"lunas/shared/orders/provider"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
@@ -73,7 +75,7 @@ func (s *Service) findOrPlace(ctx context.Context, by actor.Actor, request Order
 		return o, true, nil
 	}
 	// An account with no money can buy nothing, so it counts as a reader.
-	item, err := catalog{Service: s, forPurchase: account.Available() > 0}.findOffer(ctx, request.Service, int(request.Country))
+	item, err := catalog.Catalog{Provider: s.provider, ForPurchase: account.Available() > 0}.Find(ctx, request.Service, int(request.Country))
 	if err != nil {
 		return o, false, err
 	}
@@ -85,25 +87,25 @@ func (s *Service) findOrPlace(ctx context.Context, by actor.Actor, request Order
 }
 
 // place commits a new order with its hold (W2), or finds the one that a twin request made.
-func (s *Service) place(ctx context.Context, request OrderRequest, item offer) (o order, repeat bool, err error) {
+func (s *Service) place(ctx context.Context, request OrderRequest, item catalog.Offer) (o order, repeat bool, err error) {
 	var (
 		account  = wallet.AccountOf(request.AccountID)
 		counts   = counters{AccountKey: account.Key}
 		settings = defaultSettings()
-		covering = stopsOn(item.Service, item.Country)
+		covering = provider.StopsOn(item.Service, item.Country)
 	)
 	o.ID = orderID(request.AccountID, request.Reference)
-	if err := s.Table.Load(ctx, &o, &account, &counts, &settings, &covering.all, &covering.offer); err != nil || o.Exists() {
+	if err := s.Table.Load(ctx, &o, &account, &counts, &settings, &covering.All, &covering.Offer); err != nil || o.Exists() {
 		return o, true, err
 	}
 	now := s.Now()
 	o = order{
 		ID: o.ID, AccountID: account.ID, Reference: request.Reference, Service: item.Service, Country: item.Country, MaxPrice: request.MaxPrice,
-		Quote: item.quote(settings.Terms), CreatedAt: now, State: created, DueAt: now.Add(askEvery),
+		Quote: quoteOf(item, settings.Terms), CreatedAt: now, State: created, DueAt: now.Add(provider.AskEvery),
 	}
 	writes, err := o.admit(&account, &counts, &covering, settings.Terms, now)
 	if err != nil {
-		return o, false, s.Table.RefuseIfUnchanged(ctx, &o, err)
+		return o, false, s.Table.Confirm(ctx, err, &o)
 	}
 	writes = append(writes,
 		table.Put(&o), // absent, so that two requests with one reference make one order
@@ -113,9 +115,9 @@ func (s *Service) place(ctx context.Context, request OrderRequest, item offer) (
 }
 
 // admit checks the stops, the price and the limits, and returns the writes that hold the money.
-func (o *order) admit(account *wallet.Account, counts *counters, covering *stops, terms Terms, now time.Time) ([]table.Write, error) {
-	if stopped := covering.inForce(now); stopped != nil {
-		return nil, stopped.rejection(now)
+func (o *order) admit(account *wallet.Account, counts *counters, covering *provider.Stops, terms Terms, now time.Time) ([]table.Write, error) {
+	if stopped := covering.InForce(now); stopped != nil {
+		return nil, rejectionFor(stopped, now)
 	}
 	if o.MaxPrice != 0 && o.Quote.Price > o.MaxPrice {
 		return nil, ErrPriceChanged.Because("price_changed", "the price is now Rp{price}, which is above maxPrice, Rp{maxPrice}", o.Quote.Price, o.MaxPrice)

@@ -25,7 +25,7 @@ func (s *Service) look(ctx context.Context, o *order, timeout time.Duration) err
 	for attempt := 1; ; attempt++ {
 		found, err := ask(asking, *o)
 		if err != nil || found == nil {
-			s.noteFailure(ctx, err)
+			s.provider.NoteFailure(ctx, err)
 			return err
 		}
 		if err := s.record(ctx, o, found); !errors.Is(err, errClaimed) || attempt == 3 {

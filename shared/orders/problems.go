@@ -1,37 +1,27 @@
 package orders
 
 import (
+	"strconv"
+
 	"lunas/shared/platform/metrics"
 	"lunas/shared/platform/problems"
+	"lunas/shared/platform/table"
 )
 
-// theProvider is the subject of its problems, since there is one provider.
-const theProvider = "numbers"
+var orderUnknown = problems.Kind{
+	Name: "order_unknown", Severity: problems.Fault, Alarm: metrics.OldUnknowns, Page: "orders/{subject}",
+	English:    "Lunas cannot find out whether the provider charged for an order of {name}, and Rp{price} stays held. Check the provider's dashboard, and resolve the order.",
+	Indonesian: "Lunas tidak dapat memastikan apakah penyedia menagih pesanan {name}, dan Rp{price} masih ditahan. Periksa dasbor penyedia, lalu putuskan pesanan itu.",
+}
 
-var (
-	providerRefuses = problems.Kind{
-		Name: "provider_refuses", Severity: problems.Outage, Page: "orders",
-		English:    "The number provider refuses purchases with {reason}. Check your key, balance and standing in its dashboard.",
-		Indonesian: "Penyedia nomor menolak pembelian dengan {reason}. Periksa kunci, saldo, dan status akun Anda di dasbornya.",
+// problemWrites lists an order as a problem for as long as it is Reported.
+func problemWrites(was, o *order) []table.Write {
+	switch {
+	case o.Reported == was.Reported:
+		return nil
+	case o.Reported:
+		return []table.Write{orderUnknown.Raise(o.ID, o.DoubtSince, problems.Values{"name": o.Quote.Name, "price": strconv.FormatInt(o.Quote.Price, 10)})}
+	default:
+		return []table.Write{orderUnknown.Clear(o.ID)}
 	}
-	providerDown = problems.Kind{
-		Name: "provider_down", Severity: problems.Outage, Page: "orders",
-		English:    "The number provider does not answer. Check LUNAS_NUMBERS_URL and the provider's status. Money for open orders stays held.",
-		Indonesian: "Penyedia nomor tidak menjawab. Periksa LUNAS_NUMBERS_URL dan status penyedia. Dana pesanan yang masih terbuka tetap ditahan.",
-	}
-	providerClock = problems.Kind{
-		Name: "provider_clock", Severity: problems.Fault, Page: "orders",
-		English:    "The number provider's clock differs from this server's by {difference}. Set the server's clock. Until then, a purchase whose reply is lost keeps its money held.",
-		Indonesian: "Jam penyedia nomor berselisih {difference} dari jam server ini. Betulkan jam server. Sampai itu dilakukan, dana pembelian yang jawabannya hilang tetap ditahan.",
-	}
-	providerZone = problems.Kind{
-		Name: "provider_zone", Severity: problems.Fault, Page: "orders",
-		English:    "The number provider writes its times in the zone {seen}, and Lunas reads them in {zone}. Correct LUNAS_NUMBERS_ZONE. Until then, a purchase whose reply is lost keeps its money held.",
-		Indonesian: "Penyedia nomor menulis waktunya dalam zona {seen}, sedangkan Lunas membacanya dalam {zone}. Betulkan LUNAS_NUMBERS_ZONE. Sampai itu dilakukan, dana pembelian yang jawabannya hilang tetap ditahan.",
-	}
-	orderUnknown = problems.Kind{
-		Name: "order_unknown", Severity: problems.Fault, Alarm: metrics.OldUnknowns, Page: "orders/{subject}",
-		English:    "Lunas cannot find out whether the provider charged for an order of {name}, and Rp{price} stays held. Check the provider's dashboard, and resolve the order.",
-		Indonesian: "Lunas tidak dapat memastikan apakah penyedia menagih pesanan {name}, dan Rp{price} masih ditahan. Periksa dasbor penyedia, lalu putuskan pesanan itu.",
-	}
-)
+}

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"time"
 
+	"lunas/shared/orders/provider"
 	"lunas/shared/orders/smsactivate"
-	"lunas/shared/platform/table"
+	"lunas/shared/platform/reject"
 )
 
 // purchase buys the number of an order that has not begun to. The order is stored
@@ -24,7 +26,7 @@ func (s *Service) purchase(ctx context.Context, o *order) error {
 	if outcome != nil {
 		return s.purchaseFailed(ctx, o, outcome)
 	}
-	defer s.updateHealth(ctx, func(h *health) { h.bought(number, s.provider.Zone(), began, ended) })
+	defer s.provider.NotePurchase(ctx, number, began, ended)
 
 	if number.Cost > o.Quote.Cost {
 		slog.ErrorContext(ctx, "the provider charged more than the ceiling", "order", o.ID, "ceiling", o.Quote.Cost.String(), "cost", number.Cost.String())
@@ -39,32 +41,26 @@ func (s *Service) purchase(ctx context.Context, o *order) error {
 // purchaseFailed stores a purchase that was refused or went unanswered.
 func (s *Service) purchaseFailed(ctx context.Context, o *order, outcome error) error {
 	// The stop goes first, so that it is in force by the time that the customer can order again.
-	if next := stopAfter(o, outcome, s.Now()); next != nil {
-		_ = s.tryCommit(ctx, table.Put(next).Regardless())
-	}
-	if refusal := accountRefusal(outcome); refusal != nil {
-		defer s.noteRefusal(ctx, refusal, o.Quote.Cost)
-	} else {
-		defer s.noteFailure(ctx, outcome)
-	}
+	s.provider.StopAfter(ctx, o.Service, o.Country, outcome)
+	defer s.provider.NoteFailedPurchase(ctx, outcome, o.Quote.Cost)
 
 	refusal, refused := errors.AsType[*smsactivate.Refusal](outcome)
 	if !refused {
 		return s.recordDoubt(ctx, o, purchasing, fmt.Errorf("the purchase was not answered (%w)", outcome))
 	}
 	if refusal.Cause == smsactivate.TooDear {
-		s.forgetPrices(ctx, o.Country)
+		s.catalog.ForgetPrices(ctx, o.Country)
 	}
 	return s.record(ctx, o, func(o *order, now time.Time) { o.fail(failureOf(refusal), now) })
 }
 
 // purchaseLate is purchase for an order whose request died. The provider may have stopped selling since.
 func (s *Service) purchaseLate(ctx context.Context, o *order) error {
-	covering := stopsOn(o.Service, o.Country)
-	if err := s.Table.Load(ctx, &covering.all, &covering.offer); err != nil {
+	covering := provider.StopsOn(o.Service, o.Country)
+	if err := s.Table.Load(ctx, &covering.All, &covering.Offer); err != nil {
 		return err
 	}
-	stopped := covering.inForce(s.Now())
+	stopped := covering.InForce(s.Now())
 	if stopped == nil {
 		return s.purchase(ctx, o)
 	}
@@ -88,3 +84,15 @@ func failureOf(refusal *smsactivate.Refusal) failure {
 		return failure{cannotOrder, refusal.Token}
 	}
 }
+
+// rejectionFor does the same for an order that a stop keeps from being placed.
+func rejectionFor(stop *provider.Stop, now time.Time) error {
+	seconds := int(math.Ceil(stop.Until.Sub(now).Seconds()))
+	if stop.NoStock {
+		return ErrSoldOut.Because("sold_out", "no number is in stock; try another country, or again in {seconds} seconds", seconds)
+	}
+	return reject.Unavailable.Because("purchases_stopped", "numbers cannot be ordered at the moment; try again in {seconds} seconds", seconds)
+}
+
+// LiftStops lets the next purchase be sent, whatever the provider last said.
+func (s *Service) LiftStops(ctx context.Context) error { return s.provider.LiftStops(ctx) }

@@ -1,17 +1,9 @@
 package orders
 
-import "lunas/shared/orders/smsactivate"
-
-// offer is a line of the provider's price list, with readable names.
-type offer struct {
-	Service     string           `json:"s"`
-	ServiceName string           `json:"n"`
-	Cost        smsactivate.Cost `json:"c"`
-	Stock       int              `json:"k"`
-
-	Country     int    `json:"-"`
-	CountryName string `json:"-"`
-}
+import (
+	"lunas/shared/orders/catalog"
+	"lunas/shared/orders/smsactivate"
+)
 
 // quote is an offer at the merchant's terms. An order keeps it, so later changes do not touch the order.
 type quote struct {
@@ -22,7 +14,7 @@ type quote struct {
 	RupiahPerUSD int64            `json:"rupiahPerUsd"`
 }
 
-func (f offer) quote(terms Terms) quote {
+func quoteOf(f catalog.Offer, terms Terms) quote {
 	return quote{
 		Name:  f.ServiceName + " (" + f.CountryName + ")",
 		Price: rupiah(f.Cost, terms.RupiahPerUSD, terms.MarkupPercent), Cost: f.Cost, RupiahPerUSD: terms.RupiahPerUSD,

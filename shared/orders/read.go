@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"lunas/shared/orders/provider"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/table"
 )
@@ -21,21 +22,25 @@ func (s *Service) Get(ctx context.Context, by actor.Actor, id string) (OrderView
 // readers' budget allows (O5). Whatever the provider does, the order is returned.
 func (s *Service) read(ctx context.Context, by actor.Actor, id string) (order, error) {
 	var (
-		lease    = turn{Subject: id}
-		provider health
+		lease  = provider.Lease{Subject: id}
+		health provider.Health
 	)
-	o, err := s.load(ctx, by, id, &lease, &provider)
+	o, err := s.load(ctx, by, id, &lease, &health)
 	mayHaveChanged := o.State == active || (o.State == purchasing && (o.unresolved() || s.Now().After(o.DueAt)))
-	if err != nil || !mayHaveChanged || !s.takeTurn(ctx, &lease, provider, longestBackoff) {
+	if err != nil || !mayHaveChanged {
 		return o, err
+	}
+	taken := s.provider.TakeReadersLease(ctx, &lease, provider.LongestBackoff, health)
+	if !taken {
+		return o, nil
 	}
 	// The answer is stored for every other reader too, so it does not end with this one's connection.
 	ctx = context.WithoutCancel(ctx)
-	if err := s.look(ctx, &o, readerTimeout); err != nil && !errors.Is(err, errUndecided) {
-		s.backOff(ctx, &lease, err)
+	if err := s.look(ctx, &o, provider.ReaderTimeout); err != nil && !errors.Is(err, errUndecided) {
+		s.provider.BackOff(ctx, &lease, err)
 	} else if lease.Failures > 0 {
 		lease.Failures = 0
-		_ = s.tryCommit(ctx, table.Put(&lease))
+		_ = s.provider.TryCommit(ctx, table.Put(&lease))
 	}
 	return o, nil
 }

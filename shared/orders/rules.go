@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"lunas/shared/orders/provider"
 	"lunas/shared/orders/smsactivate"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/reject"
@@ -175,7 +176,7 @@ func (o *order) doubt(asked state, why error, now time.Time) {
 	if now.Before(o.searchEnd()) {
 		o.DueAt = clock.Earlier(o.DueAt, o.searchEnd())
 	}
-	o.DueAt = clock.Later(o.DueAt, now.Add(pauseAfter(why)))
+	o.DueAt = clock.Later(o.DueAt, now.Add(provider.PauseAfter(why)))
 }
 
 // resolve applies an admin's ruling. The same outcome again changes nothing.

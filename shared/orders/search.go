@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"lunas/shared/orders/provider"
 	"lunas/shared/orders/smsactivate"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/table"
@@ -17,7 +18,7 @@ const (
 	// adoptionSkew is how far the provider's clock may be from ours for a number to be adopted.
 	adoptionSkew = 10 * time.Second
 	// historySkew widens what is read of the history. Reading too much is safe: it releases less.
-	historySkew = 2 * time.Minute
+	historySkew = 2 * provider.ClockTolerance
 	// anyZone is the most by which two zones differ.
 	anyZone = 26 * time.Hour
 )
@@ -28,16 +29,16 @@ var errUndecided = errors.New("the purchase was not answered")
 // search finds out what became of an unanswered purchase (O2). It returns the
 // rule that applies what it found, or an error that says what is still unknown.
 func (s *Service) search(ctx context.Context, o order) (observation, error) {
-	var provider health
-	if err := s.Table.Load(ctx, &provider); err != nil {
+	var health provider.Health
+	if err := s.Table.Load(ctx, &health); err != nil {
 		return nil, err
 	}
 	// A purchase is known only by its time, so nothing can be concluded from times that are wrong.
-	zoneTested := provider.Zone == s.provider.Zone().String()
+	zoneTested, zoneWrong := health.TestedZone(s.provider.Zone())
 	switch {
 	case o.Misdated:
 		return nil, fmt.Errorf("%w, and when it was sent is not known, because the server's clock was wrong", errUndecided)
-	case zoneTested && provider.ZoneOff != 0:
+	case zoneWrong:
 		return nil, fmt.Errorf("%w, and the provider's times do not fit LUNAS_NUMBERS_ZONE", errUndecided)
 	}
 
@@ -68,9 +69,8 @@ func (s *Service) proveNoCharge(ctx context.Context, from, to time.Time) error {
 	if err != nil {
 		return err
 	}
-	ended := s.Now()
-	s.updateHealth(ctx, func(h *health) { h.compareClock(history.AnsweredAt, began, ended) })
-	if offBy(history.AnsweredAt, began, ended) != 0 {
+	clocksAgree := s.provider.NoteClock(ctx, history.AnsweredAt, began, s.Now())
+	if !clocksAgree {
 		return fmt.Errorf("%w, and the provider's clock has not been seen to agree with the server's", errUndecided)
 	}
 
@@ -95,7 +95,7 @@ func (s *Service) findOrphan(ctx context.Context, o order) (none smsactivate.Act
 	// purchase is then either still in flight, or has already claimed it.
 	now := s.Now()
 	flights, err := table.Query[flight](ctx, s.Table, table.Range{
-		PK: flightsPartition(o.Service, o.Country), From: table.TimeKeyEnd(now), To: table.TimeKeyEnd(now.Add(callWindow + clockTolerance)), Limit: 1,
+		PK: flightsPartition(o.Service, o.Country), From: table.TimeKeyEnd(now), To: table.TimeKeyEnd(now.Add(callWindow + provider.ClockTolerance)), Limit: 1,
 	})
 	if err != nil {
 		return none, err

@@ -8,13 +8,14 @@
 // went unanswered) and observe.go to complete.go or cancel.go. Each asks the provider
 // and applies a rule, for a request or, when none comes, for the job in jobs.go.
 //
-// What the provider says of itself goes to stop.go, which holds purchases back, and
-// to health.go and monitor.go, which tell a person.
+// Package catalog keeps the prices, and package provider what is known of the provider itself.
 package orders
 
 import (
 	"cmp"
 
+	"lunas/shared/orders/catalog"
+	"lunas/shared/orders/provider"
 	"lunas/shared/orders/smsactivate"
 	"lunas/shared/platform"
 	"lunas/shared/platform/jobs"
@@ -34,16 +35,14 @@ type Service struct {
 	platform.Platform
 
 	wallet   *wallet.Service
-	provider *smsactivate.Client
-	permits  int // in the readers' budget
+	provider *provider.Provider
+	catalog  catalog.Catalog
 }
 
 // New returns the service, whose orders are paid from the wallet's accounts.
 func New(p platform.Platform, wallets *wallet.Service, config Config) *Service {
-	return &Service{
-		Platform: p, wallet: wallets, provider: smsactivate.New(config.Config),
-		permits: int(cmp.Or(config.ReadsPerSecond, 5)) * int(askEvery.Seconds()),
-	}
+	numbers := provider.New(p, config.Config, int(cmp.Or(config.ReadsPerSecond, 5)), jobQueue)
+	return &Service{Platform: p, wallet: wallets, provider: numbers, catalog: catalog.Catalog{Provider: numbers}}
 }
 
 // Module returns the domain's functions.
@@ -51,9 +50,9 @@ func (s *Service) Module() platform.Module {
 	return platform.Module{
 		Routes: s.routes(),
 		Workers: []jobs.Worker{{Queue: jobQueue, Needs: needs.Needs{Numbers: true, OffWithoutUpstream: true}, Handlers: map[string]jobs.Handler{
-			advanceJob.Name: s.advance,
-			checkJob.Name:   s.checkProvider,
-			wakeJob.Name:    s.wake,
+			advanceJob.Name:   s.advance,
+			provider.CheckJob: s.provider.Check,
+			wakeJob.Name:      s.wake,
 		}}},
 	}
 }

@@ -67,7 +67,7 @@ func (s *Service) Adjust(ctx context.Context, by actor.Actor, accountID string, 
 		}
 		entry, err := account.adjust(request, by.KeyID, s.Now())
 		if err != nil {
-			return s.Table.RefuseIfUnchanged(ctx, &made, err)
+			return s.Table.Confirm(ctx, err, &made)
 		}
 		made.Entry = *entry
 		return s.Table.Commit(ctx, append(entry.store(books.Origin{Outlet: by.Outlet}, by.KeyID, s.Now()), table.Put(&account), table.Put(&made))...)

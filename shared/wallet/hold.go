@@ -65,7 +65,7 @@ func (a *Account) OrderHold(orderID string) Hold {
 // include both: call one of them per commit, and load both again if it is lost.
 func (a *Account) Hold(h *Hold, amount int64, reference string, now time.Time) ([]table.Write, error) {
 	if h.Exists() {
-		return nil, fmt.Errorf("hold %s has just been placed: %w", h.ID, table.ErrBusy)
+		return nil, fmt.Errorf("hold %s has just been placed: %w", h.ID, table.ErrTorn)
 	}
 	if amount < 1 || amount > MaxAmount {
 		return nil, amountOutside(1, MaxAmount, amount)
@@ -98,8 +98,7 @@ func (a *Account) end(h *Hold, as HoldStatus, captured int64, now time.Time) ([]
 	case h.Status == Captured || h.Status == Released:
 		return nil, holdEnded(h.ID, h.Status, h.Amount, h.Captured)
 	case h.Status != Held || a.Held < h.Amount:
-		// A load can see half of a commit, and the next one will see it whole.
-		return nil, fmt.Errorf("hold %s does not agree with its account: %w", h.ID, table.ErrBusy)
+		return nil, fmt.Errorf("hold %s does not agree with its account: %w", h.ID, table.ErrTorn)
 	}
 	writes := []table.Write{table.Put(a), table.Put(h)}
 	if captured > 0 {

@@ -78,7 +78,7 @@ func (s *Service) PlaceHold(ctx context.Context, by actor.Actor, request HoldReq
 		hold.ExpiresAt, hold.KeyID, hold.Outlet, hold.Cashier = now.Add(life), by.KeyID, by.Outlet, request.Cashier
 		writes, err := account.Hold(&hold, request.Amount, request.Reference, now)
 		if err != nil {
-			return s.Table.RefuseIfUnchanged(ctx, &hold, err)
+			return s.Table.Confirm(ctx, err, &hold)
 		}
 		return s.Table.Commit(ctx, append(writes, expiryJob.At(id, hold.ExpiresAt))...)
 	})

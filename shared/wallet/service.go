@@ -22,7 +22,7 @@ const jobQueue queue.Name = "wallet-jobs"
 
 // An account takes one commit at a time. Many Lambdas retrying at table.Retry's pace would throttle
 // its item, so they pause for longer, and go on for as long as their 25 s timeout allows.
-var accountRetries = table.Patience{FirstPause: 5 * time.Millisecond, LongestPause: 500 * time.Millisecond, Total: 20 * time.Second}
+var accountRetries = table.RetryPolicy{FirstPause: 5 * time.Millisecond, LongestPause: 500 * time.Millisecond, Total: 20 * time.Second}
 
 // Service is the wallet domain.
 type Service struct {

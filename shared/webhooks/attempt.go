@@ -19,7 +19,7 @@ func (s *Service) attempt(ctx context.Context, to endpoint, t ticket) (*reply, e
 	}
 	sent := *d.to(to.ID)
 	if !sent.waiting() || !sent.RetryAt.Equal(t.DueAt) {
-		return nil, nil // it has moved on since the lane was read
+		return nil, nil // it has moved on since the queue was read
 	}
 
 	began := s.Now()
@@ -72,7 +72,7 @@ func (s *Service) loadFor(ctx context.Context, d *dispatch, t ticket) error {
 	return nil
 }
 
-// update changes a ticket's delivery. The lanes of other endpoints write the
+// update changes a ticket's delivery. The queues of other endpoints write the
 // same dispatch, so it is read again whenever one of them gets there first.
 func (s *Service) update(ctx context.Context, d *dispatch, t ticket, alter func(*delivery)) error {
 	stale := false

@@ -18,7 +18,7 @@ func BenchmarkPushedRowToWebhook(b *testing.B) {
 			merchant := listen(l, J{"events": []string{"payment.paid", "order.completed"}})
 			if backlog > 0 {
 				listen(l).hang()
-				// In steps, each of which is in its lane by the time its marker arrives.
+				// In steps, each of which is in its queue by the time its marker arrives.
 				for range backlog / 500 {
 					announce(l, "order.active", 500)
 					announce(l, "order.completed", 1)

@@ -12,12 +12,12 @@ import (
 // directLease is held while an event goes to an endpoint without passing through its queue.
 type directLease struct {
 	table.Stored
-	EndpointID string    `json:"endpointId"`
-	Ends       time.Time `json:"ends"`
+	EndpointID string      `json:"endpointId"`
+	Ends       table.Lease `json:"ends"`
 }
 
 func (l *directLease) Place() table.Place {
-	return table.Place{Key: table.Key{PK: "webhook#" + l.EndpointID, SK: "direct"}, LapsesAt: l.Ends, DeleteAt: l.Ends.Add(time.Hour)}
+	return table.Place{Key: table.Key{PK: "webhook#" + l.EndpointID, SK: "direct"}, LapsesAt: l.Ends.Time, DeleteAt: l.Ends.Add(time.Hour)}
 }
 
 // deliverDirectly is the fan-out job's shortcut, for a new event that one endpoint wants, or none.
@@ -37,7 +37,7 @@ func (s *Service) deliverDirectly(ctx context.Context, job *jobs.Job) (handled b
 		return false, nil
 	}
 	to := audience[0]
-	held := &directLease{EndpointID: to.ID, Ends: now.Add(leaseTime)}
+	held := &directLease{EndpointID: to.ID, Ends: table.Lease{Time: now.Add(leaseTime)}}
 	err = s.Table.Commit(ctx, job.Claim(now), table.Put(held).IfLapsed(now))
 	if table.Lost(err) {
 		return false, nil // the endpoint is busy, or another run has the job

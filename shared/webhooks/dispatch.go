@@ -57,7 +57,7 @@ func (d *dispatch) to(endpointID string) *delivery {
 }
 
 // change alters the delivery to an endpoint, adding it if need be, and returns the
-// writes that keep its lane in step. They need no condition: commit them with the dispatch, which has one.
+// writes that keep its queue in step. They need no condition: commit them with the dispatch, which has one.
 func (d *dispatch) change(endpointID string, alter func(*delivery)) (writes []table.Write) {
 	if d.to(endpointID) == nil {
 		d.Deliveries = append(d.Deliveries, delivery{EndpointID: endpointID})

@@ -11,7 +11,7 @@ import (
 	"lunas/shared/platform/table"
 )
 
-// fanOut puts an event in the lanes of its audience, and works those that no one else is working.
+// fanOut puts an event in the queues of its audience, and works those that no one else is working.
 func (s *Service) fanOut(ctx context.Context, job jobs.Job) (time.Time, error) {
 	var d *dispatch
 	err := table.Retry(ctx, func() (err error) {

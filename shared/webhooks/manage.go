@@ -109,7 +109,7 @@ func (s *Service) Delete(ctx context.Context, by actor.Actor, id string) error {
 		}
 		all.Endpoints = slices.Delete(all.Endpoints, at, at+1)
 		return nil
-	}, resumeJob.At(id, s.Now())) // which cancels what waits in its lane
+	}, resumeJob.At(id, s.Now())) // which cancels what waits in its queue
 }
 
 // Enable lets a disabled endpoint get new events again, under the same secret.

@@ -1,7 +1,6 @@
 package webhooks
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -14,12 +13,12 @@ const (
 	startFor = 30 * time.Second
 	// lookEvery is how often a run that is waiting for replies looks for new tickets.
 	lookEvery = 100 * time.Millisecond
-	// A run that meets maxFailuresInARow leaves the rest of the lane alone for restAfterFailing.
+	// A run that meets maxFailuresInARow leaves the rest of the queue alone for restAfterFailing.
 	maxFailuresInARow = 100
 	restAfterFailing  = 30 * time.Second
 )
 
-// run is one job's work on a lane, under its lease.
+// run is one job's work on a queue, under its lease.
 type run struct {
 	*Service
 	endpointID string
@@ -57,7 +56,7 @@ func (r *run) endpointDown() bool {
 func (r *run) over() bool { return r.err != nil || r.endpointDown() || time.Now().After(r.stopAt) }
 
 // drain attempts tickets until none is due or the run is over. It returns when
-// the lane next needs work, or zero if it is empty.
+// the queue next needs work, or zero if it is empty.
 func (r *run) drain(ctx context.Context) (next time.Time, err error) {
 	for {
 		next = r.Now()
@@ -96,7 +95,9 @@ func (r *run) startDue(ctx context.Context) (next time.Time, err error) {
 	to, inUse := all.inUse(r.endpointID)
 	for _, t := range tickets {
 		if inUse && !t.due(r.Now()) {
-			next = cmp.Or(next, t.DueAt)
+			if next.IsZero() {
+				next = t.DueAt
+			}
 			continue
 		}
 		if r.inFlight[t.EventID] || len(r.inFlight) >= r.width {

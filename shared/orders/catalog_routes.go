@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"lunas/shared/orders/catalog"
+	"lunas/shared/orders/provider"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/reject"
 )
@@ -34,23 +36,23 @@ type catalogQuery struct {
 	Search  string `query:"search" maxLength:"64" doc:"Part of a service's name, or its code, in any letter case."`
 }
 
-func (q *catalogQuery) matches(f offer) bool {
+func (q *catalogQuery) matches(f catalog.Offer) bool {
 	return strings.EqualFold(f.Service, q.Search) || strings.Contains(strings.ToLower(f.ServiceName), strings.ToLower(q.Search))
 }
 
 func (s *Service) listCatalog(ctx context.Context, in *catalogQuery) (*httpapi.Reply[httpapi.Page[CatalogItem]], error) {
-	cache, began, settings := catalog{Service: s}, time.Now(), defaultSettings()
-	countries, err := cache.countries(ctx)
+	began, settings := time.Now(), defaultSettings()
+	countries, err := s.catalog.Countries(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if in.Country != "" {
-		countries = slices.DeleteFunc(countries, func(c CatalogCountry) bool { return strconv.Itoa(c.Country) != in.Country })
+		countries = slices.DeleteFunc(countries, func(c catalog.CatalogCountry) bool { return strconv.Itoa(c.Country) != in.Country })
 	}
 	// A cursor is the country and the service at which its page starts.
 	firstCountry, firstService, _ := strings.Cut(in.Cursor, ".")
 	if in.Cursor != "" {
-		start := slices.IndexFunc(countries, func(c CatalogCountry) bool { return strconv.Itoa(c.Country) == firstCountry })
+		start := slices.IndexFunc(countries, func(c catalog.CatalogCountry) bool { return strconv.Itoa(c.Country) == firstCountry })
 		if start < 0 {
 			return nil, reject.Field("cursor", "bad_cursor", "pass the nextCursor of the previous page, unchanged")
 		}
@@ -66,10 +68,10 @@ func (s *Service) listCatalog(ctx context.Context, in *catalogQuery) (*httpapi.R
 		return httpapi.OK(page), nil
 	}
 	for i, country := range countries {
-		if i == countriesPerPage || (i > 0 && time.Since(began) > readerTimeout) {
+		if i == countriesPerPage || (i > 0 && time.Since(began) > provider.ReaderTimeout) {
 			return endBefore(country.Country, "")
 		}
-		offers, err := cache.offers(ctx, country)
+		offers, err := s.catalog.Offers(ctx, country)
 		if err != nil && i > 0 {
 			return endBefore(country.Country, "")
 		} else if err != nil {
@@ -82,34 +84,14 @@ func (s *Service) listCatalog(ctx context.Context, in *catalogQuery) (*httpapi.R
 			if len(page.Items) == cmp.Or(in.Limit, 50) {
 				return endBefore(f.Country, f.Service)
 			}
-			quoted := f.quote(settings.Terms)
+			quoted := quoteOf(f, settings.Terms)
 			page.Items = append(page.Items, CatalogItem{f.Service, f.Country, quoted.Name, f.ServiceName, f.CountryName, quoted.Price, f.Stock, offers.FetchedAt})
 		}
 	}
 	return httpapi.OK(page), nil
 }
 
-func (s *Service) listCountries(ctx context.Context, _ *struct{}) (*httpapi.Reply[httpapi.Page[CatalogCountry]], error) {
-	countries, err := catalog{Service: s}.countries(ctx)
-	return httpapi.OK(httpapi.Page[CatalogCountry]{Items: countries}), err
-}
-
-// findOffer returns what the catalog has for an order.
-func (s catalog) findOffer(ctx context.Context, service string, country int) (offer, error) {
-	countries, err := s.countries(ctx)
-	if err != nil {
-		return offer{}, err
-	}
-	i := slices.IndexFunc(countries, func(c CatalogCountry) bool { return c.Country == country })
-	if i < 0 {
-		return offer{}, reject.Field("country", "unknown_country", "the catalog has no country {country}", country)
-	}
-	offers, err := s.offers(ctx, countries[i])
-	if err != nil {
-		return offer{}, err
-	}
-	if at := slices.IndexFunc(offers.Value, func(f offer) bool { return f.Service == service }); at >= 0 {
-		return offers.Value[at], nil
-	}
-	return offer{}, reject.Field("service", "unknown_service", `the catalog has no service "{service}" in {country}`, service, countries[i].Name)
+func (s *Service) listCountries(ctx context.Context, _ *struct{}) (*httpapi.Reply[httpapi.Page[catalog.CatalogCountry]], error) {
+	countries, err := s.catalog.Countries(ctx)
+	return httpapi.OK(httpapi.Page[catalog.CatalogCountry]{Items: countries}), err
 }

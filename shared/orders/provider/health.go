@@ -1,4 +1,4 @@
-package orders
+package provider
 
 import (
 	"errors"
@@ -14,12 +14,12 @@ const (
 	longestPause = 5 * time.Minute
 	// downAfter is how long the provider may give no answer before a person is told.
 	downAfter = 2 * time.Minute
-	// clockTolerance is how far the provider's clock may be from ours. historySkew covers it.
-	clockTolerance = time.Minute
+	// ClockTolerance is how far the provider's clock may be from ours.
+	ClockTolerance = time.Minute
 )
 
-// health is what is known of the provider and of the merchant's account there. It is written only when that changes.
-type health struct {
+// Health is what is known of the provider and of the merchant's account there. It is written only when that changes.
+type Health struct {
 	table.Stored
 	// Reason is the refusal that only the merchant can put right, for as long as it lasts.
 	Reason      string    `json:"reason,omitempty"`
@@ -41,21 +41,22 @@ type health struct {
 	ZoneOff time.Duration `json:"zoneOff,omitzero"`
 }
 
-func (*health) Place() table.Place { return table.Place{Key: table.Key{PK: "provider", SK: "health"}} }
+// Place implements table.Record.
+func (*Health) Place() table.Place { return table.Place{Key: table.Key{PK: "provider", SK: "health"}} }
 
 // needsChecking reports whether something is wrong that may mend without a purchase to show it.
-func (h *health) needsChecking() bool {
+func (h *Health) needsChecking() bool {
 	return !h.RefusedSince.IsZero() || !h.SilentSince.IsZero() || h.ClockOff != 0 || h.ZoneOff != 0
 }
 
-func (h *health) paused(now time.Time) bool {
+func (h *Health) paused(now time.Time) bool {
 	return now.Before(h.PausedUntil) && !clock.IsFuture(h.PausedUntil, now.Add(longestPause))
 }
 
-// pauseAfter is how long to leave the provider alone after a call that ended so: zero, unless it asked for fewer calls.
-func pauseAfter(outcome error) time.Duration {
+// PauseAfter is how long to leave the provider alone after a call that ended so: zero, unless it asked for fewer calls.
+func PauseAfter(outcome error) time.Duration {
 	if pause, asked := smsactivate.PauseAsked(outcome); asked {
-		return min(max(pause, askEvery), longestPause)
+		return min(max(pause, AskEvery), longestPause)
 	}
 	return 0
 }
@@ -84,7 +85,7 @@ func advice(refusal *smsactivate.Refusal) string {
 }
 
 // refuse records a refusal of the account, and reports whether to announce it: when it is new, and then hourly.
-func (h *health) refuse(refusal *smsactivate.Refusal, now time.Time) (announce bool) {
+func (h *Health) refuse(refusal *smsactivate.Refusal, now time.Time) (announce bool) {
 	if h.RefusedSince.IsZero() {
 		h.RefusedSince = now
 	}
@@ -95,22 +96,28 @@ func (h *health) refuse(refusal *smsactivate.Refusal, now time.Time) (announce b
 	return true
 }
 
-func (h *health) accountWorks() { h.Reason, h.RefusedSince, h.Needs = "", time.Time{}, 0 }
+func (h *Health) accountWorks() { h.Reason, h.RefusedSince, h.Needs = "", time.Time{}, 0 }
 
-func (h *health) answered() { h.SilentSince, h.Down = time.Time{}, false }
+func (h *Health) answered() { h.SilentSince, h.Down = time.Time{}, false }
 
-func (h *health) silent(now time.Time) {
+func (h *Health) silent(now time.Time) {
 	if h.SilentSince.IsZero() || clock.IsFuture(h.SilentSince, now) {
 		h.SilentSince = now
 	}
 }
 
+// TestedZone reports whether a purchase has tested the setting, and whether that showed it to be wrong.
+func (h *Health) TestedZone(setting smsactivate.Zone) (tested, wrong bool) {
+	tested = h.Zone == setting.String()
+	return tested, tested && h.ZoneOff != 0
+}
+
 // offBy is how far the provider's time for a call lies outside the call, or zero if that is within the tolerance.
 func offBy(theirs, began, ended time.Time) time.Duration {
 	switch {
-	case theirs.Before(began.Add(-clockTolerance)):
+	case theirs.Before(began.Add(-ClockTolerance)):
 		return theirs.Sub(began).Round(time.Minute)
-	case theirs.After(ended.Add(clockTolerance)):
+	case theirs.After(ended.Add(ClockTolerance)):
 		return theirs.Sub(ended).Round(time.Minute)
 	default:
 		return 0
@@ -118,14 +125,14 @@ func offBy(theirs, began, ended time.Time) time.Duration {
 }
 
 // compareClock takes the time at which the provider says that it answered a call.
-func (h *health) compareClock(answeredAt, began, ended time.Time) {
+func (h *Health) compareClock(answeredAt, began, ended time.Time) {
 	if !answeredAt.IsZero() {
 		h.ClockOff = offBy(answeredAt, began, ended)
 	}
 }
 
 // bought takes all that a purchase shows: the account works, and how the provider tells the time.
-func (h *health) bought(number smsactivate.Purchase, zone smsactivate.Zone, began, ended time.Time) {
+func (h *Health) bought(number smsactivate.Purchase, zone smsactivate.Zone, began, ended time.Time) {
 	h.accountWorks()
 	h.answered()
 	h.compareClock(number.AnsweredAt, began, ended)

@@ -1,15 +1,13 @@
-package orders
+package provider
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"time"
 
 	"lunas/shared/orders/smsactivate"
 	"lunas/shared/platform/clock"
-	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
 
@@ -24,8 +22,8 @@ const (
 	allOffers      = "all"
 )
 
-// stop keeps purchases from being sent while the provider would only refuse them (O6).
-type stop struct {
+// Stop keeps purchases from being sent while the provider would only refuse them (O6).
+type Stop struct {
 	table.Stored
 	Covers  string    `json:"covers"` // allOffers, or one service and country
 	Token   string    `json:"token"`  // the provider's refusal
@@ -34,20 +32,28 @@ type stop struct {
 	Until   time.Time `json:"until"`
 }
 
-func (s *stop) Place() table.Place {
+// Place implements table.Record.
+func (s *Stop) Place() table.Place {
 	return table.Place{Key: table.Key{PK: stopsPartition, SK: s.Covers}, DeleteAt: s.Until.Add(time.Hour)}
 }
 
 func offerName(service string, country int) string { return fmt.Sprint(service, "#", country) }
 
-func (s *stop) inForce(now time.Time) bool {
+func (s *Stop) inForce(now time.Time) bool {
 	return now.Before(s.Until) && !clock.IsFuture(s.From, now)
 }
 
-// stopAfter returns the stop that the outcome of an order's purchase calls for, or nil.
-func stopAfter(o *order, outcome error, now time.Time) *stop {
-	next := &stop{Covers: allOffers, Token: "RATE_LIMIT", From: now}
-	if pause := pauseAfter(outcome); pause > 0 {
+// StopAfter stores the stop that a purchase's outcome calls for, if any.
+func (p *Provider) StopAfter(ctx context.Context, service string, country int, outcome error) {
+	if next := stopAfter(service, country, outcome, p.Now()); next != nil {
+		_ = p.TryCommit(ctx, table.Put(next).Regardless())
+	}
+}
+
+// stopAfter returns the stop that the outcome of a purchase calls for, or nil.
+func stopAfter(service string, country int, outcome error, now time.Time) *Stop {
+	next := &Stop{Covers: allOffers, Token: "RATE_LIMIT", From: now}
+	if pause := PauseAfter(outcome); pause > 0 {
 		next.Until = now.Add(pause)
 		return next
 	}
@@ -57,7 +63,7 @@ func stopAfter(o *order, outcome error, now time.Time) *stop {
 	}
 	// Too little money for one number may be enough for a cheaper one.
 	if refusal.OneOffer || (refusal.Cause != smsactivate.Denied && refusal.Cause != smsactivate.Busy) {
-		next.Covers = offerName(o.Service, o.Country)
+		next.Covers = offerName(service, country)
 	}
 	next.Token, next.NoStock, next.Until = refusal.Token, refusal.Cause == smsactivate.SoldOut, now.Add(stopLength(refusal, now))
 	return next
@@ -76,26 +82,17 @@ func stopLength(refusal *smsactivate.Refusal, now time.Time) time.Duration {
 	}
 }
 
-// rejection tells the customer what they can act on, and nothing of the merchant's account.
-func (s *stop) rejection(now time.Time) error {
-	seconds := int(math.Ceil(s.Until.Sub(now).Seconds()))
-	if s.NoStock {
-		return ErrSoldOut.Because("sold_out", "no number is in stock; try another country, or again in {seconds} seconds", seconds)
-	}
-	return reject.Unavailable.Because("purchases_stopped", "numbers cannot be ordered at the moment; try again in {seconds} seconds", seconds)
+// Stops are the two that could cover one offer.
+type Stops struct{ All, Offer Stop }
+
+// StopsOn is ready for table.Load.
+func StopsOn(service string, country int) Stops {
+	return Stops{Stop{Covers: allOffers}, Stop{Covers: offerName(service, country)}}
 }
 
-// stops are the two that could cover one offer.
-type stops struct{ all, offer stop }
-
-// stopsOn is ready for table.Load.
-func stopsOn(service string, country int) stops {
-	return stops{stop{Covers: allOffers}, stop{Covers: offerName(service, country)}}
-}
-
-// inForce returns the one that stops a purchase now, or nil.
-func (s *stops) inForce(now time.Time) *stop {
-	for _, one := range []*stop{&s.all, &s.offer} {
+// InForce returns the one that stops a purchase now, or nil.
+func (s *Stops) InForce(now time.Time) *Stop {
+	for _, one := range []*Stop{&s.All, &s.Offer} {
 		if one.inForce(now) {
 			return one
 		}
@@ -104,12 +101,12 @@ func (s *stops) inForce(now time.Time) *stop {
 }
 
 // LiftStops lets the next purchase be sent, whatever the provider last said. The sandbox calls it when it mends the provider.
-func (s *Service) LiftStops(ctx context.Context) error {
-	for lifted, err := range table.All[stop](ctx, s.Table, table.Range{PK: stopsPartition, Limit: 100}) {
+func (p *Provider) LiftStops(ctx context.Context) error {
+	for lifted, err := range table.All[Stop](ctx, p.Table, table.Range{PK: stopsPartition, Limit: 100}) {
 		if err != nil {
 			return err
 		}
-		if err := s.Table.Commit(ctx, table.Delete(&lifted).Regardless()); err != nil {
+		if err := p.Table.Commit(ctx, table.Delete(&lifted).Regardless()); err != nil {
 			return err
 		}
 	}

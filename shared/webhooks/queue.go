@@ -14,11 +14,11 @@ import (
 // leaseTime outlasts any run.
 const leaseTime = jobs.MaxRunTime + 10*time.Second
 
-// resumeJob works an endpoint's lane when no new event does: for retries, and after a run has died.
+// resumeJob works an endpoint's queue when no new event does: for retries, and after a run has died.
 var resumeJob = jobs.Kind{Name: "resume-deliveries", Queue: outbox.FanOut.Queue}
 
-// ticket is a waiting delivery's place in its endpoint's lane. It is an item
-// and not an index entry, because a lane must be read consistently.
+// ticket is a waiting delivery's place in its endpoint's queue. It is an item
+// and not an index entry, because a queue must be read consistently.
 type ticket struct {
 	table.Stored
 	EndpointID string `json:"endpointId"`
@@ -28,7 +28,7 @@ type ticket struct {
 }
 
 func (t *ticket) Place() table.Place {
-	return table.Place{Key: table.Key{PK: lanePartition(t.EndpointID), SK: table.TimeKey(t.DueAt) + "#" + t.EventID}}
+	return table.Place{Key: table.Key{PK: queuePartition(t.EndpointID), SK: table.TimeKey(t.DueAt) + "#" + t.EventID}}
 }
 
 // due is also true of a time further off than any pause, which a clock that ran ahead has written.
@@ -36,18 +36,18 @@ func (t *ticket) due(now time.Time) bool {
 	return !t.DueAt.After(now) || clock.IsFuture(t.DueAt, now.Add(longestPause))
 }
 
-func lanePartition(endpointID string) string { return "lane#" + endpointID }
+func queuePartition(endpointID string) string { return "lane#" + endpointID }
 
-// front returns the first tickets of a lane.
+// front returns the first tickets of a queue.
 func (s *Service) front(ctx context.Context, endpointID string, count int) ([]ticket, error) {
-	return table.Query[ticket](ctx, s.Table, table.Range{PK: lanePartition(endpointID), Limit: count})
+	return table.Query[ticket](ctx, s.Table, table.Range{PK: queuePartition(endpointID), Limit: count})
 }
 
-// lease is held by the run that is working a lane.
+// lease is held by the run that is working a queue.
 type lease struct {
 	table.Stored
-	EndpointID string    `json:"endpointId"`
-	Ends       time.Time `json:"ends"`
+	EndpointID string      `json:"endpointId"`
+	Ends       table.Lease `json:"ends"`
 }
 
 func (l *lease) Place() table.Place {
@@ -67,11 +67,11 @@ func (s *Service) resume(ctx context.Context, job jobs.Job) (time.Time, error) {
 	if _, inUse := all.inUse(job.Subject); inUse && !first[0].due(s.Now()) {
 		return first[0].DueAt, nil
 	}
-	// The time counts only if another run has the lane: taking the lease replaces this job.
+	// The time counts only if another run has the queue: taking the lease replaces this job.
 	return s.Now().Add(leaseTime), s.work(ctx, job.Subject)
 }
 
-// work attempts what is due in an endpoint's lane, unless another run is doing so.
+// work attempts what is due in an endpoint's queue, unless another run is doing so.
 func (s *Service) work(ctx context.Context, endpointID string) error {
 	r := newRun(s, endpointID)
 	for {
@@ -80,7 +80,8 @@ func (s *Service) work(ctx context.Context, endpointID string) error {
 			return err
 		}
 		next, err := r.drain(ctx)
-		if err = errors.Join(err, s.release(ctx, held, next)); err != nil || r.over() {
+		err = errors.Join(err, s.release(ctx, held, next))
+		if err != nil || r.over() {
 			return err
 		}
 		// Whoever added a ticket and found the lease taken has left it to this run, so look once more.
@@ -96,12 +97,15 @@ func (s *Service) takeLease(ctx context.Context, endpointID string) (held *lease
 	err = table.Retry(ctx, func() error {
 		// It is read first, so that the events of a busy endpoint do not all write one item.
 		l := lease{EndpointID: endpointID}
-		if err := s.Table.Load(ctx, &l); err != nil || l.Ends.After(s.Now()) {
+		if err := s.Table.Load(ctx, &l); err != nil {
 			return err
 		}
-		l.Ends = s.Now().Add(leaseTime)
+		taken := l.Ends.Take(s.Now(), leaseTime)
+		if !taken {
+			return nil
+		}
 		// The job is left behind even by a run that ends well, so no ticket depends on the run surviving.
-		err := s.Table.Commit(ctx, table.Put(&l), resumeJob.Backstop(endpointID, l.Ends, nil))
+		err := s.Table.Commit(ctx, table.Put(&l), resumeJob.Backstop(endpointID, l.Ends.Time, nil))
 		if err == nil {
 			held = &l
 		}
@@ -110,10 +114,10 @@ func (s *Service) takeLease(ctx context.Context, endpointID string) (held *lease
 	return held, err
 }
 
-// release frees the lane, and brings its job forward if it needs work sooner. next is zero if it needs none.
+// release frees the queue, and brings its job forward if it needs work sooner. next is zero if it needs none.
 func (s *Service) release(ctx context.Context, held *lease, next time.Time) error {
 	writes := []table.Write{table.Delete(held)}
-	if !next.IsZero() && next.Before(held.Ends) {
+	if !next.IsZero() && next.Before(held.Ends.Time) {
 		writes = append(writes, resumeJob.At(held.EndpointID, next))
 	}
 	err := s.Table.Commit(ctx, writes...)
