@@ -50,8 +50,11 @@ func jobWrites(was, o *order, now time.Time) (writes []table.Write) {
 func (s *Service) wake(ctx context.Context, job jobs.Job) (time.Time, error) {
 	return jobs.Done, table.Retry(ctx, func() error {
 		o := order{ID: job.Subject}
-		if err := s.Table.Load(ctx, &o); err != nil || o.DueAt.IsZero() {
+		if err := s.Table.Load(ctx, &o); err != nil {
 			return err
+		}
+		if !o.DueAt.After(s.Now()) {
+			return nil // its job may be running, and replacing that would start a second run
 		}
 		return s.Table.Commit(ctx, table.Check(&o), advanceJob.At(o.ID, o.DueAt))
 	})
