@@ -40,6 +40,13 @@ Parameters:
     Type: String
     Default: ""
     Description: The zone of the AS/400's clock. Asia/Jakarta by default.
+  As400Ca:
+    Type: String
+    Default: ""
+    MaxLength: 2600 # all of a function's variables share 4 KB
+    AllowedPattern: "|[\\s\\S]*-----BEGIN CERTIFICATE-----[\\s\\S]+-----END CERTIFICATE-----\\s*"
+    ConstraintDescription: must be a certificate in PEM, of at most 2,600 characters
+    Description: The certificate of the AS/400's private certificate authority, in PEM. It needs no line breaks.
   NumbersUrl:
     Type: String
     Default: ""
@@ -116,6 +123,7 @@ Globals:
         LUNAS_AS400_URL: !Ref As400Url
         LUNAS_AS400_USER: !Ref As400User
         LUNAS_AS400_ZONE: !Ref As400Zone
+        LUNAS_AS400_CA: !Ref As400Ca
         LUNAS_NUMBERS_URL: !Ref NumbersUrl
         LUNAS_NUMBERS_ZONE: !Ref NumbersZone
         # Empty on AWS. They are named so that sam-local.json may set them.
@@ -771,6 +779,16 @@ Resources:
       VisibilityTimeout: 180
       RedrivePolicy: {deadLetterTargetArn: !GetAtt FifoDeadLetters.Arn, maxReceiveCount: 5}
 
+  AcceptDiscrepancy:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/accept-discrepancy
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/reconciliation/accept"}}
+
   ArchiveScope:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1402,6 +1420,16 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/payouts"}}
 
+  ListReversals:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/list-reversals
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/reversals"}}
+
   ListScopes:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1588,6 +1616,20 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/transactions/{id}/resolve"}}
+
+  ReturnCp:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/return-cp
+      Role: !GetAtt RoleToWriteAndTokensAndAs400.Arn
+      Timeout: 25
+      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/return-cp"}}
 
   ReversePayout:
     Type: AWS::Serverless::Function

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/table"
-	"lunas/shared/points"
+	"lunas/shared/points/deductions"
 	"lunas/shared/sandbox/hostsim"
 	"lunas/shared/sandbox/sandboxtest"
 )
@@ -68,9 +68,9 @@ func BenchmarkTill(b *testing.B) {
 }
 
 func BenchmarkComparingADayOf100000(b *testing.B) {
-	const deductions, lost, perCommit = 100_000, 50, 80
+	const count, lost, perCommit = 100_000, 50, 80
 	s := benchStore(b, 10)
-	refs := make([]string, deductions)
+	refs := make([]string, count)
 	for i := range refs {
 		refs[i] = fmt.Sprint("REF-SUB-", i)
 	}
@@ -81,8 +81,8 @@ func BenchmarkComparingADayOf100000(b *testing.B) {
 			movements []hostsim.Movement
 		)
 		for _, ref := range batch {
-			rows = append(rows, points.DeductedRow(ref, member, 29, s.Now()))
-			movements = append(movements, hostsim.Movement{Type: "DEDUCT", Ref: points.HostRef(ref), MemberID: member, Hundredths: -29})
+			rows = append(rows, table.Put(olderDeduction(b, ref, member, 29, s.Now(), "")))
+			movements = append(movements, hostsim.Movement{Type: "DEDUCT", Ref: deductions.HostRef(ref), MemberID: member, Hundredths: -29})
 		}
 		if err := s.App.Table.Commit(b.Context(), rows...); err != nil {
 			b.Fatal(err)
@@ -98,7 +98,7 @@ func BenchmarkComparingADayOf100000(b *testing.B) {
 
 	runtime.GC()
 	peak, began := watchHeap(), time.Now()
-	calls := s.CallsDuring(func() { s.compare("").Has(J{"matched": deductions - lost, "total": lost}) })
+	calls := s.CallsDuring(func() { s.compare("").Has(J{"matched": count - lost, "total": lost}) })
 	b.ReportMetric(time.Since(began).Seconds(), "s")
 	b.ReportMetric(float64(peak())/(1<<20), "peak-heap-MB") // the simulated host's included
 	b.ReportMetric(float64(calls.Table), "table-calls")

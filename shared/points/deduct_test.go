@@ -10,7 +10,7 @@ import (
 	"lunas/shared/sandbox/sandboxtest"
 )
 
-func TestADeductionTakesTwoTableCallsAndARepeatOne(t *testing.T) {
+func TestADeductionTakesTwoTableCallsAndSoDoesARepeat(t *testing.T) {
 	s := open(t)
 	s.RunSchedule()
 	s.wantCalls(2, 1, func() {
@@ -18,14 +18,15 @@ func TestADeductionTakesTwoTableCallsAndARepeatOne(t *testing.T) {
 			t.Fatalf("got %s, %v", got.Body, got.Header)
 		}
 	})
-	s.wantCalls(1, 0, func() {
+	s.Advance(time.Millisecond)
+	s.wantCalls(2, 0, func() {
 		if got := s.deduct("REF-SUB-7K2M91", 15).Want(200).Has(J{"balance": 113.5}); got.Header.Get("Idempotent-Replayed") != "true" {
 			t.Fatalf("got %v", got.Header)
 		}
 	})
 	s.wantOnHost("113.5")
 	s.row("REF-SUB-7K2M91").Has(J{"memberId": lia, "cp": 15, "invoiceNo": "SUB/2609/0042", "outlet": "SUB", "status": "deducted", "balance": 113.5}).Int("responseMs")
-	s.Get("/api/as400/calls?operation=deduct").Has(J{"items.#": 1, "items.0.who": "till 1", "items.0.ref": "REF-SUB-7K2M91", "items.0.outcome": "done"})
+	s.Get("/api/as400/calls?operation=deduct").Has(J{"items.#": 2, "items.1.who": "till 1", "items.1.ref": "REF-SUB-7K2M91", "items.1.outcome": "done", "items.0.outcome": "repeat"})
 	s.Get("/api/as400/locks").Has(J{"items.#": 0})
 	s.wantEvents("points.deducted", 1)
 }
@@ -63,8 +64,8 @@ func TestTheSecondCashierIsToldAtOnceAndSucceedsLater(t *testing.T) {
 	s.setMember("SH-7", 10)
 	finish := s.stall("deduct", before, func() Response { return s.deduct("first", 10) })
 
-	s.wantCalls(1, 0, func() { s.deduct("second", 5).WantError(423, "LOCKED") })
-	s.wantCalls(1, 0, func() { s.deduct("first", 10).WantError(423, "LOCKED") })
+	s.wantCalls(2, 0, func() { s.deduct("second", 5).WantError(423, "LOCKED") })
+	s.wantCalls(2, 0, func() { s.deduct("first", 10).WantError(423, "LOCKED") })
 	s.deductFrom("SH-7", "another member", 1).Want(200)
 	s.Get("/api/as400/locks").Has(J{"items.#": 1, "items.0.memberId": lia, "items.0.ref": "first", "items.0.expiresAt": "2026-03-13T03:00:08Z"})
 	s.row("first").Has(J{"status": "running"})

@@ -3,20 +3,21 @@ package points_test
 import (
 	"bytes"
 	"encoding/csv"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/table"
-	"lunas/shared/points"
 	"lunas/shared/points/cp"
+	"lunas/shared/points/deductions"
 )
 
-func TestTheLedgerIsListedExportedAndAddedUpAlike(t *testing.T) {
+func TestTheLedgerIsListedAndExportedAlike(t *testing.T) {
 	s := open(t)
 	s.setMember("SH-7", 50)
 	jakarta := s
@@ -46,16 +47,132 @@ func TestTheLedgerIsListedExportedAndAddedUpAlike(t *testing.T) {
 		exported += net
 	}
 
-	first, last, _ := httpapi.Days{From: friday, To: saturday}.Span()
-	totals, err := s.App.Points.DayTotals(t.Context(), first, last)
-	want := []points.OutletTotal{
-		{Date: friday, Outlet: "JKT", CP: 3_00, Count: 1}, {Date: friday, Outlet: "SUB", CP: 30, Count: 2}, {Date: saturday, Outlet: "SUB", CP: 5_00, Count: 1},
+	if exported != 3_30 {
+		t.Errorf("the export's netCp adds up to %s", exported)
 	}
-	if err != nil || !slices.Equal(totals, want) || exported != want[0].CP+want[1].CP {
-		t.Errorf("got %v, %v and an export of %s", totals, err, exported)
+}
+
+func TestAVoidOrAReturnCountsOnItsOwnDay(t *testing.T) {
+	s := open(t)
+	s.deduct("kept", 10).Want(200)
+	s.deduct("voided", 7).Want(200)
+	fridays := func() string { return s.report(friday).Text("items.0.points") }
+	before := fridays()
+	s.Advance(24 * time.Hour)
+	s.deduct("new", 1).Want(200)
+	s.till.Post("/api/as400/return-cp", J{"memberId": lia, "ref": "kept", "returnRef": "back", "cp": 2.5, "reason": "torn", "cashier": "Sari"}).Want(200)
+	s.Advance(time.Second)
+	s.Post("/api/as400/void-cp", J{"memberId": lia, "ref": "voided", "reason": "=rung twice"}).Want(200)
+
+	s.report(friday).Has(J{"items.0.points.0.cp": 17, "items.0.points.0.count": 2})
+	if after := fridays(); after != before {
+		t.Errorf("Friday was %s, and is now %s", before, after)
 	}
-	if totals, err = s.App.Points.DayTotals(t.Context(), time.Time{}, time.Time{}); err != nil || !slices.Equal(totals, want) {
-		t.Errorf("with both ends open: got %v, %v", totals, err)
+	s.report(saturday).Has(J{"items.0.points.#": 1, "items.0.points.0.outlet": "SUB", "items.0.points.0.cp": -8.5})
+	s.Get("/api/as400/reversals?to=" + friday).Has(J{"items.#": 0})
+	s.Get("/api/as400/reversals?from=" + saturday).Has(J{
+		"items.#": 2, "items.0.kind": "void", "items.0.cp": 7, "items.0.outlet": "SUB", "items.0.reason": "=rung twice",
+		"items.1.kind": "return", "items.1.returnRef": "back", "items.1.cp": 2.5, "items.1.by": "till 1", "items.1.cashier": "Sari", "items.1.reason": "torn",
+	})
+	if export := s.Get("/api/as400/reversals?format=csv").Want(200).Body; !strings.Contains(string(export), "'=rung twice") {
+		t.Errorf("got %s", export)
+	}
+	if row := s.row("voided").Has(J{"deductedCp": 7, "netCp": 0, "voidReason": "=rung twice"}); row.Text("voidedBy") == "" || row.Text("voidedBy") == "till 1" {
+		t.Errorf("the admin's void reads as %s", row.Body)
+	}
+}
+
+func (s store) report(date string) Response {
+	s.Tick()
+	return s.Get("/api/reports/daily?from=" + date + "&to=" + date).Want(200)
+}
+
+func TestADeductionKeepsItsKeyAndItsFirstCashier(t *testing.T) {
+	s := open(t)
+	for _, cashier := range []string{"Sari", "Dewi"} {
+		s.till.Post("/api/as400/deduct-cp", J{"memberId": lia, "cp": 1, "ref": "receipt", "invoiceNo": "1", "cashier": cashier}).Want(200)
+	}
+	keyID := s.Get("/api/as400/calls?operation=deduct").Text("items.0.keyId")
+	s.row("receipt").Has(J{"by": "till 1", "keyId": keyID, "outlet": "SUB", "cashier": "Sari"})
+}
+
+// olderDeduction is a finished deduction as 0.1.0 stored it, with any more fields.
+func olderDeduction(t testing.TB, ref, memberID string, points cp.Amount, at time.Time, more string) *deductions.Deduction {
+	var d deductions.Deduction
+	stored := fmt.Sprintf(`{"id": %q, "ref": %q, "memberId": %q, "cp": %s, "invoiceNo": "SUB/2609/0042", "outlet": "SUB", "at": %[5]q,
+		"deduct": {"id": "a", "startedAt": %[5]q, "state": "done", "balance": 113.5, "responseMs": 40}%s}`,
+		deductions.HostRef(ref)[1:], ref, memberID, points, at.Format(time.RFC3339Nano), more)
+	if err := json.Unmarshal([]byte(stored), &d); err != nil {
+		t.Fatal(err)
+	}
+	return &d
+}
+
+func TestVoidsFromBeforeTheBooksAreListedOnceOnTheirOwnDay(t *testing.T) {
+	s := open(t)
+	const voided, older = `, "voidedAt": "2026-03-14T03:00:00Z", "reverse": {"id": "b", "startedAt": "2026-03-14T03:00:00Z", "state": "done"}`, 60
+	for i := range older {
+		if err := s.App.Table.Commit(t.Context(), table.Put(olderDeduction(t, fmt.Sprint(i), lia, 1_00, s.Now(), voided))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var commits []int
+	for pass := range 2 {
+		commits = append(commits, 0)
+		s.tamper.OnCommit(func(_ []table.Change, apply func() error) error { commits[pass]++; return apply() })
+		for cursor, more := "", true; more; more = cursor != "" {
+			var err error
+			cursor, err = deductions.Subledger.Backfill(t.Context(), s.App.Table, cursor, s.Now())
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	s.tamper.OnCommit(nil)
+	if !slices.Equal(commits, []int{3, 0}) {
+		t.Errorf("the two passes made %v commits", commits)
+	}
+	s.Get("/api/as400/reversals?limit=200&from=" + saturday).Has(J{"items.#": older, "items.0.cp": 1})
+}
+
+func TestEveryScanAndDeductionIsARowOfTheCallLog(t *testing.T) {
+	s := open(t)
+	stale := s.token(lia)
+	s.deduct("paid", 1).Want(200)
+	s.void("paid").Want(200)
+	s.deduct("kept", 1).Want(200)
+	s.Advance(31 * time.Second)
+	finish := s.stall("deduct", before, func() Response { return s.deduct("running", 1) })
+	defer finish()
+	scan := func(token string) Response {
+		return s.till.Get("/api/as400/member-info?token=" + url.QueryEscape(token))
+	}
+
+	tests := []struct {
+		name       string
+		request    func() Response
+		tableCalls int64
+		want       J
+		detail     string
+	}{
+		{"an expired scan", func() Response { return scan(stale) }, 1, J{"operation": "member", "outcome": "rejected", "memberId": lia}, "TOKEN_EXPIRED"},
+		{"a forged scan", func() Response { return scan("SH|SH-1|1|AAAAAA") }, 1, J{"operation": "member", "outcome": "rejected", "memberId": nil}, "TOKEN_INVALID"},
+		{"a second cashier", func() Response { return s.deduct("second", 1) }, 2, J{"operation": "deduct", "outcome": "rejected", "ref": "second"}, "LOCKED"},
+		{"a repeat", func() Response { return s.deduct("kept", 1) }, 2, J{"operation": "deduct", "outcome": "repeat", "ref": "kept"}, ""},
+		{"a void's repeat", func() Response { return s.void("paid") }, 2, J{"operation": "reverse", "outcome": "repeat", "ref": "paid"}, ""},
+		{"a locked return", func() Response { return s.giveBack("kept", "back", 1) }, 3, J{"operation": "reverse", "outcome": "rejected", "returnRef": "back"}, "LOCKED"},
+	}
+	s.row("kept") // so that the key has been read
+	for _, tt := range tests {
+		s.Advance(time.Millisecond)
+		s.wantCalls(tt.tableCalls, 0, func() { tt.request() })
+		want := J{"items.0.who": "till 1", "items.0.outlet": "SUB"}
+		for field, value := range tt.want {
+			want["items.0."+field] = value
+		}
+		if got := s.Get("/api/as400/calls?limit=1").Has(want); !strings.Contains(string(got.Body), tt.detail) {
+			t.Errorf("%s: got %s", tt.name, got.Body)
+		}
 	}
 }
 

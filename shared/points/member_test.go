@@ -85,20 +85,20 @@ func TestEachRoleReachesOnlyItsRoutes(t *testing.T) {
 	s.till.Get("/api/as400/ledger").Want(403)
 	server.Post("/api/as400/member-token", J{"memberId": lia}).Want(200)
 	viewer.Get("/api/as400/ledger").Want(200)
-	for _, act := range []string{"deduct-cp", "void-cp", "reconciliation", "sign-in"} {
+	for _, act := range []string{"deduct-cp", "void-cp", "return-cp", "reconciliation", "reconciliation/accept", "sign-in"} {
 		server.Post("/api/as400/"+act, J{}).Want(403)
 		viewer.Post("/api/as400/"+act, J{}).Want(403)
 	}
 }
 
-func TestWithoutAHostPointsAreUnavailableAndNothingIsScheduled(t *testing.T) {
+func TestWithoutAHostPointsAreUnavailableAndNothingIsCalled(t *testing.T) {
 	l := sandboxtest.Start(t, sandboxtest.Options{Config: func(c *app.Config) { c.AS400.URL = "" }})
 	reply := l.Post("/api/as400/deduct-cp", J{"memberId": lia, "cp": 1, "ref": "a", "invoiceNo": "1"}).WantError(503, "UNAVAILABLE")
 	if !strings.Contains(reply.Text("message"), "not configured") {
 		t.Errorf("got %s", reply.Body)
 	}
 	l.Get("/api/as400/ledger").WantError(503, "UNAVAILABLE")
-	if scheduled := l.App.Points.Module().EveryMinute; len(scheduled) > 0 || l.CallsDuring(l.Tick).AS400 > 0 {
+	if l.CallsDuring(l.Tick).AS400 > 0 {
 		t.Error("the schedule has work for a host that is not there")
 	}
 }

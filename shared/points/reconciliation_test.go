@@ -12,7 +12,7 @@ import (
 	"lunas/shared/app/local"
 	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/table"
-	"lunas/shared/points"
+	"lunas/shared/points/deductions"
 	"lunas/shared/sandbox/hostsim"
 	"lunas/shared/sandbox/sandboxtest"
 )
@@ -53,7 +53,7 @@ func TestEachKindOfDifferenceIsFoundAndAnnouncedOnce(t *testing.T) {
 
 	s.Delete("/sandbox/journal/" + url.PathEscape("SUB/lost")).Want(204)
 	s.Delete("/sandbox/journal/altered").Want(204)
-	s.onHost(deducted(points.HostRef("altered"), 20), deducted(points.HostRef("twice"), 200), deducted("DSTRANGER", 700), deducted(points.HostRef("refused"), 100))
+	s.onHost(deducted(deductions.HostRef("altered"), 20), deducted(deductions.HostRef("twice"), 200), deducted("DSTRANGER", 700), deducted(deductions.HostRef("refused"), 100))
 	s.line.once("deduct", loseCall)
 	s.deduct("in doubt", 9).Want(504)
 	for range 2 {
@@ -119,10 +119,10 @@ func TestMidnightIsNoAlarm(t *testing.T) {
 	wantDifferences(t, s.compare(saturday).Has(J{"matched": 0}))
 
 	// What goes wrong with an earlier day's receipt shows on the day that it happens.
-	if err := s.Sandbox.Host.Lose(t.Context(), "R"+points.HostRef("voided next day")[1:]); err != nil {
+	if err := s.Sandbox.Host.Lose(t.Context(), "R"+deductions.HostRef("voided next day")[1:]); err != nil {
 		t.Fatal(err)
 	}
-	s.onHost(deducted(points.HostRef("voided next day"), 300))
+	s.onHost(deducted(deductions.HostRef("voided next day"), 300))
 	wantDifferences(t, s.compare(saturday), "missing_upstream voided next day -3 <nil>", "repeated voided next day 3 6")
 }
 
@@ -234,7 +234,7 @@ func TestNoneOfManyReplayedDeductionsPassesAsAgreed(t *testing.T) {
 	}
 	s.Advance(24 * time.Hour)
 	for i := range replayed {
-		s.onHost(deducted(points.HostRef(fmt.Sprint(i)), 1))
+		s.onHost(deducted(deductions.HostRef(fmt.Sprint(i)), 1))
 	}
 	s.compare(saturday).Has(J{"total": replayed})
 }

@@ -7,7 +7,9 @@ import (
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/needs"
-	"lunas/shared/points/as400"
+	"lunas/shared/platform/reject"
+	"lunas/shared/points/deductions"
+	"lunas/shared/points/members"
 )
 
 func (s *Service) routes() []httpapi.Route {
@@ -17,6 +19,7 @@ func (s *Service) routes() []httpapi.Route {
 		tills   = []actor.Role{actor.POS}
 		readers = []actor.Role{actor.Server, actor.Viewer}
 	)
+	unreached := deductions.OutcomeUnknown("Lunas could not reach its records")
 	return []httpapi.Route{
 		route(s, httpapi.Operation{
 			Name: "create-member-token", Method: http.MethodPost, Path: "/member-token", Allow: server,
@@ -25,43 +28,63 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.issueToken),
 		route(s, httpapi.Operation{
 			Name: "get-member-info", Method: http.MethodGet, Path: "/member-info", Allow: tills,
-			Summary: "Exchange a scanned token for the member's profile and balance", Refusals: []int{404},
-			Needs: needs.Needs{Table: needs.Write, AS400: true},
+			Summary: "Exchange a scanned token for the member's profile and balance",
+			Rejects: httpapi.Rejects{reject.NotFound: 404, members.ErrTokenInvalid: 422, members.ErrTokenExpired: 422},
+			Needs:   needs.Needs{Table: needs.Write, AS400: true},
 		}, s.memberInfo),
 		route(s, httpapi.Operation{
 			Name: "deduct-cp", Method: http.MethodPost, Path: "/deduct-cp", Allow: tills,
-			Summary: "Take points off a receipt, once", Refusals: []int{404, 409, 423, 504},
+			Summary: "Take points off a receipt, once",
+			Rejects: httpapi.Rejects{
+				reject.NotFound: 404, deductions.ErrInsufficient: 409, deductions.ErrVoided: 409,
+				deductions.ErrLocked: 423, deductions.ErrOutcomeUnknown: 504,
+			},
 			Description: "After 423, 503, 504 or no reply, send the same request again.",
 			// UNAVAILABLE would say that nothing was deducted, and an earlier request may have done so.
-			Unfinished: outcomeUnknown("Lunas could not reach its records"),
+			Unfinished: &httpapi.Error{Status: 504, Code: string(unreached.Code), Message: unreached.Message, Reason: unreached.Reason, Values: unreached.Values},
 			Needs:      needs.Needs{AS400: true},
 		}, s.deductCP),
 		route(s, httpapi.Operation{
 			Name: "void-cp", Method: http.MethodPost, Path: "/void-cp", Allow: tills,
-			Summary: "Give a deduction's points back, once", Statuses: []int{200, 202}, Refusals: []int{423},
+			Summary: "Give a deduction's points back, once", Statuses: []int{200, 202},
+			Rejects:     httpapi.Rejects{reject.NotFound: 404, deductions.ErrLocked: 423},
 			Description: "202 means that the void is stored, and that Lunas will finish it.",
 			Needs:       needs.Needs{AS400: true},
 		}, s.voidCP),
 		route(s, httpapi.Operation{
+			Name: "return-cp", Method: http.MethodPost, Path: "/return-cp", Allow: tills,
+			Summary: "Give part of a deduction back, once for each returnRef", Statuses: []int{200, 202},
+			Rejects: httpapi.Rejects{
+				reject.NotFound: 404, deductions.ErrOverRefund: 409, deductions.ErrLocked: 423,
+				reject.LimitReached: 429, deductions.ErrOutcomeUnknown: 504,
+			},
+			Description: "202 means that the return is stored, and that Lunas will finish it. After 423, 503, 504 or no reply, send the same request again.",
+			Needs:       needs.Needs{AS400: true},
+		}, s.returnCP),
+		route(s, httpapi.Operation{
 			Name: "get-deduction", Method: http.MethodGet, Path: "/deduction", Allow: append(tills, readers...),
-			Summary: "Read a reference's ledger row", Refusals: []int{404},
+			Summary: "Read a reference's ledger row", Rejects: httpapi.Rejects{reject.NotFound: 404},
 		}, s.getDeduction),
 
 		route(s, httpapi.Operation{
 			Name: "get-member", Method: http.MethodGet, Path: "/members/{id}", Allow: readers,
-			Summary: "Read the synced copy of a member", Refusals: []int{404},
+			Summary: "Read the synced copy of a member", Rejects: httpapi.Rejects{reject.NotFound: 404},
 		}, s.getMember),
 		route(s, httpapi.Operation{
 			Name: "list-deductions", Method: http.MethodGet, Path: "/ledger", Allow: readers,
 			Summary: "List the ledger of deductions",
 		}, s.listLedger),
 		route(s, httpapi.Operation{
+			Name: "list-reversals", Method: http.MethodGet, Path: "/reversals", Allow: readers,
+			Summary: "List the finished voids and returns, each on its own day",
+		}, s.listReversals),
+		route(s, httpapi.Operation{
 			Name: "list-locks", Method: http.MethodGet, Path: "/locks", Allow: readers,
 			Summary: "List the member locks that are held now",
 		}, s.listLocks),
 		route(s, httpapi.Operation{
 			Name: "list-host-calls", Method: http.MethodGet, Path: "/calls", Allow: readers,
-			Summary: "List the calls to the AS/400 of the last 30 days",
+			Summary: "List the last 30 days' calls to the AS/400, and the tills' requests that needed none",
 		}, s.listCalls),
 		route(s, httpapi.Operation{
 			Name: "get-reconciliation", Method: http.MethodGet, Path: "/reconciliation", Allow: readers,
@@ -72,6 +95,11 @@ func (s *Service) routes() []httpapi.Route {
 			Summary: "Compare a day now", Statuses: []int{202},
 		}, s.startReconciliation),
 		route(s, httpapi.Operation{
+			Name: "accept-discrepancy", Method: http.MethodPost, Path: "/reconciliation/accept", Allow: admin,
+			Summary: "Accept a discrepancy, with a note", Rejects: httpapi.Rejects{reject.NotFound: 404},
+			Description: "It moves no points. The discrepancy stays listed, and is no longer a problem unless it changes.",
+		}, s.acceptDiscrepancy),
+		route(s, httpapi.Operation{
 			Name: "sign-in-to-host", Method: http.MethodPost, Path: "/sign-in", Allow: admin,
 			Summary:     "Try the AS/400's user and password once more",
 			Description: "Lunas stops calling a host that has rejected them. Each try that fails counts towards disabling the profile.",
@@ -80,29 +108,11 @@ func (s *Service) routes() []httpapi.Route {
 	}
 }
 
-// route puts an operation under /api/as400, and refuses it if there is no host.
+// route puts an operation under /api/as400, and rejects it if there is no host.
 func route[I, O any](s *Service, op httpapi.Operation, handle func(context.Context, *I) (*O, error)) httpapi.Route {
 	op.Path = "/api/as400" + op.Path
-	if !s.configured {
-		handle = func(context.Context, *I) (*O, error) {
-			return nil, httpapi.Unavailable("points are not configured: set LUNAS_AS400_URL")
-		}
+	if err := s.Host.Configured(); err != nil {
+		handle = func(context.Context, *I) (*O, error) { return nil, err }
 	}
 	return httpapi.NewRoute(op, handle)
-}
-
-// HostSignIn is the answer of a host that accepts the credentials.
-type HostSignIn struct {
-	Accepted bool `json:"accepted"`
-}
-
-func (s *Service) signInAgain(ctx context.Context, _ *struct{}) (*httpapi.Reply[HostSignIn], error) {
-	if err := s.ForgetRejections(ctx); err != nil {
-		return nil, err
-	}
-	nothing := as400.Selection{Ref: HostRef("")}
-	if _, err := read(ctx, s, s.newCall(callerOf(ctx), opLookup, "", ""), s.host.Journal, nothing); err != nil {
-		return nil, httpapi.Unavailable("%s", err)
-	}
-	return httpapi.OK(HostSignIn{true}), nil
 }

@@ -1,58 +1,69 @@
-// Package points spends the points that live on an AS/400, exactly once. A
-// deduction stores its intent with the member's lock, calls the host, and stores
-// the outcome; an outcome that never came is found in the host's journal.
+// Package points puts the parts of the points domain together, and declares its routes.
+// The points live on an AS/400; package deductions spends them, exactly once.
 package points
 
 import (
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"lunas/shared/platform"
 	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/needs"
-	"lunas/shared/platform/queue"
+	"lunas/shared/platform/problems"
 	"lunas/shared/points/as400"
+	"lunas/shared/points/deductions"
+	"lunas/shared/points/link"
+	"lunas/shared/points/members"
+	"lunas/shared/points/reconciliation"
 )
-
-const jobQueue queue.Name = "points-jobs"
 
 // Service is the points domain.
 type Service struct {
 	platform.Platform
-	configured bool
-	host       *as400.Client
-	gate       *gate
+	Host           *link.Link
+	Members        *members.Service
+	Deductions     *deductions.Service
+	Reconciliation *reconciliation.Service
+
+	problemsWithdrawn atomic.Bool
 }
 
-// New returns the service. Without a host's URL it refuses every request and schedules nothing.
+// New returns the service. Without a host's URL it rejects every request and calls nothing.
 func New(p platform.Platform, config as400.Config) *Service {
-	s := &Service{Platform: p, configured: config.URL != "", host: as400.New(config)}
-	if s.configured {
-		s.gate = &gate{table: p.Table, now: p.Now, credentials: func() string {
-			digest := hmac.New(sha256.New, p.Secret.StableKey("as400 credentials"))
-			fmt.Fprintf(digest, "%q", []string{config.URL, config.User, config.Password})
-			return hex.EncodeToString(digest.Sum(nil))
-		}}
-	}
-	return s
+	host := link.New(p, config)
+	ledger := deductions.New(p, host)
+	return &Service{Platform: p, Host: host, Members: members.New(p, host), Deductions: ledger, Reconciliation: reconciliation.New(p, host, ledger)}
 }
 
 // Module returns the domain's functions.
 func (s *Service) Module() platform.Module {
-	handlers := map[string]jobs.Handler{resolveJob.Name: s.resolve, syncJob.Name: s.sync, compareJob.Name: s.reconcile}
+	handlers := map[string]jobs.Handler{
+		deductions.ResolveJob.Name:     s.Deductions.Resolve,
+		members.SyncJob.Name:           s.Members.Sync,
+		reconciliation.CompareJob.Name: s.Reconciliation.Compare,
+	}
 	needed := needs.Needs{AS400: true, OffWithoutUpstream: true, MemoryMB: 1024} // it compares a whole day in one run
-	m := platform.Module{Routes: s.routes(), Workers: []jobs.Worker{{Queue: jobQueue, Handlers: handlers, Needs: needed}}}
-	if s.configured {
-		m.EveryMinute = []func(context.Context) error{s.queueMinute}
+	m := platform.Module{Routes: s.routes(), Workers: []jobs.Worker{{Queue: link.JobQueue, Handlers: handlers, Needs: needed}}}
+	if s.Host.Configured() == nil {
+		m.EveryMinute = append(m.EveryMinute, s.Members.QueueSync, s.Reconciliation.QueueDays)
 		return m
 	}
+	m.EveryMinute = append(m.EveryMinute, s.withdrawProblems)
 	for kind := range handlers {
 		// What was owed when the host was last configured stays owed.
 		handlers[kind] = func(context.Context, jobs.Job) (time.Time, error) { return s.Now().Add(time.Hour), nil }
 	}
 	return m
+}
+
+// withdrawProblems ends, once in a process, those of a host that is no longer configured. Nothing could mend them.
+func (s *Service) withdrawProblems(ctx context.Context) error {
+	if s.problemsWithdrawn.Load() {
+		return nil
+	}
+	err := s.Problems.Set(ctx, nil, slices.Concat(link.ProblemKinds, []problems.Kind{deductions.StillOpen, reconciliation.Differences})...)
+	s.problemsWithdrawn.Store(err == nil)
+	return err
 }

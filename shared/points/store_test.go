@@ -1,6 +1,8 @@
 package points_test
 
 import (
+	"bytes"
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -8,12 +10,15 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"path"
+	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 
 	"lunas/shared/app"
+	"lunas/shared/platform/problems"
 	"lunas/shared/platform/table"
 	"lunas/shared/sandbox"
 	"lunas/shared/sandbox/hostsim"
@@ -74,6 +79,23 @@ func (s store) deductFrom(memberID, ref string, points any) Response {
 
 func (s store) void(ref string) Response {
 	return s.till.Post("/api/as400/void-cp", J{"memberId": lia, "ref": ref})
+}
+
+func (s store) giveBack(ref, returnRef string, points any) Response {
+	return s.till.Post("/api/as400/return-cp", J{"memberId": lia, "ref": ref, "returnRef": returnRef, "cp": points})
+}
+
+// wantProblems checks the kinds of the problems that points have raised, in order of name.
+func (s store) wantProblems(want ...string) []problems.Problem {
+	s.T.Helper()
+	all, err := s.App.Problems.All(s.T.Context())
+	all = slices.DeleteFunc(all, func(p problems.Problem) bool {
+		return !strings.HasPrefix(p.Kind, "as400_") && !strings.HasPrefix(p.Kind, "points_")
+	})
+	if err != nil || !slices.EqualFunc(all, want, func(p problems.Problem, kind string) bool { return p.Kind == kind }) {
+		s.T.Fatalf("got the problems %+v, %v; want %q", all, err, want)
+	}
+	return all
 }
 
 func (s store) row(ref string) Response {
@@ -145,6 +167,10 @@ func (l *line) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		l.host.Load().ServeHTTP(w, r)
 		return
 	}
+	// The call can be delivered after its caller has gone.
+	body, _ := io.ReadAll(r.Body)
+	r = r.Clone(context.WithoutCancel(r.Context()))
+	r.Body = io.NopCloser(bytes.NewReader(body))
 	reply := httptest.NewRecorder()
 	if !h.(hook)(func() { l.host.Load().ServeHTTP(reply, r) }) {
 		panic(http.ErrAbortHandler)
@@ -204,6 +230,7 @@ func (s store) dieAt(n int64, afterWriting bool) {
 		if afterWriting {
 			_ = apply()
 		}
-		panic(http.ErrAbortHandler)
+		runtime.Goexit() // a panic would be recovered, and answered
+		return nil
 	})
 }

@@ -13,7 +13,7 @@ import (
 	"lunas/shared/platform/awstest"
 	"lunas/shared/platform/table"
 	"lunas/shared/platform/table/dynamo"
-	"lunas/shared/points"
+	"lunas/shared/points/deductions"
 	"lunas/shared/sandbox/hostsim"
 	"lunas/shared/sandbox/sandboxtest"
 )
@@ -118,7 +118,7 @@ func TestAnEntryForAnotherAmountSettlesNothing(t *testing.T) {
 	s := open(t)
 	s.line.once("deduct", loseCall)
 	s.deduct("receipt", 15).Want(504)
-	s.onHost(hostsim.Movement{Type: "DEDUCT", Ref: points.HostRef("receipt"), MemberID: lia, Hundredths: -1_50})
+	s.onHost(hostsim.Movement{Type: "DEDUCT", Ref: deductions.HostRef("receipt"), MemberID: lia, Hundredths: -1_50})
 	s.Advance(5 * time.Minute)
 	s.Tick()
 	s.deduct("receipt", 15).WantError(504, "OUTCOME_UNKNOWN")

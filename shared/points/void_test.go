@@ -11,7 +11,7 @@ func TestAVoidGivesBackOnceAndIsFinal(t *testing.T) {
 	s.till.Post("/api/as400/void-cp", J{"memberId": "SH-7", "ref": "receipt"}).WantError(422, "REFERENCE_REUSED")
 	s.void("receipt").Want(200).Has(J{"balance": 128.5})
 	s.deduct("other", 1).Want(200)
-	s.wantCalls(1, 0, func() { s.void("receipt").Want(200).Has(J{"balance": 128.5}) })
+	s.wantCalls(2, 0, func() { s.void("receipt").Want(200).Has(J{"balance": 128.5}) })
 	s.deduct("receipt", 15).WantError(409, "VOIDED")
 	s.row("receipt").Has(J{"status": "voided", "cp": 15, "netCp": 0})
 	s.wantOnHost("127.5")

@@ -2,6 +2,7 @@ package proof
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -13,6 +14,16 @@ import (
 type deduction struct {
 	Ref, MemberID   string
 	Deduct, Reverse attempt
+	Returns         []struct{ Attempt attempt }
+}
+
+// attempts returns the latest attempt of each movement, by the kind of the movement and its number.
+func (d deduction) attempts() map[[2]string]attempt {
+	all := map[[2]string]attempt{{"deduction"}: d.Deduct, {"void"}: d.Reverse}
+	for i, part := range d.Returns {
+		all[[2]string{"return", strconv.Itoa(i)}] = part.Attempt
+	}
+	return all
 }
 
 type attempt struct {
@@ -90,28 +101,25 @@ func (r *replay) takeDeduction(was, d deduction) (eventType, subject string) {
 		r.running[d.MemberID] = map[string]attempt{}
 	}
 	running := r.running[d.MemberID]
-	delete(running, was.Deduct.ID)
-	delete(running, was.Reverse.ID)
-	for _, a := range []attempt{d.Deduct, d.Reverse} {
-		if a.State != "running" {
-			continue
-		}
-		if a.ID != was.Deduct.ID && a.ID != was.Reverse.ID {
+	before := was.attempts()
+	for _, a := range before {
+		delete(running, a.ID)
+	}
+	events := map[string]string{"deduction": "points.deducted", "void": "points.voided", "return": "points.returned"}
+	for movement, a := range d.attempts() {
+		earlier, kind := before[movement], movement[0]
+		if a.State == "running" && a.ID != earlier.ID {
 			for _, other := range running {
 				r.about(d.Ref, other.ID)(!r.at.Add(maxSkew).Before(other.StartedAt.Add(lockLife)), "P2: it began while attempt %s held the member's lock", other.ID)
 			}
 		}
-		running[a.ID] = a
+		if a.State == "running" {
+			running[a.ID] = a
+		}
+		r.reach(kind+" in doubt, then "+a.State, earlier.State == "unknown" && a.State != "unknown")
+		if a.State == "done" && earlier.State != "done" {
+			eventType, subject = events[kind], d.Ref
+		}
 	}
-	for name, a := range map[string][2]attempt{"deduction": {was.Deduct, d.Deduct}, "reversal": {was.Reverse, d.Reverse}} {
-		r.reach(name+" in doubt, then "+a[1].State, a[0].State == "unknown" && a[1].State != "unknown")
-	}
-	switch {
-	case d.Deduct.State == "done" && was.Deduct.State != "done":
-		return "points.deducted", d.Ref
-	case d.Reverse.State == "done" && was.Reverse.State != "done":
-		return "points.voided", d.Ref
-	default:
-		return "", ""
-	}
+	return eventType, subject
 }

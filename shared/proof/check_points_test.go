@@ -7,6 +7,10 @@ import (
 
 	"lunas/shared/platform/clock"
 	"lunas/shared/points"
+	"lunas/shared/points/deductions"
+	"lunas/shared/points/link"
+	"lunas/shared/points/members"
+	"lunas/shared/points/reconciliation"
 	"lunas/shared/sandbox/hostsim"
 )
 
@@ -26,26 +30,39 @@ func (w *world) checkPoints() {
 		balances[own.MemberID] += own.Hundredths
 	}
 	auditor := w.actor()
-	calls := groupBy(stored[points.HostCall](w.table.memory, "points#calls"), func(c points.HostCall) string { return string(c.Operation) + c.Ref })
+	calls := groupBy(stored[link.HostCall](w.table.memory, "points#calls"), func(c link.HostCall) string {
+		if c.Outcome == "repeat" || c.Outcome == "rejected" {
+			return "" // it was not sent on
+		}
+		return string(c.Operation) + c.Ref + c.ReturnRef
+	})
 	sent := groupBy(slices.Concat(w.outside.served("deduct"), w.outside.served("reverse")), func(r upstreamRequest) string {
 		return read[struct{ Ref string }](reply{body: r.body}).Ref
 	})
 	for _, r := range w.receipts {
-		ref := points.HostRef(r.ref)
+		ref := deductions.HostRef(r.ref)
 		taken, givenBack := journal[ref], journal["R"+ref[1:]]
 		check := w.about(r.ref, ref[1:])
-		checkReceipt(check, r, taken, givenBack)
-		for operation, hostRef := range map[string]string{"deduct": ref, "reverse": "R" + ref[1:]} {
-			arrived, logged := len(sent[hostRef]), len(calls[operation+r.ref])
+		hostRefs := map[string]string{"deduct" + r.ref: ref, "reverse" + r.ref: "R" + ref[1:]}
+		var returned int64
+		for _, part := range r.returns {
+			hostRef := deductions.ReturnHostRef(part.ref)
+			hostRefs["reverse"+r.ref+part.ref] = hostRef
+			checkReturn(check, r, part, journal[hostRef])
+			returned += int64(len(journal[hostRef])) * part.points
+		}
+		checkReceipt(check, r, taken, givenBack, returned)
+		for operation, hostRef := range hostRefs {
+			arrived, logged := len(sent[hostRef]), len(calls[operation])
 			check(len(journal[hostRef]) <= arrived && arrived <= logged, "P6: the host got %d calls to %s, and the call log has %d", arrived, operation, logged)
 		}
 
-		var row points.LedgerRow
+		var row deductions.LedgerRow
 		if len(ledger[r.ref]) > 0 {
-			row = read[points.LedgerRow](auditor.send(http.MethodGet, "/api/as400/deduction?ref="+r.ref, nil))
-			check(slices.Contains([]points.LedgerStatus{"deducted", "refused", "not_sent", "voided"}, row.Status), "P4: stuck: its ledger row is %q", row.Status)
+			row = read[deductions.LedgerRow](auditor.send(http.MethodGet, "/api/as400/deduction?ref="+r.ref, nil))
+			check(slices.Contains([]deductions.LedgerStatus{"deducted", "refused", "not_sent", "voided"}, row.Status), "P4: stuck: its ledger row is %q", row.Status)
 		}
-		net := int64(len(taken)-len(givenBack)) * r.points
+		net := int64(len(taken))*r.points - returned - int64(len(givenBack))*(r.points-returned)
 		check(int64(row.NetCP) == net, "P6: the ledger counts %d hundredths as %q, and the host took %d", row.NetCP, row.Status, net)
 		balances[r.member.id] -= int64(row.NetCP)
 	}
@@ -62,13 +79,35 @@ func (w *world) checkPoints() {
 	}
 }
 
-func checkReceipt(check finding, r *receipt, taken, givenBack []journalEntry) {
+func checkReturn(check finding, r *receipt, part *partReturn, made []journalEntry) {
+	check(len(made) <= 1, "P8: %s was made %d times", part.ref, len(made))
+	check(len(made) == 0 || part.told.mayHaveActed(), "P8: %s was made, and every request was told that it was not", part.ref)
+	check(len(made) > 0 || !part.told.any(reply.ok), "P8: %s was accepted, and the points are still taken", part.ref)
+	for _, entry := range made {
+		check(entry.MemberID == r.member.id && entry.Hundredths == part.points, "the host has %+v", entry.Movement)
+	}
+	for _, told := range part.told {
+		if balance := read[points.Voided](told).Balance; told.status == http.StatusOK {
+			check(balance != nil && len(made) > 0 && made[0].After.Hundredths == int64(*balance), "P8: a return was told %s, which the journal does not bear out", told.body)
+		} else {
+			check(told.ok() || told.unknown() || slices.Contains([]string{"LOCKED", "OVER_REFUND", "NOT_FOUND"}, told.code()), "a return was told %d %s", told.status, told.body)
+		}
+	}
+}
+
+// checkReceipt is given the journal's entries for the deduction and for its void, and the sum of its returns.
+func checkReceipt(check finding, r *receipt, taken, givenBack []journalEntry, returned int64) {
+	left := int64(len(taken))*r.points - returned
+	check(left >= 0, "P8: %d hundredths more were returned than were taken", -left)
 	check(len(givenBack) <= len(taken), "P5: the points were given back %d times, and taken %d", len(givenBack), len(taken))
 	check(len(givenBack) == 0 || r.voided.mayHaveActed(), "P5: the points were given back with no void")
-	check(len(givenBack) == len(taken) || !r.voided.any(reply.ok), "P5: the void was accepted, and the points are still taken")
+	check(len(givenBack) > 0 || left == 0 || !r.voided.any(reply.ok), "P5: the void was accepted, and the points are still taken")
 	check(len(taken) <= 1, "P3: the points were taken %d times", len(taken))
-	for _, entry := range slices.Concat(taken, givenBack) {
-		check(entry.MemberID == r.member.id && max(entry.Hundredths, -entry.Hundredths) == r.points, "the host has %+v", entry.Movement)
+	for _, entry := range taken {
+		check(entry.MemberID == r.member.id && entry.Hundredths == -r.points, "the host has %+v", entry.Movement)
+	}
+	for _, entry := range givenBack {
+		check(entry.MemberID == r.member.id && entry.Hundredths == left, "P5: %d hundredths were left, and the host has %+v", left, entry.Movement)
 	}
 
 	for _, told := range r.deducted {
@@ -94,7 +133,7 @@ func checkReceipt(check finding, r *receipt, taken, givenBack []journalEntry) {
 
 	for _, told := range r.voided {
 		if balance := read[points.Voided](told).Balance; told.status == http.StatusOK && balance == nil {
-			check(len(taken) == 0, "P5: a void was told that nothing had been deducted")
+			check(left == 0, "P5: a void was told that there was nothing to give back")
 		} else if told.status == http.StatusOK {
 			check(len(givenBack) > 0 && givenBack[0].After.Hundredths == int64(*balance), "P5: a void was told %s, which the journal does not bear out", told.body)
 		}
@@ -109,7 +148,7 @@ func (w *world) checkReconciliation(auditor *actor) {
 	}
 	for _, event := range w.events() {
 		if event.Type == "points.discrepancy" {
-			alarm := read[points.Discrepancy](reply{body: string(event.Data)})
+			alarm := read[reconciliation.Discrepancy](reply{body: string(event.Data)})
 			w.about(alarm.Ref, alarm.HostRef[1:], `"compare-day"`)(alarm.Kind == "unknown", "P7: a false alarm was raised: %s", event.Data)
 		}
 	}
@@ -131,7 +170,7 @@ func (a *actor) compare(date string) points.Reconciliation {
 func (w *world) checkLossIsNoticed() {
 	for _, d := range stored[deduction](w.table.memory, "points#deduction#") {
 		if d.Deduct.State == "done" && d.Reverse.State == "" {
-			w.must(w.outside.host.Lose(w.ctx, points.HostRef(d.Ref)))
+			w.must(w.outside.host.Lose(w.ctx, deductions.HostRef(d.Ref)))
 			auditor := w.actor()
 			auditor.wait(2*maxSkew + time.Second) // so that no earlier comparison passes for this one
 			day := auditor.compare(clock.Date(d.Deduct.StartedAt))
@@ -146,7 +185,7 @@ func (w *world) unsyncedMember() (name, what string) {
 	for _, m := range w.members {
 		held, err := w.outside.host.Member(w.ctx, m.id)
 		w.must(err)
-		if copies := stored[points.SyncedMember](w.table.memory, "points#member#"+m.id); len(copies) == 0 || int64(copies[0].CPBalance) != held.Hundredths {
+		if copies := stored[members.SyncedMember](w.table.memory, "points#member#"+m.id); len(copies) == 0 || int64(copies[0].CPBalance) != held.Hundredths {
 			return "points#member#" + m.id, "P7: the member's copy is out of date"
 		}
 	}

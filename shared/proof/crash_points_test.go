@@ -87,6 +87,20 @@ var flows = []flow{
 		w.actor().wait(70 * time.Second) // for the day's first comparison, which would report the void as unknown
 		return despite{r, "as400", sim.Down, 4 * time.Second, 5 * time.Second}
 	}, "points.deducted points.voided"},
+	{"return, and a void of the rest", func(w *world) story {
+		part := &partReturn{points: 10_00, after: 5 * time.Second}
+		return &receipt{member: w.addMember(100_00), points: 30_00, deductsAfter: []time.Duration{0}, returns: []*partReturn{part}, voidsAfter: 10 * time.Second}
+	}, "points.deducted points.returned points.voided"},
+	{"return found by the resolver", func(w *world) story {
+		part := &partReturn{points: 10_00, after: 5 * time.Second}
+		r := &receipt{member: w.addMember(100_00), points: 30_00, deductsAfter: []time.Duration{0}, returns: []*partReturn{part}}
+		return despite{r, "as400", sim.DropReply, 4 * time.Second, 5 * time.Second}
+	}, "points.deducted points.returned"},
+	{"deduction that waits on a record lock, on a host in another zone", func(w *world) story {
+		r := &receipt{member: w.addMember(100_00), points: 30_00, deductsAfter: []time.Duration{0}}
+		w.actor().wait(70 * time.Second) // for the day's first comparison, which would report it as unknown
+		return wrongZone{r, 110 * time.Second}
+	}, "points.deducted"},
 	{"order that adopts its number", func(w *world) story {
 		r := &rental{account: w.openAccount(6000), service: "wa", smsAfter: time.Second, completes: true}
 		expect[object](w.actor(), http.MethodGet, "/api/catalog?country=6", nil) // so that the purchase is the first call

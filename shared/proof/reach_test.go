@@ -12,7 +12,8 @@ import (
 var rareStates = []string{
 	"transaction unmatched", "transaction dismissed", "transaction ignored", "transaction paired", "transaction applied by hand",
 	"total issued again", "resting total issued again", "round total issued", "sale refused by a blind store",
-	"deduction in doubt, then done", "deduction in doubt, then not_sent", "reversal in doubt, then done", "reversal in doubt, then not_sent",
+	"deduction in doubt, then done", "deduction in doubt, then not_sent", "void in doubt, then done", "void in doubt, then not_sent",
+	"return in doubt, then done", "return in doubt, then not_sent",
 	"number adopted", "purchase shown never to have happened", "cancellation in doubt",
 	"purchase refused: NO_NUMBERS", "purchase refused: NO_BALANCE", "purchase refused: WRONG_MAX_PRICE", "purchase refused: BAD_KEY",
 }

@@ -35,8 +35,21 @@ type receipt struct {
 	deductsAfter []time.Duration // a till may send it again much later
 	voidsAfter   time.Duration   // zero for never
 
+	returns []*partReturn
+
 	deducted, voided replies
 }
+
+// partReturn is some of a receipt's points going back.
+type partReturn struct {
+	points int64
+	after  time.Duration
+
+	ref  string
+	told replies
+}
+
+func asCP(hundredths int64) json.Number { return json.Number(cp.Amount(hundredths).String()) }
 
 func (w *world) randomReceipt(d dice) *receipt {
 	r := &receipt{member: pick(d, w.members...), points: 1 + d.Int64N(40_00), deductsAfter: []time.Duration{time.Second}}
@@ -46,18 +59,25 @@ func (w *world) randomReceipt(d dice) *receipt {
 	if d.chance(0.35) {
 		r.voidsAfter = d.between(tick, pick(d, 2*time.Second, 10*time.Second, 3*time.Minute))
 	}
+	for d.chance(0.4) { // together they may well ask for too much
+		after := time.Second + d.between(tick, pick(d, 2*time.Second, 10*time.Second, 3*time.Minute))
+		r.returns = append(r.returns, &partReturn{points: 1 + d.Int64N(r.points), after: after})
+	}
 	return r
 }
 
 func (r *receipt) enrol(w *world) {
 	w.receipts = append(w.receipts, r)
 	r.ref = fmt.Sprintf("receipt-%04d", len(w.receipts))
+	for i, part := range r.returns {
+		part.ref = fmt.Sprintf("%s-return-%d", r.ref, i)
+	}
 }
 
 func (r *receipt) play(a *actor) {
 	a.key = a.w.tillKey
-	a.together(func(a *actor) {
-		request := object{"memberId": r.member.id, "cp": json.Number(cp.Amount(r.points).String()), "ref": r.ref, "invoiceNo": r.ref}
+	tills := []func(*actor){func(a *actor) {
+		request := object{"memberId": r.member.id, "cp": asCP(r.points), "ref": r.ref, "invoiceNo": r.ref}
 		for _, after := range r.deductsAfter {
 			a.wait(after)
 			r.deducted = append(r.deducted, a.insist(http.MethodPost, "/api/as400/deduct-cp", request)...)
@@ -67,6 +87,33 @@ func (r *receipt) play(a *actor) {
 			a.wait(r.voidsAfter)
 			r.voided = a.insist(http.MethodPost, "/api/as400/void-cp", object{"memberId": r.member.id, "ref": r.ref})
 		}
+	}}
+	for _, part := range r.returns {
+		tills = append(tills, func(a *actor) {
+			a.wait(part.after)
+			request := object{"memberId": r.member.id, "ref": r.ref, "returnRef": part.ref, "cp": asCP(part.points)}
+			part.told = a.insist(http.MethodPost, "/api/as400/return-cp", request)
+		})
+	}
+	a.together(tills...)
+}
+
+// wrongZone is a receipt that waits for a time on its member's record lock, on a host
+// whose clock is in UTC. A minute after that, the host's team sets it to Jakarta's.
+type wrongZone struct {
+	*receipt
+	span time.Duration
+}
+
+func (s wrongZone) play(a *actor) {
+	host := a.w.outside.host
+	host.SetClock(hostsim.Clock{Zone: time.UTC})
+	lock := host.LockRecord(s.member.id)
+	a.together(s.receipt.play, func(a *actor) {
+		a.wait(s.span)
+		lock.Release()
+		a.wait(time.Minute)
+		host.SetClock(hostsim.Clock{})
 	})
 }
 

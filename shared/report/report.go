@@ -17,7 +17,6 @@ import (
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/needs"
 	"lunas/shared/platform/reject"
-	"lunas/shared/points"
 )
 
 // maxDays is a quarter.
@@ -27,7 +26,6 @@ const maxDays = 92
 type Service struct {
 	Books    *books.Service
 	Matching *matching.Service
-	Points   *points.Service
 }
 
 // Module returns the report's route.
@@ -90,18 +88,11 @@ func (s Service) fromRows(ctx context.Context, days []Day, first, last time.Time
 	if err != nil {
 		return err
 	}
-	outlets, err := s.Points.DayTotals(ctx, first, last)
 	for i := range days {
 		q := qris[days[i].Date]
 		days[i].QRIS = QRISTotals{Takings: Sum(q.Takings), Suffixes: q.Suffixes, Refunds: Sum(q.Refunds), Inbox: Sum(q.Inbox), Dismissed: Sum(q.Dismissed)}
-		days[i].Points = []OutletPoints{}
-		for _, o := range outlets {
-			if o.Date == days[i].Date {
-				days[i].Points = append(days[i].Points, OutletPoints{Date: o.Date, Outlet: o.Outlet, CP: o.CP, Count: int64(o.Count)})
-			}
-		}
 	}
-	return err
+	return nil
 }
 
 // row names one item of a report.

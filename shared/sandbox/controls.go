@@ -68,7 +68,7 @@ func (c controls) setFault(ctx context.Context, in *struct{ Body FaultSetting })
 	profileMended := setting.Target == "as400" && faults.Is(sim.Unauthorized) && setting.Fault != sim.Unauthorized
 	err = faults.Set(ctx, setting.Fault, time.Duration(setting.DelayMs)*time.Millisecond)
 	if err == nil && profileMended {
-		err = c.app.Points.ForgetRejections(ctx) // as an admin would
+		err = c.app.Points.Host.ForgetRejections(ctx) // as an admin would
 	}
 	if err == nil && setting.Target == "numbers" && setting.Fault == sim.None {
 		err = c.app.Orders.LiftStops(ctx)

@@ -113,6 +113,9 @@ func (s *Sandbox) Routes(a *app.App) []httpapi.Route {
 
 // Close stops the simulators.
 func (s *Sandbox) Close() error {
+	if s.Host != nil {
+		s.Host.ReleaseRecords() // a server waits for its calls
+	}
 	for _, server := range s.servers {
 		server.Close()
 	}

@@ -51,6 +51,47 @@ func TestTheFourPointsButtonsMakeRealCalls(t *testing.T) {
 	b.goTo("today").sees("Differences in points, 13 Mar 2026")
 }
 
+func TestPointsAreReturnedOnceAndADifferenceIsAccepted(t *testing.T) {
+	t.Parallel()
+	l := sandboxtest.Start(t, sandboxtest.Options{})
+	l.Post("/api/as400/deduct-cp", J{"memberId": sandbox.DemoMember, "cp": 15, "ref": "REF-1", "invoiceNo": "i", "cashier": "Sari"}).Want(200)
+	through := connect(t, l.Client)
+	b := openConsole(t, through.Client, "deductions")
+	b.sees("Sari")
+	b.press("Return part")
+	b.fill("Points (CP)", "1.000")
+	b.press("Give back")
+	b.sees("no thousands separator")
+	b.fill("Points (CP)", "2,5")
+	b.fill("Reason", "<b>torn</b>")
+	through.lose("POST /api/as400/return-cp")
+	b.press("Give back")
+	b.until("the points to come back", func() bool { return l.Get("/api/as400/reversals").Int("items.#") == 1 })
+	through.lose("")
+	b.press("Give back")
+	b.sees("Returned", "2,5 CP", "<b>torn</b>")
+	b.looksWhole("console-returned")
+	wantPoints(l, 116)
+
+	b.press("Void")
+	b.sees("Give 12,5 CP back")
+	b.fill("Reason", "rung twice")
+	b.press("Void")
+	b.sees("rung twice")
+	b.goTo("reversals").sees("12,5", "rung twice", "<b>torn</b>")
+	b.looksWhole("console-reversals")
+	wantPoints(l, 128.5)
+
+	l.Post("/api/as400/deduct-cp", J{"memberId": sandbox.DemoMember, "cp": 1, "ref": "REF-2", "invoiceNo": "i"}).Want(200)
+	l.Delete("/sandbox/journal/REF-2").Want(204)
+	l.Tick()
+	b.goTo("reconciliation").press("Accept")
+	b.fill("Note", "written off")
+	b.press("Accept")
+	b.sees("written off")
+	l.Get("/api/as400/reconciliation").Has(J{"accepted": 1})
+}
+
 func TestALockShowsWhileItIsHeld(t *testing.T) {
 	t.Parallel()
 	l := sandboxtest.Start(t, sandboxtest.Options{})

@@ -76,7 +76,7 @@ func (c *line) lose(requests string) {
 }
 
 var consolePages = strings.Fields(`today report payments inbox transactions stores stores/` + sandbox.DemoScope +
-	` points deductions reconciliation contract accounts topups orders webhooks keys settings sandbox`)
+	` points deductions reversals reconciliation contract accounts topups orders webhooks keys settings sandbox`)
 
 func TestTheConsoleSignsInByKeyAndOutWhenThatIsRevoked(t *testing.T) {
 	t.Parallel()

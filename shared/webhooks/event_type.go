@@ -18,7 +18,7 @@ func (EventType) Schema(huma.Registry) *huma.Schema {
 		"payment.paid", "payment.expired", "payment.cancelled", "payment.failed",
 		"transaction.late", "transaction.duplicate", "transaction.refunded",
 		"feed.failing", "feed.recovered",
-		"points.deducted", "points.voided", "points.discrepancy",
+		"points.deducted", "points.returned", "points.voided", "points.discrepancy",
 		"wallet.credited",
 		"order.active", "order.code_received", "order.completed", "order.cancelled", "order.expired", "order.failed",
 		"provider.failing",

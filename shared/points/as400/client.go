@@ -35,6 +35,8 @@ type Config struct {
 	Password string `env:"AS400_PASSWORD"`
 	// Zone is that of the host's timestamps, Jakarta's if nil.
 	Zone *time.Location `env:"AS400_ZONE"`
+	// CA, if set, is trusted for the host's certificate instead of the system's authorities.
+	CA Authorities `env:"AS400_CA"`
 }
 
 // After these errors the host has changed nothing. After any other, it may have.
@@ -46,6 +48,8 @@ var (
 	ErrNotTaken = errors.New("the AS/400 did not take the call")
 	// ErrSignIn is an ErrNotTaken that must not be repeated: three disable the user profile.
 	ErrSignIn = fmt.Errorf("%w: it rejected the user or the password", ErrNotTaken)
+	// ErrLate is an ErrNotTaken for a call that came after its NotAfter.
+	ErrLate = fmt.Errorf("%w: by its clock the call came too late", ErrNotTaken)
 )
 
 // returnCodes holds what the point program may put in RC, under HTTP 200.
@@ -55,7 +59,7 @@ var returnCodes = map[string]error{
 	"INSUFF":   ErrInsufficient,
 	"NOORIG":   ErrNoOriginal,
 	"BUSY":     fmt.Errorf("%w: the member's record is in use", ErrNotTaken),
-	"LATE":     fmt.Errorf("%w: by its clock the call came too late", ErrNotTaken),
+	"LATE":     ErrLate,
 	"INVALID":  fmt.Errorf("%w: it found a field invalid", ErrNotTaken),
 }
 
@@ -83,12 +87,19 @@ func New(config Config) *Client {
 		url: strings.TrimSuffix(config.URL, "/"), header: http.Header{"Accept": {"application/json"}},
 		zone: cmp.Or(config.Zone, clock.Jakarta), http: upstream.NewClient(Timeout),
 	}
-	c.http.Transport.(*http.Transport).IdleConnTimeout = maxIdle
+	transport := c.http.Transport.(*http.Transport)
+	transport.IdleConnTimeout = maxIdle
+	if config.CA.pool != nil {
+		transport.TLSClientConfig = &tls.Config{RootCAs: config.CA.pool, MinVersion: tls.VersionTLS12}
+	}
 	if config.User != "" {
 		c.header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(config.User+":"+config.Password)))
 	}
 	return c
 }
+
+// Zone is the zone in which the client takes the host's clock to run.
+func (c *Client) Zone() *time.Location { return c.zone }
 
 func (c *Client) get(ctx context.Context, service string, query url.Values) (response, error) {
 	return c.call(ctx, upstream.Request{Method: http.MethodGet, URL: c.url + "/" + service + "?" + query.Encode()})
@@ -133,7 +144,10 @@ func read(body []byte) (response, error) {
 	if json.Unmarshal(body, &either) != nil {
 		return response{}, breach("is not the JSON of the contract")
 	}
-	r := *cmp.Or(either.Wrapped, &either.response)
+	r := either.response
+	if either.Wrapped != nil {
+		r = *either.Wrapped
+	}
 	refusal, known := returnCodes[r.Code.text()]
 	if !known {
 		return response{}, breach("has no known RC")

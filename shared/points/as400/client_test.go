@@ -1,8 +1,10 @@
 package as400_test
 
 import (
+	"encoding/pem"
 	"errors"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -79,6 +81,50 @@ func TestEveryDialectGivesTheSameEntry(t *testing.T) {
 		client, _ := answering(t, 200, body)
 		if got, err := client.Journal(t.Context(), as400.Selection{Ref: ref}); err != nil || got.More || !slices.Equal(got.Entries, []as400.Entry{made}) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+}
+
+func TestTheHostsClockIsReadByItsFace(t *testing.T) {
+	for now, want := range map[string]time.Time{
+		`"2026-09-01-14.05.00.123000"`:    at,
+		`"2026-09-01T14:05:00.123+08:00"`: at,
+		// The same moment, from a host that would read NOTAFTER eight hours wrong.
+		`"2026-09-01T06:05:00.123Z"`:   at.Add(-8 * time.Hour),
+		`"0001-01-01-00.00.00.000000"`: {},
+		`null`:                         {},
+	} {
+		client, _ := answering(t, 200, `{"RC":"OK","MORE":"0","ENTRIES":[],"NOW":`+now+`}`)
+		if got, err := client.Journal(t.Context(), as400.Selection{}); err != nil || !got.Clock.Equal(want) {
+			t.Errorf("%s: got %v, %v; want %v", now, got.Clock, err, want)
+		}
+	}
+}
+
+func TestAPrivateAuthorityIsTrustedOnlyIfItIsSet(t *testing.T) {
+	host := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"RC":"OK","ENTRY":`+entry+`}`)
+	}))
+	host.Config.ErrorLog = log.New(io.Discard, "", 0)
+	host.StartTLS()
+	defer host.Close()
+	config := as400.Config{URL: host.URL}
+	if _, err := as400.New(config).Move(t.Context(), movement); !errors.Is(err, as400.ErrNotTaken) || !strings.Contains(err.Error(), "certificate") {
+		t.Errorf("with no authority: got %v", err)
+	}
+
+	file := string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: host.Certificate().Raw}))
+	for name, lineBreak := range map[string]string{"a file": "\n", "a file from Windows": "\r\n", "one line": "", "one line with spaces": " "} {
+		if err := config.CA.UnmarshalText([]byte(strings.ReplaceAll(file, "\n", lineBreak))); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		if _, err := as400.New(config).Move(t.Context(), movement); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	for _, bad := range []string{"/etc/ssl/ca.pem", file[:200], file[:100] + file[164:]} {
+		if config.CA.UnmarshalText([]byte(bad)) == nil {
+			t.Errorf("%q was accepted", bad)
 		}
 	}
 }

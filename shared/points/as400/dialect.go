@@ -46,14 +46,32 @@ func (f field) indicator(name string) (bool, error) {
 	return false, breach("has neither 1 nor 0 in %s", name)
 }
 
-func (f field) time(name string, zone *time.Location) (time.Time, error) {
+func (f field) parseTime(zone *time.Location) (time.Time, bool) {
 	for _, layout := range timeLayouts {
 		// Year 1 is RPG's timestamp that was never set.
 		if at, err := time.ParseInLocation(layout, f.text(), zone); err == nil && at.Year() > 1 {
-			return at.UTC().Truncate(time.Millisecond), nil
+			return at, true
 		}
 	}
-	return time.Time{}, breach("has no timestamp in %s", name)
+	return time.Time{}, false
+}
+
+func (f field) time(name string, zone *time.Location) (time.Time, error) {
+	at, isTime := f.parseTime(zone)
+	if !isTime {
+		return time.Time{}, breach("has no timestamp in %s", name)
+	}
+	return at.UTC().Truncate(time.Millisecond), nil
+}
+
+// clockFace reads the date and the time of day as the zone's, or returns zero if the field has none.
+// It ignores an offset, because NOTAFTER has none: the host compares that with the face of its clock.
+func (f field) clockFace(zone *time.Location) time.Time {
+	at, isTime := f.parseTime(zone)
+	if !isTime {
+		return time.Time{}
+	}
+	return time.Date(at.Year(), at.Month(), at.Day(), at.Hour(), at.Minute(), at.Second(), at.Nanosecond(), zone).UTC()
 }
 
 // remark fits text that is only for people into a char field, in characters that every EBCDIC code page has.
@@ -75,6 +93,7 @@ type response struct {
 	Entries []entryFields `json:"ENTRIES"`
 	Length  *field        `json:"ENTRIES_LENGTH"` // absent if the server has cut the array to it
 	More    field         `json:"MORE"`
+	Now     field         `json:"NOW"`
 }
 
 type memberFields struct {

@@ -48,7 +48,7 @@ type Entry struct {
 type Movement struct {
 	Ref, MemberID string
 	Points        cp.Amount // negative to deduct
-	OriginalRef   string    // the deduction that a reversal undoes
+	OriginalRef   string    // the deduction whose points a reversal gives back
 	NotAfter      time.Time
 	InvoiceNo     string
 	Outlet        string
@@ -85,10 +85,16 @@ type movementFields struct {
 	Outlet      string    `json:"OUTLET"`
 }
 
-// Move deducts or reverses, and returns the entry that this made.
-func (c *Client) Move(ctx context.Context, m Movement) (Entry, error) {
+// Moved is the entry that a movement made.
+type Moved struct {
+	Entry
+	Clock time.Time // what the host's clock showed
+}
+
+// Move deducts or reverses.
+func (c *Client) Move(ctx context.Context, m Movement) (Moved, error) {
 	if !IsMemberID(m.MemberID) || !refPattern.MatchString(m.Ref) {
-		return Entry{}, errBadKey
+		return Moved{}, errBadKey
 	}
 	service, points := "reverse", m.Points
 	if points < 0 {
@@ -99,13 +105,13 @@ func (c *Client) Move(ctx context.Context, m Movement) (Entry, error) {
 		InvoiceNo: remark(m.InvoiceNo, 40), Outlet: remark(m.Outlet, 20),
 	}})
 	if err != nil {
-		return Entry{}, err
+		return Moved{}, err
 	}
 	entry, err := r.Entry.entry(c.zone)
 	if err == nil && !m.Made(entry) {
 		err = breach("is about another reference, member or amount")
 	}
-	return entry, err
+	return Moved{entry, r.Entry.At.clockFace(c.zone)}, err
 }
 
 func (c *Client) stamp(t time.Time) string { return t.In(c.zone).Format(nativeTime) }
@@ -121,6 +127,7 @@ type Selection struct {
 type Page struct {
 	Entries []Entry
 	More    bool
+	Clock   time.Time // what the host's clock showed; zero if its journal service does not say
 }
 
 // Journal reads a page. What is missing from it decides things, so a reply that strays from the selection is an error.
@@ -152,6 +159,7 @@ func (c *Client) Journal(ctx context.Context, s Selection) (page Page, err error
 		}
 		s.AfterSeq = entry.Seq
 	}
+	page.Clock = r.Now.clockFace(c.zone)
 	return page, nil
 }
 

@@ -206,6 +206,7 @@ func (m *merchant) tourPoints() {
 	voided := m.deduction()
 	m.call("deduct-cp", "", voided)
 	m.send(request{route: "get-deduction", query: fmt.Sprint("ref=", voided["ref"])})
+	m.call("return-cp", "", J{"memberId": member, "ref": voided["ref"], "returnRef": m.unique(), "cp": 0.01})
 	m.call("void-cp", "", J{"memberId": member, "ref": voided["ref"]})
 
 	m.Fault("as400", "down")
@@ -216,6 +217,15 @@ func (m *merchant) tourPoints() {
 	for _, route := range []string{"sign-in-to-host", "start-reconciliation", "get-reconciliation", "get-daily-report", "verify-wallet"} {
 		m.call(route, "", nil)
 	}
+	m.list("list-reversals", "")
+
+	lost := m.deduction()
+	m.call("deduct-cp", "", lost)
+	m.Delete(fmt.Sprint("/sandbox/journal/", lost["ref"])).Want(204)
+	m.call("start-reconciliation", "", nil)
+	m.Drain()
+	day := m.Get("/api/as400/reconciliation")
+	m.call("accept-discrepancy", "", J{"date": day.Text("date"), "hostRef": day.Text("discrepancies.0.hostRef"), "note": "Written off."})
 }
 
 func (m *merchant) tourEvents() {

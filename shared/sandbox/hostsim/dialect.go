@@ -5,15 +5,11 @@ import (
 	"fmt"
 	"math/big"
 	"strings"
-	"time"
-
-	"lunas/shared/platform/clock"
 )
 
 const (
 	memberWidth = 32
 	refWidth    = 20
-	stampLayout = "2006-01-02-15.04.05.000000"
 	// minSlots stands for the unused slots of a fixed array, of which a real host may send all.
 	minSlots = 3
 )
@@ -26,10 +22,6 @@ func cut(text string, width int) string { return strings.TrimRight(char(text, wi
 
 func packed(hundredths int64) json.Number {
 	return json.Number(big.NewRat(hundredths, 100).FloatString(2))
-}
-
-func parseStamp(text string) (time.Time, error) {
-	return time.ParseInLocation(stampLayout, text, clock.Jakarta)
 }
 
 type output struct {
@@ -59,21 +51,22 @@ type entryRecord struct {
 	memberRecord
 }
 
-func (e entry) record() entryRecord {
+func (e entry) record(c Clock) entryRecord {
 	stamp := "0001-01-01-00.00.00.000000"
 	if !e.At.IsZero() {
-		stamp = e.At.In(clock.Jakarta).Format(stampLayout)
+		stamp = c.stamp(e.At)
 	}
 	return entryRecord{e.Seq, stamp, char(e.Type, 10), char(e.Ref, refWidth), packed(e.Hundredths), recordOf(e.After)}
 }
 
 type journalRecord struct {
+	Now     string        `json:"NOW,omitempty"`
 	More    string        `json:"MORE"`
 	Length  int           `json:"ENTRIES_LENGTH"`
 	Entries []entryRecord `json:"ENTRIES"`
 }
 
-func pageOf(entries []entry) *journalRecord {
+func pageOf(entries []entry, c Clock) *journalRecord {
 	page := &journalRecord{More: "0", Length: min(len(entries), pageEntries)}
 	if len(entries) > pageEntries {
 		page.More = "1"
@@ -81,7 +74,7 @@ func pageOf(entries []entry) *journalRecord {
 	slots := make([]entry, max(page.Length, minSlots))
 	copy(slots, entries)
 	for _, slot := range slots {
-		page.Entries = append(page.Entries, slot.record())
+		page.Entries = append(page.Entries, slot.record(c))
 	}
 	return page
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"lunas/shared/platform/clock"
@@ -32,10 +33,12 @@ const maxHundredths = 9_999_999_999_999
 
 // Host is the machine: a file of members and a journal.
 type Host struct {
-	books  *table.Table
-	now    clock.Clock
-	faults *sim.Faults
-	mu     sync.Mutex // held to change anything
+	books       *table.Table
+	now         clock.Clock
+	faults      *sim.Faults
+	mu          sync.Mutex // held to change anything
+	clock       atomic.Pointer[Clock]
+	recordLocks recordLocks
 }
 
 // New returns the host whose files the table holds.
@@ -91,6 +94,8 @@ type head struct {
 	table.Stored
 	Seq int64
 	At  time.Time
+	// WentBack is set once an entry has an earlier time than the one before it.
+	WentBack bool `json:",omitzero"`
 }
 
 func (*head) Place() table.Place { return table.Place{Key: table.Key{PK: "hostsim#head", SK: "head"}} }
@@ -132,7 +137,8 @@ func (h *Host) post(ctx context.Context, members map[string]*Member, movements .
 	if err := h.books.Load(ctx, &end); err != nil {
 		return last, err
 	}
-	end.At = clock.Later(end.At, h.now())
+	now := h.hostNow()
+	end.At, end.WentBack = now, end.WentBack || now.Before(end.At)
 	writes := []table.Write{table.Put(&end)}
 	for _, movement := range movements {
 		if members[movement.MemberID] == nil {

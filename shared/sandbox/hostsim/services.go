@@ -1,6 +1,7 @@
 package hostsim
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"math/big"
@@ -73,14 +74,15 @@ func (h *Host) move(r *http.Request, entryType string, sign int64) (output, erro
 		return output{}, Invalid
 	}
 	points, isNumber := new(big.Rat).SetString(string(in.Points))
-	notAfter, err := parseStamp(in.NotAfter)
+	notAfter, err := h.Clock().parse(in.NotAfter)
 	if err != nil || in.Ref == "" || !isNumber || points.Sign() <= 0 || !points.Mul(points, big.NewRat(100, 1)).Num().IsInt64() || !points.IsInt() {
 		return output{}, Invalid
 	}
 
+	h.recordLocks.wait(cut(in.Member, memberWidth))
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.now().After(notAfter) {
+	if h.hostNow().After(notAfter) {
 		return output{}, Late
 	}
 	if sign > 0 {
@@ -95,7 +97,7 @@ func (h *Host) move(r *http.Request, entryType string, sign int64) (output, erro
 	made, err := h.post(r.Context(), map[string]*Member{}, Movement{
 		Type: entryType, Ref: cut(in.Ref, refWidth), MemberID: cut(in.Member, memberWidth), Hundredths: sign * points.Num().Int64(),
 	})
-	return output{Entry: new(made.record())}, err
+	return output{Entry: new(made.record(h.Clock()))}, err
 }
 
 func (h *Host) journal(r *http.Request) (output, error) {
@@ -103,35 +105,61 @@ func (h *Host) journal(r *http.Request) (output, error) {
 	if err != nil || after < 0 {
 		return output{}, Invalid
 	}
+	c, now := h.Clock(), h.hostNow()
 	selected := table.Range{PK: journalPartition, From: table.NumberKey(after + 1), Limit: pageEntries + 1}
 	if ref := cut(r.FormValue("REF"), refWidth); ref != "" {
 		selected.Index, selected.PK = table.IndexB, refPartition+ref
 	}
+	var from, until time.Time
 	if r.FormValue("TOSTAMP") != "" {
-		first, last, err := h.between(r)
+		var badFrom, badUntil error
+		from, badFrom = c.parse(r.FormValue("FROMSTAMP"))
+		until, badUntil = c.parse(r.FormValue("TOSTAMP"))
+		if badFrom != nil || badUntil != nil {
+			return output{}, Invalid
+		}
+		if err := h.narrow(r.Context(), &selected, from, until); err != nil {
+			return output{}, err
+		}
+	}
+
+	var entries []entry
+	for e, err := range table.All[entry](r.Context(), h.books, selected) {
 		if err != nil {
 			return output{}, err
 		}
-		selected.From, selected.To = max(selected.From, table.NumberKey(first)), table.NumberKey(last)
+		if until.IsZero() || (!e.At.Before(from) && e.At.Before(until)) {
+			entries = append(entries, e)
+		}
+		if len(entries) > pageEntries {
+			break
+		}
 	}
-	entries, err := table.Query[entry](r.Context(), h.books, selected)
-	return output{journalRecord: pageOf(entries)}, err
+	page := pageOf(entries, c)
+	if !c.Hidden {
+		page.Now = c.stamp(now)
+	}
+	return output{journalRecord: page}, nil
 }
 
-// between returns the first and last sequence numbers of the stamps that were asked for, or zeros.
-func (h *Host) between(r *http.Request) (first, last int64, err error) {
-	from, badFrom := parseStamp(r.FormValue("FROMSTAMP"))
-	to, badTo := parseStamp(r.FormValue("TOSTAMP"))
-	if badFrom != nil || badTo != nil {
-		return 0, 0, Invalid
+// narrow keeps a range of sequence numbers to those of a span of time, as long as the two have risen together.
+func (h *Host) narrow(ctx context.Context, selected *table.Range, from, until time.Time) error {
+	var end head
+	if err := h.books.Load(ctx, &end); err != nil || end.WentBack {
+		return err
 	}
-	span := table.Range{Index: table.IndexA, PK: journalPartition, From: table.TimeKey(from), To: table.TimeKeyEnd(to.Add(-time.Millisecond)), Limit: 1}
-	for _, end := range []*int64{&first, &last} {
-		found, err := table.Query[entry](r.Context(), h.books, span)
-		if err != nil || len(found) == 0 {
-			return 0, 0, err
+	var first, last int64
+	span := table.Range{Index: table.IndexA, PK: journalPartition, From: table.TimeKey(from), To: table.TimeKeyEnd(until.Add(-time.Millisecond)), Limit: 1}
+	for _, seq := range []*int64{&first, &last} {
+		found, err := table.Query[entry](ctx, h.books, span)
+		if err != nil {
+			return err
 		}
-		*end, span.Descending = found[0].Seq, true
+		if len(found) > 0 {
+			*seq = found[0].Seq
+		}
+		span.Descending = true
 	}
-	return first, last, nil
+	selected.From, selected.To = max(selected.From, table.NumberKey(first)), table.NumberKey(last)
+	return nil
 }

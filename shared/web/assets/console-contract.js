@@ -37,6 +37,12 @@ export default () => [
       t("Gives a deduction's points back, once. 202 means that Lunas is still seeing it through.", "Mengembalikan poin sebuah potongan, satu kali saja. 202 berarti Lunas masih menuntaskannya."),
       { memberId, ref },
       [[200, { balance: 128.5 }], [202, { balance: null }], [423, { code: "LOCKED" }]]),
+    endpoint("POST", "return-cp",
+      t("Gives part of a deduction back, once for each returnRef. A void then gives back only the rest.", "Mengembalikan sebagian potongan, satu kali untuk tiap returnRef. Pembatalan sesudahnya hanya mengembalikan sisanya."),
+      { memberId, ref, returnRef: "RET-SUB-0007", cp: 4 },
+      [[200, { balance: 117.5 }], [202, { balance: null }], [409, { code: "OVER_REFUND" }], [423, { code: "LOCKED" }]]),
+  ),
+  columns(
     card(t("What a till can count on", "Jaminan untuk kasir"), h("a", { href: `/docs${location.search}`, target: "_blank" }, t("API reference", "Referensi API")), facts([
       [t("A lock per member", "Kunci per mitra"), t("One deduction runs at a time. A second gets 423 at once, and is never queued.", "Satu mitra hanya punya satu potongan berjalan. Permintaan kedua langsung ditolak dengan 423, bukan diantre.")],
       [t("Idempotency", "Kunci idempoten"), t("A reference is stored with its result. After a 504 or no answer, send the same one again.", "Rujukan disimpan bersama hasilnya. Setelah 504 atau tanpa jawaban, kirim ulang rujukan yang sama.")],

@@ -3,16 +3,18 @@ import { demand } from "./api.js";
 import { isAdmin, stateBadge, tabs, when } from "./console-kit.js";
 import { dayInputs, filteredList, stateChoice } from "./console-lists.js";
 import { h } from "./dom.js";
-import { input } from "./forms.js";
-import { button, confirmed, toast } from "./ui.js";
+import { formDialog, input, keptReference } from "./forms.js";
+import { button, toast } from "./ui.js";
 import { number, t } from "./words.js";
 
+/** @import {Refusal} from "./api.js" */
 /** @import {States, View} from "./console-kit.js" */
 /** @typedef {import("./api.js").Schemas["LedgerRow"]} Deduction */
 
 export const pointTabs = () => tabs([
   ["#points", t("Integration", "Integrasi")],
   ["#deductions", t("Ledger", "Buku besar")],
+  ["#reversals", t("Voids and returns", "Batal dan retur")],
   ["#reconciliation", t("Reconciliation", "Rekonsiliasi")],
   ["#contract", t("Contract", "Kontrak")],
 ]);
@@ -27,19 +29,88 @@ const deductionStates = {
   voided: ["", t("Voided", "Dibatalkan")],
 };
 
+/** @type {States} */
+const returnStates = { pending: ["warn", t("Pending", "Menunggu")], done: ["good", t("Returned", "Dikembalikan")], refused: ["", t("Nothing to return", "Tidak ada yang dikembalikan")] };
+
+const reasonInput = () => input(t("Reason", "Alasan"), "reason", { maxlength: 200 });
+
+/** @param {string} typed */
+function pointsOf(typed) {
+  if (!/^\d+([.,]\d{1,2})?$/.test(typed.trim())) throw new Error(t("Type the points as 12 or 12,5, with no thousands separator.", "Tulis poin seperti 12 atau 12,5, tanpa pemisah ribuan."));
+  return Number(typed.replace(",", "."));
+}
+
+/**
+ * The points that no return has claimed, counted in hundredths so that they are exact.
+ * @param {Deduction} deduction
+ */
+const pointsLeft = ({ cp, returns }) => returns.reduce((left, part) => left - Math.round(part.cp * 100), Math.round(cp * 100)) / 100;
+
+/**
+ * @param {View} view
+ * @param {Response} reply
+ */
+async function showGivenBack(view, reply) {
+  if (reply.status === 202) toast("warn", t("The AS/400 has not answered. Lunas will see it through.", "AS/400 belum menjawab. Lunas akan menuntaskannya."));
+  await view.reload();
+}
+
 /**
  * @param {View} view
  * @param {Deduction} deduction
  */
-const voidButton = (view, { status, memberId, ref, cp }) =>
-  isAdmin() && (status === "deducted" || status === "unknown") &&
-  button(t("Void", "Batalkan"), async () => {
-    const question = t(`Give ${number(cp)} CP back to ${memberId}? A void is final.`, `Kembalikan ${number(cp)} CP ke ${memberId}? Pembatalan bersifat final.`);
-    if (!(await confirmed(question, t("Void", "Batalkan potongan")))) return;
-    const reply = await demand("POST", "/api/as400/void-cp", { memberId, ref });
-    if (reply.status === 202) toast("warn", t("The AS/400 has not answered. Lunas will see the void through.", "AS/400 belum menjawab. Lunas akan menuntaskan pembatalannya."));
-    await view.reload();
-  }, { class: "small" });
+function askVoid(view, deduction) {
+  const { memberId, ref } = deduction;
+  const left = number(pointsLeft(deduction));
+  formDialog(t("Void the deduction", "Batalkan potongan"), [
+    h("p", {}, t(`Give ${left} CP back to ${memberId}? A void is final.`, `Kembalikan ${left} CP ke ${memberId}? Pembatalan bersifat final.`)),
+    reasonInput(),
+  ], t("Void", "Batalkan potongan"), async (value) => showGivenBack(view, await demand("POST", "/api/as400/void-cp", { memberId, ref, reason: value("reason") })));
+}
+
+/**
+ * @param {View} view
+ * @param {Deduction} deduction
+ */
+function askReturn(view, deduction) {
+  const { memberId, ref } = deduction;
+  const left = number(pointsLeft(deduction));
+  formDialog(t("Return part of the points", "Kembalikan sebagian poin"), [
+    input(t("Points (CP)", "Poin (CP)"), "cp", { required: true, inputmode: "decimal" }, t(`At most ${left}, to ${memberId}.`, `Paling banyak ${left}, ke ${memberId}.`)),
+    reasonInput(),
+  ], t("Give back", "Kembalikan"), async (value) => {
+    const cp = pointsOf(value("cp"));
+    const { reference, settle } = keptReference(`return:${ref}`);
+    const reply = await demand("POST", "/api/as400/return-cp", { memberId, ref, returnRef: reference, cp, reason: value("reason") }).catch((/** @type {Refusal} */ refusal) => {
+      settle(refusal.status, refusal.code);
+      if (refusal.code !== "REFERENCE_REUSED") throw refusal;
+      void view.reload();
+      throw new Error(t("The earlier try, for other points, did go through. Look at the ledger before you send this one.", "Percobaan sebelumnya, dengan jumlah poin berbeda, ternyata berhasil. Periksa buku besar sebelum mengirim yang ini."));
+    });
+    settle(reply.status);
+    if (reply.headers.has("Idempotent-Replayed")) toast("warn", t("The earlier try had gone through. Nothing was done twice.", "Percobaan sebelumnya ternyata berhasil. Tidak ada yang diproses dua kali."));
+    await showGivenBack(view, reply);
+  });
+}
+
+/**
+ * @param {View} view
+ * @param {Deduction} row
+ */
+const actions = (view, row) => isAdmin() && !row.ownerId && !row.voidedAt && [
+  row.status === "deducted" && pointsLeft(row) > 0 && button(t("Return part", "Retur sebagian"), () => askReturn(view, row), { class: "small" }),
+  " ",
+  (row.status === "deducted" || row.status === "unknown") && button(t("Void", "Batalkan"), () => askVoid(view, row), { class: "small" }),
+];
+
+/** @param {(string | null)[]} parts */
+export const details = (...parts) => h("small", {}, parts.filter(Boolean).join(" · "));
+
+/** @param {Deduction} row */
+const standing = (row) => [
+  h("div", {}, stateBadge(deductionStates, row.status), " ", details(row.voidedBy, row.voidReason, row.reason)),
+  row.returns.map((part) => h("div", {}, stateBadge(returnStates, part.status), " ", details(`${number(part.cp)} CP`, part.by, part.reason))),
+];
 
 /** @param {View} view */
 export default (view) => [pointTabs(), h("section", { class: "card" }, filteredList(view, {
@@ -49,12 +120,12 @@ export default (view) => [pointTabs(), h("section", { class: "card" }, filteredL
   columns: [
     { label: t("Member", "Mitra"), cell: (/** @type {Deduction} */ row) => h("b", {}, row.memberId) },
     { label: "CP", amount: true, cell: (row) => number(row.cp) },
-    { label: "Status", cell: (row) => [stateBadge(deductionStates, row.status), " ", h("small", {}, row.reason)] },
-    { label: t("Reference", "Rujukan"), cell: (row) => [row.ref, h("br"), h("small", {}, [row.invoiceNo, row.outlet].filter(Boolean).join(" · "))] },
+    { label: "Status", cell: standing },
+    { label: t("Reference", "Rujukan"), cell: (row) => [row.ref, h("br"), details(row.invoiceNo, row.outlet, row.cashier)] },
     { label: t("Time", "Waktu"), cell: (row) => when(row.at) },
     { label: t("Left", "Sisa"), amount: true, cell: (row) => row.balance !== null && number(row.balance) },
     { label: t("Response", "Waktu tanggap"), amount: true, cell: (row) => row.responseMs !== null && `${row.responseMs} ms` },
-    { label: "", amount: true, cell: (row) => voidButton(view, row) },
+    { label: "", amount: true, cell: (row) => actions(view, row) },
   ],
   whenEmpty: t("No deductions found.", "Tidak ada potongan poin."),
 }))];

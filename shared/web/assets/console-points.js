@@ -53,7 +53,10 @@ function memberScreen({ signal }, memberId) {
 }
 
 /** @type {States} */
-const callOutcomes = { done: ["good", t("Done", "Berhasil")], refused: ["warn", t("Refused", "Ditolak")], not_sent: ["", t("Not sent", "Tidak terkirim")], unknown: ["bad", t("Unknown", "Belum pasti")] };
+const callOutcomes = {
+  done: ["good", t("Done", "Berhasil")], refused: ["warn", t("Refused", "Ditolak")], not_sent: ["", t("Not sent", "Tidak terkirim")], unknown: ["bad", t("Unknown", "Belum pasti")],
+  rejected: ["warn", t("Rejected by Lunas", "Ditolak Lunas")], repeat: ["", t("Repeat", "Ulangan")],
+};
 
 /** @type {import("./ui.js").Column<Schemas["HostCall"]>[]} */
 const callColumns = [
@@ -61,7 +64,7 @@ const callColumns = [
   { label: t("Call", "Panggilan"), cell: (made) => h("code", {}, made.operation) },
   { label: t("Outcome", "Hasil"), cell: (made) => [stateBadge(callOutcomes, made.outcome), " ", h("small", {}, made.detail)] },
   { label: t("Member", "Mitra"), cell: (made) => made.memberId },
-  { label: t("Reference", "Rujukan"), cell: (made) => made.ref },
+  { label: t("Reference", "Rujukan"), cell: (made) => [made.ref, made.returnRef].filter(Boolean).join(" · ") },
   { label: t("By", "Oleh"), cell: (made) => [made.who, made.outlet].filter(Boolean).join(" · ") },
   { label: t("Response", "Waktu tanggap"), amount: true, cell: (made) => `${made.ms} ms` },
 ];

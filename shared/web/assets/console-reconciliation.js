@@ -1,11 +1,11 @@
 // A day's comparison of the local ledger with the AS/400's journal.
 import { call, serverNow, url } from "./api.js";
-import { pointTabs } from "./console-deductions.js";
+import { details, pointTabs } from "./console-deductions.js";
 import { figures, isAdmin, live, muted, when } from "./console-kit.js";
 import { filters } from "./console-lists.js";
 import { h } from "./dom.js";
-import { input } from "./forms.js";
-import { button, notice, table, toast } from "./ui.js";
+import { formDialog, input } from "./forms.js";
+import { badge, button, notice, table, toast } from "./ui.js";
 import { isoDate, number, t } from "./words.js";
 
 /** @typedef {import("./api.js").Schemas["Reconciliation"]} Reconciliation */
@@ -14,25 +14,35 @@ const kinds = {
   missing_upstream: t("Not on the AS/400", "Tidak ada di AS/400"),
   missing_local: t("Not in the local ledger", "Tidak ada di buku besar lokal"),
   amount: t("The points differ", "Jumlah poin berbeda"),
-  repeated: t("Deducted more than once", "Terpotong lebih dari sekali"),
+  repeated: t("Made more than once", "Terjadi lebih dari sekali"),
   unknown: t("Outcome unknown", "Hasil belum pasti"),
 };
 
 const points = (/** @type {number | null} */ cp) => (cp === null ? "—" : number(cp));
 
+/** @param {import("./api.js").Schemas["Discrepancy"]} difference */
+function acceptance({ accepted, date, hostRef }) {
+  if (accepted) return [badge("", t("Accepted", "Diterima")), " ", details(accepted.by, accepted.note)];
+  return isAdmin() && button(t("Accept", "Terima"), () => formDialog(t("Accept the difference", "Terima selisih"), [
+    h("p", {}, t("No points move. It stays in this list, and is no longer a problem.", "Tidak ada poin yang berpindah. Selisih tetap tercatat di sini, tetapi tidak lagi dianggap masalah.")),
+    input(t("Note", "Catatan"), "note", { required: true, maxlength: 500 }),
+  ], t("Accept", "Terima"), (value) => call("POST", "/api/as400/reconciliation/accept", { date, hostRef, note: value("note") })), { class: "small" });
+}
+
 /** @param {Reconciliation} day */
-function comparison({ checkedAt, matched, total, discrepancies, error }) {
+function comparison({ checkedAt, matched, total, accepted, discrepancies, error }) {
   const failed = error && notice("bad", t("The latest comparison failed: ", "Perbandingan terakhir gagal: "), error);
   if (!checkedAt) return [failed, h("p", { class: "empty" }, t("This day has not been compared yet. Lunas does it every hour.", "Tanggal ini belum dibandingkan. Lunas melakukannya setiap jam."))];
   return [
     failed,
-    figures([[t("Matched", "Cocok"), number(matched)], [t("Differences", "Selisih"), number(total)]]),
+    figures([[t("Matched", "Cocok"), number(matched)], [t("Differences", "Selisih"), number(total)], [t("Accepted", "Diterima"), number(accepted)]]),
     total === 0 ? notice("good", t("The ledger and the AS/400 agree.", "Buku besar dan AS/400 sudah cocok.")) : table([
       { label: t("Difference", "Selisih"), cell: (one) => h("b", {}, kinds[one.kind]) },
       { label: t("Member", "Mitra"), cell: (one) => one.memberId },
-      { label: t("Reference", "Rujukan"), cell: (one) => [one.ref, h("br"), h("small", {}, one.hostRef)] },
+      { label: t("Reference", "Rujukan"), cell: (one) => [one.ref, h("br"), details(one.hostRef, one.outlet)] },
       { label: t("CP in Lunas", "CP di Lunas"), amount: true, cell: (one) => points(one.localCp) },
       { label: t("CP on the AS/400", "CP di AS/400"), amount: true, cell: (one) => points(one.upstreamCp) },
+      { label: "", cell: acceptance },
     ], discrepancies),
     muted(t("Compared at ", "Dibandingkan pada "), when(checkedAt), ". ", total > discrepancies.length && t(`The first ${number(discrepancies.length)} are shown.`, `Hanya ${number(discrepancies.length)} pertama yang ditampilkan.`)),
   ];

@@ -33,6 +33,7 @@ export const sections = [
 
   { name: "points", label: points, startsGroup: true, icon: "M12 3l2.8 5.9 6.2.8-4.6 4.4 1.2 6.4-5.6-3.2-5.6 3.2 1.2-6.4L3 9.7l6.2-.8z", load: () => import("./console-points.js") },
   { name: "deductions", label: points, under: "points", load: () => import("./console-deductions.js") },
+  { name: "reversals", label: points, under: "points", load: () => import("./console-reversals.js") },
   { name: "reconciliation", label: points, under: "points", load: () => import("./console-reconciliation.js") },
   { name: "contract", label: points, under: "points", load: () => import("./console-contract.js") },
   { name: "accounts", label: t("Accounts", "Akun pelanggan"), icon: "M12 4a4 4 0 100 8 4 4 0 000-8zM4 20c1-6 15-6 16 0", load: () => import("./console-accounts.js"), detail: () => import("./console-account.js") },

@@ -16,7 +16,7 @@ import { t } from "./words.js";
 /** @type {LunasEvent["type"][]} */
 const eventTypes = [
   "payment.paid", "payment.expired", "payment.cancelled", "payment.failed", "transaction.late", "transaction.duplicate", "transaction.refunded",
-  "feed.failing", "feed.recovered", "points.deducted", "points.voided", "points.discrepancy", "wallet.credited",
+  "feed.failing", "feed.recovered", "points.deducted", "points.returned", "points.voided", "points.discrepancy", "wallet.credited",
   "order.active", "order.code_received", "order.completed", "order.cancelled", "order.expired", "order.failed", "provider.failing",
 ];
 

@@ -7,11 +7,12 @@ import (
 	"lunas/shared/books"
 	"lunas/shared/orders"
 	"lunas/shared/platform"
+	"lunas/shared/points/deductions"
 	"lunas/shared/wallet"
 )
 
 // Subledgers are the domains' own records of money. Add to the end.
-var Subledgers = []books.Subledger{wallet.Subledger, orders.Subledger}
+var Subledgers = []books.Subledger{wallet.Subledger, orders.Subledger, deductions.Subledger}
 
 // Service returns the wiring's one service.
 var Service = wiring.Shared(func(w *wiring.Wiring) *books.Service {

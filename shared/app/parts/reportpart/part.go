@@ -4,7 +4,6 @@ package reportpart
 import (
 	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/matchingpart"
-	"lunas/shared/app/parts/pointspart"
 	"lunas/shared/app/wiring"
 	"lunas/shared/platform"
 	"lunas/shared/report"
@@ -12,5 +11,5 @@ import (
 
 // Module is a wiring.Part.
 func Module(w *wiring.Wiring) platform.Module {
-	return report.Service{Books: bookspart.Service(w), Matching: matchingpart.Service(w), Points: pointspart.Service(w)}.Module()
+	return report.Service{Books: bookspart.Service(w), Matching: matchingpart.Service(w)}.Module()
 }
