@@ -82,8 +82,10 @@ func TestAnOrderPlacedWhileTheClockRanAheadStillEnds(t *testing.T) {
 
 	setAhead(0)
 	s.sms(used, "1234")
-	s.read(used).Has(JSON{"code": "1234"})
+	s.read(used)
 	s.read(unused)
+	s.Drain()
+	s.stored(used).Has(JSON{"code": "1234"})
 	s.pass(3 * time.Minute)
 	s.stored(used).Has(JSON{"status": "completed"})
 	s.stored(unused).Has(JSON{"status": "expired"})
@@ -99,6 +101,7 @@ func TestAPurchaseLostWhileTheClockRanAheadWaitsForAPerson(t *testing.T) {
 	lost := s.orderDuring("drop-reply")
 	setAhead(0)
 	s.read(lost)
+	s.Drain()
 	s.pass(31 * time.Minute)
 	s.stored(lost).Has(JSON{"isPreparing": true})
 	s.order()
@@ -114,7 +117,9 @@ func TestAJumpAheadDoesNotEndTheSearchForALostPurchase(t *testing.T) {
 
 	setAhead(0)
 	s.buyBehindItsBack("wa", "6") // the purchase takes effect late
-	s.read(lost).Has(JSON{"phone": "628125550001"})
+	s.read(lost)
+	s.Drain() // the reader and the job that it wakes both look
+	s.stored(lost).Has(JSON{"phone": "628125550001"})
 }
 
 func TestNoPauseOrPriceOutlivesTheWrongClockThatDatedIt(t *testing.T) {
@@ -130,4 +135,18 @@ func TestNoPauseOrPriceOutlivesTheWrongClockThatDatedIt(t *testing.T) {
 	s.must(s.Sandbox.Numbers.SetPrice(t.Context(), "6", "wa", 2000))
 	s.Get("/api/catalog?country=6&search=wa").Has(JSON{"items.0.price": 4420})
 	s.cancel(s.cancellable()).Want(200)
+}
+
+func TestAnOrderPlacedWhileTheClockRanAheadEndsWithNoReader(t *testing.T) {
+	s, setAhead := startWithWrongClock(t)
+	setAhead(month)
+	o := s.order()
+	s.RunSchedule()
+	setAhead(0)
+	for range 7 {
+		s.pass(3 * time.Minute)
+	}
+	s.stored(o).Has(JSON{"status": "expired"})
+	s.wantMoney(0, 0)
+	s.wantProblems()
 }

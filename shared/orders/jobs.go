@@ -53,6 +53,9 @@ func (s *Service) wake(ctx context.Context, job jobs.Job) (time.Time, error) {
 		if err := s.Table.Load(ctx, &o); err != nil {
 			return err
 		}
+		if err := s.redate(ctx, &o); err != nil {
+			return err
+		}
 		if !o.DueAt.After(s.Now()) {
 			return nil // its job may be running, and replacing that would start a second run
 		}
