@@ -1607,6 +1607,16 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/holds/{id}/release"}}
 
+  ReopenTransaction:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/reopen-transaction
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/transactions/{id}/reopen"}}
+
   ResolveTransaction:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1616,6 +1626,16 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/transactions/{id}/resolve"}}
+
+  ResolveTransactions:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/resolve-transactions
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/transactions/resolve"}}
 
   ReturnCp:
     Type: AWS::Serverless::Function

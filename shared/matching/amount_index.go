@@ -1,68 +1,182 @@
 package matching
 
 import (
+	"cmp"
 	"context"
+	"iter"
+	"slices"
+	"strings"
 	"time"
 
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
 )
 
-// indexEntry lists a transaction under its amount, where another source's observation of the same money can find it (Q5).
-// Unlike the table's own indexes, the amount index is read consistently.
+// The amount index is where an observation finds other sources' reports of the same money (Q5). Unlike the table's own
+// indexes, it is read consistently. Each amount has a list for each set of sources, so a search reads
+// only lists that its source is missing from, and costs the same however many rows have that amount.
+
+// indexEntry lists a transaction by its time.
 type indexEntry struct {
 	table.Stored
 	ScopeID string `json:"scopeId"`
 	scopes.IndexedRow
-	First source `json:"first"`
+	// First is the transaction's first source, in the former list only.
+	First source `json:"first,omitzero"`
 }
 
 func (e *indexEntry) Place() table.Place {
-	return table.Place{Key: table.Key{PK: indexPartition(e.ScopeID, e.Amount), SK: e.At + e.TransactionID}}
+	return table.Place{Key: table.Key{PK: indexPartition(e.ScopeID, e.Amount, e.List), SK: e.At + e.TransactionID}}
 }
 
-func indexPartition(scopeID string, amount int64) string {
-	return "sightings#" + scopeID + "#" + table.NumberKey(amount)
+func indexPartition(scopeID string, amount int64, list string) string {
+	return "sightings#" + scopeID + "#" + table.NumberKey(amount) + list
 }
 
-// anyAmount is where a feed's doubtful rows are listed, since each could be any payment's money.
+// formerList is the one list in which 0.1.0 kept all the rows of an amount.
+const formerList = ""
+
+// anyAmount is where pending rows, and a feed's doubtful ones, are listed. They can hold off an expiry (Q7).
 const anyAmount = 0
 
-func (t *Transaction) indexEntry() *indexEntry {
-	entry := &indexEntry{ScopeID: t.ScopeID, First: t.Sources[0]}
-	entry.IndexedRow = scopes.IndexedRow{Amount: t.Amount, At: table.TimeKey(t.Time), TransactionID: t.ID}
-	if t.Doubtful && entry.First.Source == FeedSource {
-		entry.Amount = anyAmount
+// The marks that follow a source's name in the name of a list.
+const (
+	doubtfulMark = "?"
+	hadIDMark    = "+id"
+)
+
+// list names the list of the transaction's sources, as in "#feed#notification".
+func (t *Transaction) list() string {
+	names := make([]string, len(t.Sources))
+	for i, s := range t.Sources {
+		names[i] = "#" + s.Source
+		if s.Doubtful && !t.Doubtful {
+			names[i] += doubtfulMark
+		} else if s.HadID {
+			names[i] += hadIDMark
+		}
 	}
-	return entry
+	slices.Sort(names)
+	return strings.Join(names, "")
 }
 
-// indexed returns, oldest first, the transactions of an amount and a time whose entries pass a test.
-func (s *Service) indexed(ctx context.Context, scopeID string, amount int64, from, to time.Time, wanted func(indexEntry) bool) ([]*Transaction, error) {
-	var (
-		found   []*Transaction
-		records []table.Record
-	)
-	for entry, err := range table.All[indexEntry](ctx, s.Table, table.Range{
-		PK: indexPartition(scopeID, amount), From: table.TimeKey(from), To: table.TimeKeyEnd(to), Limit: 100,
-	}) {
+// repeatsList names the list of the rows that a source has reported with these words, and with neither id nor time.
+func repeatsList(s source) string { return "=" + s.Source + "=" + s.Content }
+
+// indexedRows returns the entries that the transaction should have.
+func (t *Transaction) indexedRows() (rows []scopes.IndexedRow) {
+	add := func(amount int64, list string, at time.Time) {
+		rows = append(rows, scopes.IndexedRow{Amount: amount, List: list, At: table.TimeKey(at), TransactionID: t.ID})
+	}
+	if t.SameAs != "" || t.Outcome == "" {
+		return nil
+	}
+	if t.pending() || t.unreadable() {
+		add(anyAmount, formerList, t.Time)
+	}
+	if t.pairable() {
+		add(t.Amount, t.list(), t.Time)
+	}
+	for _, s := range t.Sources {
+		if s.Content != "" && t.Outcome != Ignored {
+			add(t.Amount, repeatsList(s), cmp.Or(s.At, t.Time))
+		}
+	}
+	return rows
+}
+
+// reindex returns the entries that a revision adds to a scope's index, and those that it removes. Another scope's
+// index is left alone, because its counters are not in the commit; readers check what each entry leads to.
+func reindex(scopeID string, r revision) (added, removed []scopes.IndexedRow) {
+	var before, after []scopes.IndexedRow
+	if r.before.ScopeID == scopeID {
+		before = r.before.indexedRows()
+	}
+	if r.after.ScopeID == scopeID {
+		after = r.after.indexedRows()
+	}
+	return without(after, before), without(before, after)
+}
+
+func without(rows, others []scopes.IndexedRow) []scopes.IndexedRow {
+	return slices.DeleteFunc(slices.Clone(rows), func(row scopes.IndexedRow) bool { return slices.Contains(others, row) })
+}
+
+// formerListReaches reports whether the scope may have rows in the former list from a time on.
+func formerListReaches(counters scopes.Counters, from time.Time) bool {
+	return hasOnlyFormerList(counters) || from.Before(counters.FormerListUntil)
+}
+
+func hasOnlyFormerList(counters scopes.Counters) bool {
+	return len(counters.Newest) > 0 && counters.Newest[0].List == formerList
+}
+
+// noteIndexed updates the counters for a commit that changes the index.
+func noteIndexed(counters *scopes.Counters, added []scopes.IndexedRow, now time.Time) {
+	if hasOnlyFormerList(*counters) {
+		counters.FormerListUntil = now.Add(time.Hour) // the largest skew
+	}
+	counters.Newest = nil
+	for _, row := range added {
+		if row.List != formerList {
+			counters.Newest = append(counters.Newest, row)
+		}
+		if strings.HasPrefix(row.List, "#") && !slices.Contains(counters.Lists, row.List) {
+			counters.Lists = append(counters.Lists, row.List)
+		}
+	}
+}
+
+// span is a stretch of time, with both its ends.
+type span struct{ from, to time.Time }
+
+func around(at time.Time, reach time.Duration) span { return span{at.Add(-reach), at.Add(reach)} }
+
+func (s span) holds(at time.Time) bool { return !at.Before(s.from) && !at.After(s.to) }
+
+func (s *Service) entries(ctx context.Context, scopeID string, amount int64, list string, within span) iter.Seq2[indexEntry, error] {
+	return table.All[indexEntry](ctx, s.Table, table.Range{
+		PK: indexPartition(scopeID, amount, list), From: table.TimeKey(within.from), To: table.TimeKeyEnd(within.to), Limit: 4,
+	})
+}
+
+// search says which transaction to find in a list.
+type search struct {
+	list   string
+	within span
+	// skip, if set, spares reading the transactions of some entries.
+	skip   func(indexEntry) bool
+	accept func(*Transaction) bool
+}
+
+// earliest returns the first transaction of an amount that the search accepts. It does not exist if there is none.
+func (s *Service) earliest(ctx context.Context, counters scopes.Counters, amount int64, q search) (found Transaction, err error) {
+	var read []scopes.IndexedRow
+	readTo := table.TimeKeyEnd(q.within.to)
+	for entry, err := range s.entries(ctx, counters.ScopeID, amount, q.list, q.within) {
 		if err != nil {
-			return nil, err
+			return found, err
 		}
-		if t := (&Transaction{ID: entry.TransactionID}); wanted(entry) {
-			found, records = append(found, t), append(records, t)
+		read = append(read, entry.IndexedRow)
+		if q.skip != nil && q.skip(entry) {
+			continue
+		}
+		t := Transaction{ID: entry.TransactionID}
+		if err := s.Table.Load(ctx, &t); err != nil {
+			return found, err
+		}
+		if !t.Exists() {
+			return found, table.ErrTorn // another writer's commit is half visible
+		}
+		if t.counts() && t.ScopeID == counters.ScopeID && q.accept(&t) {
+			found, readTo = t, entry.At
+			break
 		}
 	}
-	return found, s.Table.Load(ctx, records...)
-}
-
-// UnreadableRows returns the feed's rows of a time whose amount or store a person has yet to make sense of.
-func (s *Service) UnreadableRows(ctx context.Context, scopeID string, from, to time.Time) (unreadable []Transaction, err error) {
-	listed, err := s.indexed(ctx, scopeID, anyAmount, from, to, func(e indexEntry) bool { return e.First.Source == FeedSource })
-	for _, t := range listed {
-		if t.Doubtful && t.Outcome.InInbox() {
-			unreadable = append(unreadable, *t)
+	for _, row := range without(counters.Newest, read) {
+		if row.Amount == amount && row.List == q.list && row.At >= table.TimeKey(q.within.from) && row.At < readTo {
+			return found, table.ErrTorn // likewise
 		}
 	}
-	return unreadable, err
+	return found, nil
 }

@@ -2,51 +2,81 @@ package matching
 
 import (
 	"context"
-	"slices"
 
 	"lunas/shared/payments"
-	"lunas/shared/platform/outbox"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
 )
 
-// commit is the one place that stores transactions: the decisions, with all that follows from them, and the caller's
-// writes. The decisions are about different transactions, and at most one of them moves a payment.
+// commit is the one place that stores transactions. Each decision commits whole, with all that follows from it. They are about
+// different transactions, so they share commits as far as there is room. The caller's writes go in the last.
 func (s *Service) commit(ctx context.Context, st *scopes.Store, decisions []decision, writes ...table.Write) error {
-	var (
-		payment payments.Change
-		indexed []scopes.IndexedRow
-	)
-	for _, d := range decisions {
-		writes = append(writes, table.Put(&d.after)) // as it was read, so it settles one payment only (Q5)
-		writes = append(writes, s.announce(d.revision)...)
-		if d.alias != nil {
-			writes = append(writes, table.Put(&d.alias.after))
-		}
-		if d.judged && d.after.Outcome != Ignored {
-			entry := d.after.indexEntry()
-			writes, indexed = append(writes, table.Put(entry).Regardless()), append(indexed, entry.IndexedRow)
-		}
-		if d.payment.Moved() {
-			payment = d.payment
+	var pending batch
+	for i, d := range decisions {
+		pending.add(st.Scope.ID, d, s.consequences(d))
+		last := i == len(decisions)-1
+		if !last && (d.payment.Moved() || len(pending.writes) > fullBatch) {
+			if err := s.commitBatch(ctx, st, pending); err != nil {
+				return err
+			}
+			pending = batch{}
 		}
 	}
-	if indexed != nil {
-		// The counters are as they were read, so that of two writers who each found no twin, the second looks again (Q5).
-		st.Counters.Newest = indexed
-		if !payment.Moved() { // or else they go with the payment
-			writes = append(writes, table.Put(&st.Counters))
-		}
-	}
-	return s.payments.Commit(ctx, st, payment, writes...)
+	pending.writes = append(pending.writes, writes...)
+	return s.commitBatch(ctx, st, pending)
 }
 
-// announce returns the event that a revision calls for, if any. A settled row is announced by its payment.
-func (s *Service) announce(r revision) []table.Write {
-	t := r.after
-	changed := t.Outcome != r.before.Outcome || t.PaymentID != r.before.PaymentID
-	if !changed || !slices.Contains([]Outcome{Late, Duplicate, Refunded}, t.Outcome) {
-		return nil
+// consequences returns what commits with a decision besides its transactions, their index entries and its payment.
+func (s *Service) consequences(d decision) []table.Write {
+	writes := announce(d, s.Now())
+	for _, r := range d.revisions() {
+		writes = append(writes, flagMisplaced(r, s.Now())...)
 	}
-	return outbox.Announce("transaction."+string(t.Outcome), t.ScopeID, s.Now(), t.View())
+	return writes
+}
+
+// revisions returns every transaction that the decision stores.
+func (d decision) revisions() []revision {
+	if d.alias == nil {
+		return []revision{d.revision}
+	}
+	return []revision{d.revision, *d.alias}
+}
+
+// fullBatch leaves room for one more decision, with all that its payment commits.
+const fullBatch = table.MaxCommitItems - 30
+
+// batch is the decisions of one commit.
+type batch struct {
+	writes  []table.Write
+	payment payments.Change
+	// indexed is set if the amount index changes, and added has its new entries.
+	indexed bool
+	added   []scopes.IndexedRow
+}
+
+func (b *batch) add(scopeID string, d decision, consequences []table.Write) {
+	b.writes, b.payment = append(b.writes, consequences...), d.payment
+	for _, r := range d.revisions() {
+		b.writes = append(b.writes, table.Put(&r.after)) // as it was read, so it settles one payment only (Q5)
+		added, removed := reindex(scopeID, r)
+		for _, row := range added {
+			b.writes = append(b.writes, table.Put(&indexEntry{ScopeID: scopeID, IndexedRow: row}).Regardless())
+		}
+		for _, row := range removed {
+			b.writes = append(b.writes, table.Delete(&indexEntry{ScopeID: scopeID, IndexedRow: row}).Regardless())
+		}
+		b.added, b.indexed = append(b.added, added...), b.indexed || len(added)+len(removed) > 0
+	}
+}
+
+func (s *Service) commitBatch(ctx context.Context, st *scopes.Store, b batch) error {
+	if b.indexed {
+		noteIndexed(&st.Counters, b.added, s.Now())
+		// They are as they were read, so that of two writers who each found no twin, the second looks again (Q5).
+		if !b.payment.Moved() { // or else they go with the payment
+			b.writes = append(b.writes, table.Put(&st.Counters))
+		}
+	}
+	return s.payments.Commit(ctx, st, b.payment, b.writes...)
 }

@@ -1,21 +1,26 @@
 package matching
 
 import (
+	"fmt"
 	"time"
 
 	"lunas/shared/payments"
 	"lunas/shared/scopes"
 )
 
-// evidence is all that a decision about one observation rests on.
+// evidence is all that a decision about one observation rests on. A transaction or a payment in it may be absent.
 type evidence struct {
 	counters scopes.Counters
-	// named is the transaction that the observation's id names. It may not exist.
-	named Transaction
-	// twin is the same money under another name. It may not exist.
-	twin Transaction
-	// holder is the last payment on the money's total whose window opened before it. It may not exist.
+	// named is the transaction that the observation's id names, and paired the one that it is already a second name for.
+	named, paired Transaction
+	// unreported is the earliest sale of the amount that the source has yet to report. repeated is one that it has reported in these words.
+	unreported, repeated Transaction
+	// rival is the payment that a notification would be for, if it were not of the unreported sale.
+	rival payments.Payment
+	// holder is the last payment on the money's total whose window opened before it. For money that has gone back, it is the one that it named.
 	holder payments.Payment
+	// walkIn is set if the store books counter sales, and no unpaid payment resembles the money.
+	walkIn bool
 }
 
 // revision is a transaction as it is stored, which it may not yet be, and as it will be.
@@ -24,10 +29,14 @@ type revision struct{ before, after Transaction }
 // decision is what an observation, or a person, changes.
 type decision struct {
 	revision // of the money
-	// judged is set if its outcome was decided afresh.
+	// judged is set if its outcome is to be decided afresh.
 	judged bool
 	// alias, if set, is a second name for the money.
 	alias *revision
+	// about is the payment that the money names, if that has been read.
+	about payments.Payment
+	// unsettled is the payment that the money had settled, if a person moves it to another store.
+	unsettled payments.Payment
 	// payment has moved if the money settles it.
 	payment payments.Change
 }
@@ -38,18 +47,21 @@ func decide(e evidence, o Observation, now time.Time) decision {
 	if !d.judged {
 		return d
 	}
+	d.about = e.holder
 	switch t := &d.after; {
-	case !t.inRupiah() || t.State == RowPending || t.State == RowFailed:
+	case t.State == RowFailed && d.before.Outcome.InTakings():
+		t.Outcome = Reversed // it keeps its payment, which stays PAID
+	case !t.isMoney():
 		t.Outcome, t.PaymentID = Ignored, ""
 	case t.State == RowRefunded:
-		t.Outcome = Refunded // it keeps its payment, which stays PAID
+		t.Outcome = Refunded // likewise
 	default:
-		t.Outcome, t.PaymentID = match(*t, e.holder), e.holder.ID
-		if t.Outcome == Unmatched {
-			t.PaymentID = ""
-		}
+		t.file(match(*t, e.holder), e.holder)
 		if t.Outcome == Settled {
+			t.SettledFrom = e.holder.OpensAt
 			d.settle(e.holder, now)
+		} else if t.mayBeCounterSale() && e.walkIn {
+			t.Outcome = Sale
 		}
 	}
 	return d
@@ -58,29 +70,71 @@ func decide(e evidence, o Observation, now time.Time) decision {
 // merge is the first half of decide: which transaction the observation is of, and what is then known of it.
 func merge(e evidence, o Observation) decision {
 	named := revision{e.named, e.named}
-	named.after.take(o, e.counters)
+	moves := e.named.moves(o)
+	if moves {
+		named.after.moveTo(e.counters)
+	} else if e.named.misplaced(o) {
+		named.after.BelongsTo = o.ScopeID
+	}
+	named.after = named.after.after(o, e.counters)
+
+	twin := e.twin(o)
 	switch {
-	case !e.twin.Exists():
-		return decision{revision: named, judged: e.named.revisedBy(o)}
-	case pairedByMistake(e, o):
-		named.after.SameAs, named.after.Outcome = "", Unmatched
+	case twin.Exists():
+		named.after.SameAs, named.after.Outcome, named.after.PaymentID = twin.ID, "", ""
+		return decision{revision: revision{twin, twin.after(o, e.counters)}, judged: twin.revisedBy(o), alias: &named}
+	case e.ambiguous(o):
+		named.after.Doubtful = true
+		named.after.Text = fmt.Sprintf("It may be a late notification of %s. | %s", e.unreported.ID, o.Row.Text)
 		return decision{revision: named, judged: true}
 	default:
-		named.after.SameAs, named.after.Outcome = e.twin.ID, ""
-		twin := revision{e.twin, e.twin}
-		twin.after.take(o, e.counters)
-		return decision{revision: twin, judged: e.twin.revisedBy(o), alias: &named}
+		parted := named.after.SameAs != ""
+		named.after.SameAs = ""
+		return decision{revision: named, judged: moves || parted || e.named.revisedBy(o)}
 	}
 }
 
+// twin returns the transaction that is the same money under another name (Q5).
+func (e evidence) twin(o Observation) Transaction {
+	switch {
+	case e.paired.Exists() && !e.named.moves(o) && !e.pairedByMistake(o):
+		return e.paired
+	case o.fromPhone() && e.unreported.Exists() && !e.ambiguous(o):
+		return e.unreported
+	case e.repeated.Exists() || o.fromPhone():
+		return e.repeated
+	default:
+		return e.unreported
+	}
+}
+
+// ambiguous reports whether a notification could be of an earlier sale, and could also be new money that pays a payment.
+func (e evidence) ambiguous(o Observation) bool {
+	asNew := e.named.after(o, e.counters)
+	return o.fromPhone() && e.unreported.Exists() && match(asNew, e.rival) == Settled
+}
+
 // pairedByMistake reports whether the observation's source turns out to have an id for each of a pair.
-func pairedByMistake(e evidence, o Observation) bool {
-	return e.named.SameAs != "" && !e.named.reportedBy(o.Source) && e.twin.reportedBy(o.Source) && e.named.Amount == o.Row.Amount
+func (e evidence) pairedByMistake(o Observation) bool {
+	return !e.named.inOtherStore(o) && !e.named.reportedBy(o.Source) && e.paired.reportedBy(o.Source) && e.named.Amount == o.Row.Amount
+}
+
+// file gives the transaction an outcome, with the payment that this names.
+func (t *Transaction) file(outcome Outcome, holder payments.Payment) {
+	t.Outcome, t.PaymentID, t.AbovePrice = outcome, holder.ID, 0
+	if outcome == Unmatched {
+		t.PaymentID = ""
+	}
+}
+
+// mayBeCounterSale reports whether it is sure money that names no payment, and that nobody has put in question.
+func (t *Transaction) mayBeCounterSale() bool {
+	return t.Outcome == Unmatched && t.certain() && t.Amount > 0 && t.Reopened == 0 && !t.Retracted
 }
 
 // settle pays a payment with the money.
 func (d *decision) settle(p payments.Payment, now time.Time) {
 	t := &d.after
-	t.Outcome, t.PaymentID, t.Suffix = Settled, p.ID, max(0, t.Amount-p.Amount)
-	d.payment = p.Pay(payments.Money{TransactionID: t.ID, Amount: t.Amount, At: t.Time, ByHand: t.Resolution != nil}, now)
+	t.Outcome, t.PaymentID, t.AbovePrice = Settled, p.ID, max(0, t.Amount-p.Amount)
+	d.about, d.payment = p, p.Pay(payments.Money{TransactionID: t.ID, Amount: t.Amount, At: t.Time, ByHand: t.Resolution != nil}, now)
 }

@@ -26,17 +26,22 @@ func (s *Service) Accept(ctx context.Context, scope scopes.Scope, source string,
 	return nil
 }
 
-// Import takes rows that each have a time, waits until they are matched, and says how many were not known before.
+// Import takes a statement's rows, waits until they are matched, and says how many were not known before.
 func (s *Service) Import(ctx context.Context, scope scopes.Scope, source string, rows []Row) (added int, err error) {
-	return s.Deliver(ctx, scope.ID, s.observe(scope, source, rows))
+	deliveries, err := s.lookUpEverywhere(ctx, s.observe(scope, source, rows))
+	if err != nil {
+		return 0, err
+	}
+	return s.deliver(ctx, scope.ID, deliveries)
 }
 
 // Confirm is Import for those of the rows that are known by id. It leaves the others alone.
 func (s *Service) Confirm(ctx context.Context, scope scopes.Scope, source string, rows []Row) error {
-	known, _, err := s.unrecorded(ctx, s.observe(scope, source, rows))
+	deliveries, err := s.lookUp(ctx, s.observe(scope, source, rows))
 	if err != nil {
 		return err
 	}
+	known, _ := unrecorded(deliveries)
 	return s.sendInParts(ctx, scope.ID, known)
 }
 
@@ -48,66 +53,39 @@ func (s *Service) observe(scope scopes.Scope, source string, rows []Row) []Obser
 	return observed
 }
 
-// delivery is an observation with what is stored of its transaction.
-type delivery struct {
-	Observation
-	stored  Transaction
-	counted bool // when it was looked up
-}
-
-// lookUp reads each observation's transaction, and any other records, usually in one call.
-func (s *Service) lookUp(ctx context.Context, observed []Observation, others ...table.Record) ([]*delivery, error) {
-	observed = distinct(observed)
-	deliveries := make([]*delivery, len(observed))
-	for i, r := range observed {
-		deliveries[i] = &delivery{Observation: r, stored: Transaction{ID: r.TransactionID}}
-	}
-	if err := s.Table.Load(ctx, append(storedOf(deliveries), others...)...); err != nil {
-		return nil, err
-	}
-	contradicted := false
-	for i, d := range deliveries {
-		d.counted = d.stored.counts()
-		if d.stored.Exists() && d.Row.contradicts(d.stored.Row) {
-			observed[i], contradicted = d.setApart(), true
-		}
-	}
-	if contradicted {
-		return s.lookUp(ctx, observed) // only once, since a row that is set apart is doubtful
-	}
-	return deliveries, nil
-}
-
 // Deliver sends the writer those observations that tell something new, and waits until it has stored them.
 func (s *Service) Deliver(ctx context.Context, scopeID string, observed []Observation) (added int, err error) {
-	known, unknown, err := s.unrecorded(ctx, observed)
+	deliveries, err := s.lookUp(ctx, observed)
 	if err != nil {
 		return 0, err
 	}
+	return s.deliver(ctx, scopeID, deliveries)
+}
+
+func (s *Service) deliver(ctx context.Context, scopeID string, deliveries []*delivery) (added int, err error) {
 	// Rows known by id go first, so that no other row is paired with their money.
-	deliveries := slices.Concat(known, unknown)
+	deliveries = slices.Concat(unrecorded(deliveries))
 	if err := s.sendInParts(ctx, scopeID, deliveries); err != nil {
 		return 0, err
 	}
 	for _, d := range deliveries {
-		if !d.counted && d.stored.counts() {
+		if !d.counted && d.counts() {
 			added++
 		}
 	}
 	return added, nil
 }
 
-// unrecorded returns the observations that change a stored transaction, and those that name none.
-func (s *Service) unrecorded(ctx context.Context, observed []Observation) (known, unknown []*delivery, err error) {
-	all, err := s.lookUp(ctx, observed)
-	for _, d := range all {
+// unrecorded returns the deliveries that change a stored transaction, and those that name none.
+func unrecorded(deliveries []*delivery) (known, unknown []*delivery) {
+	for _, d := range deliveries {
 		if !d.stored.Exists() {
 			unknown = append(unknown, d)
 		} else if d.stored.learnsFrom(d.Observation) {
 			known = append(known, d)
 		}
 	}
-	return known, unknown, err
+	return known, unknown
 }
 
 // sendInParts sends a little at a time, so that new payments do not queue behind it all.

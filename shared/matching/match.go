@@ -5,18 +5,21 @@ import (
 	"lunas/shared/uniqueamount"
 )
 
-// match decides what a received row is, given the last payment on its total whose window opened before it.
+// match decides what a received row is, given the last payment on its total whose window opened before it (Q4).
 func match(t Transaction, holder payments.Payment) Outcome {
+	unpaid := holder.Status == payments.Pending || holder.Status == payments.Expired
 	switch {
 	case !holder.Exists() || t.Fractional || t.Doubtful || holder.Number > t.IssuedBefore:
 		return Unmatched
-	case holder.Status == payments.Pending && !t.Time.After(holder.ClosesAt):
-		return Settled
+	case holder.TransactionID == t.ID: // it was reversed, and the feed shows it again
+		return Unmatched
+	case unpaid && !t.Time.After(holder.ClosesAt):
+		return Settled // windows on one total never overlap, so it is nobody else's, however late it is seen
 	case holder.Status != payments.Pending && t.Time.Sub(holder.EndedAt) > uniqueamount.LateMoneyWindow:
 		return Unmatched
 	case holder.Status == payments.Paid:
 		return Duplicate
-	case holder.Status != payments.Cancelled && !holder.SettlesLateFrom.IsZero() && !t.Time.Before(holder.SettlesLateFrom):
+	case unpaid && !holder.SettlesLateFrom.IsZero() && !t.Time.Before(holder.SettlesLateFrom):
 		return Settled
 	default:
 		return Late

@@ -3,75 +3,88 @@ package matching
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
-
-	"lunas/shared/platform/ids"
-	"lunas/shared/platform/table"
-	"lunas/shared/scopes"
 )
 
-// FeedSource is the poller. Other sources name themselves. What follows a slash
-// in a name sets a source apart for pairing, and is not shown.
-const FeedSource = "feed"
+// The sources. What follows a slash in a source's name sets it apart for pairing, and is not shown.
+const (
+	FeedSource      = "feed"
+	StatementSource = "statement"
+	PushSource      = "push"
+	PhoneSource     = "notification"
+)
+
+func kindOf(sourceName string) string {
+	kind, _, _ := strings.Cut(sourceName, "/")
+	return kind
+}
+
+// fromProvider reports whether a source shows the provider's own records, whose ids are unique among all stores.
+func fromProvider(sourceName string) bool {
+	return sourceName == FeedSource || kindOf(sourceName) == StatementSource
+}
 
 // Observation is a row as one source reported it at one moment.
 type Observation struct {
+	// TransactionID is the row's name within its store. SharedID, if it has one, is its name in the whole installation.
 	TransactionID string    `json:"transactionId"`
+	SharedID      string    `json:"sharedId,omitempty"`
+	ScopeID       string    `json:"-"` // the command has it
 	Source        string    `json:"source"`
 	Row           Row       `json:"row"`
 	SeenAt        time.Time `json:"seenAt"`
 }
 
-// source is one of those that have reported a transaction.
+// time is the row's own or, without one, when it was seen (Q6).
+func (o Observation) time() time.Time { return cmp.Or(o.Row.Time, o.SeenAt) }
+
+func (o Observation) fromPhone() bool { return kindOf(o.Source) == PhoneSource }
+
+// source is what a transaction remembers of one source that has reported it.
 type source struct {
 	Source   string `json:"source"`
 	Content  string `json:"content,omitempty"` // of a row that had neither id nor time
 	Doubtful bool   `json:"doubtful,omitzero"`
-}
-
-// Observe names the row's transaction (Q5). A provider's ids belong to the merchant,
-// so a store that is archived and registered again knows its old rows. Pushed ids are only the scope's.
-func Observe(scope scopes.Scope, from string, row Row, seenAt time.Time) Observation {
-	row.Time = row.Time.UTC().Truncate(time.Millisecond)
-	name := []string{scope.Claims[0], row.ProviderID}
-	if scope.Registered.Provider == scopes.Push {
-		name[0] = scope.ID
-	}
-	if row.ProviderID == "" {
-		name = append(name, from, row.content(), cmp.Or(row.Tag, table.TimeKey(cmp.Or(row.Time, seenAt))))
-	}
-	return Observation{TransactionID: "txn_" + ids.Derived(name...), Source: from, Row: row, SeenAt: seenAt}
+	// At is when the Content was seen, or the time that a pushed id came with.
+	At time.Time `json:"at,omitzero"`
+	// HadID is set if a notification gave the provider's id.
+	HadID bool `json:"hadId,omitzero"`
+	// Failed is set once the source has called the row failed.
+	Failed bool `json:"failed,omitzero"`
 }
 
 func (o Observation) source() source {
-	w := source{Source: o.Source, Doubtful: o.Row.Doubtful}
-	if o.Row.ProviderID == "" && o.Row.Tag == "" && o.Row.Time.IsZero() {
-		w.Content = o.Row.content()
+	row := o.Row
+	seen := source{Source: o.Source, Doubtful: row.Doubtful, HadID: o.fromPhone() && row.ProviderID != "", Failed: row.State == RowFailed}
+	switch {
+	case row.ProviderID == "" && row.Tag == "" && row.Time.IsZero():
+		seen.Content, seen.At = row.content(), o.SeenAt
+	case row.ProviderID != "" && o.Source == PushSource && row.State == RowReceived:
+		seen.At = row.Time
 	}
-	return w
+	return seen
 }
 
-// distinct keeps one observation of each transaction, and puts the oldest row first.
-func distinct(observed []Observation) (kept []Observation) {
-	places := map[string]int{}
-	for _, o := range observed {
-		if at, repeated := places[o.TransactionID]; repeated && o.Row.contradicts(kept[at].Row) {
-			o = o.setApart()
-		}
-		at, repeated := places[o.TransactionID]
-		if !repeated {
-			places[o.TransactionID], kept = len(kept), append(kept, o)
-		} else if o.Row.State.Compare(kept[at].Row.State) >= 0 {
-			kept[at] = o
-		}
+// sourceNamed returns what the transaction remembers of a source, and whether that has reported it.
+func (t *Transaction) sourceNamed(name string) (source, bool) {
+	at := slices.IndexFunc(t.Sources, func(s source) bool { return s.Source == name })
+	if at < 0 {
+		return source{}, false
 	}
-	slices.SortStableFunc(kept, func(a, b Observation) int { return a.Row.Time.Compare(b.Row.Time) })
-	return kept
+	return t.Sources[at], true
 }
 
-// setApart makes an observation that contradicts its transaction a row of its own, for a person to judge.
-func (o Observation) setApart() Observation {
-	o.TransactionID = "txn_" + ids.Derived(o.TransactionID, table.NumberKey(o.Row.Amount))
-	o.Row.Doubtful, o.Row.Text = true, "Its id was first reported with another amount."
-	return o
+func (t *Transaction) reportedBy(name string) bool {
+	_, reported := t.sourceNamed(name)
+	return reported
+}
+
+func (t *Transaction) reportedByProvider() bool {
+	return slices.ContainsFunc(t.Sources, func(s source) bool { return fromProvider(s.Source) })
+}
+
+// reportedOnlyBy reports whether all its sources are of one kind.
+func (t *Transaction) reportedOnlyBy(kind string) bool {
+	return !slices.ContainsFunc(t.Sources, func(s source) bool { return kindOf(s.Source) != kind })
 }

@@ -1,54 +1,130 @@
 package matching
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"time"
 
-	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
 )
 
-// twinOf looks, within two skews of a new row, for the transaction that is the same money: the
-// one that the row repeats, or else the earliest of that amount that the row's source has yet to
-// report, and a doubtful one last. The twin does not exist if there is none.
-func (s *Service) twinOf(ctx context.Context, st *scopes.Store, row Transaction, seen source) (twin Transaction, err error) {
-	reach := 2 * st.Scope.Settings.Skew()
-	from, to := row.Time.Add(-reach), row.Time.Add(reach)
-	awaited := slices.DeleteFunc(slices.Clone(st.Counters.Newest), func(name scopes.IndexedRow) bool {
-		return name.Amount != row.Amount || name.At < table.TimeKey(from) || name.At > table.TimeKey(to)
-	})
-	nearby, err := s.indexed(ctx, st.Scope.ID, row.Amount, from, to, func(other indexEntry) bool {
-		awaited = slices.DeleteFunc(awaited, func(name scopes.IndexedRow) bool { return name == other.IndexedRow })
-		return other.TransactionID != row.ID && (other.First.Source != seen.Source || other.First.Doubtful || seen.repeats(other.First))
-	})
-	if err != nil {
-		return twin, err
+// day is how long after a sale a phone may show it (Q5).
+const day = 24 * time.Hour
+
+// mayPair reports whether the observation tells of money that its transaction has not counted in
+// this store before, and that another source may have reported under another name.
+func (t *Transaction) mayPair(o Observation) bool {
+	switch {
+	case !o.Row.isMoney():
+		return false
+	case o.Row.Doubtful && o.Row.ProviderID != "": // it is paired if its id turns out to be money
+		return false
+	case !t.Exists() || t.moves(o):
+		return true
+	default:
+		uncounted := t.Outcome == Ignored || (t.Doubtful && !t.vouchedFor() && t.Outcome != Reversed)
+		return t.SameAs == "" && !t.inOtherStore(o) && uncounted && t.revisedBy(o)
 	}
-	if len(awaited) > 0 || slices.ContainsFunc(nearby, func(t *Transaction) bool { return !t.Exists() }) {
-		return twin, table.ErrBusy // another writer's commit is half visible
+}
+
+// pairable reports whether another source's report may be merged into the transaction.
+// Nothing is merged into a doubtful or a dismissed row, where sure money would be lost from view.
+func (t *Transaction) pairable() bool {
+	return t.Outcome != Ignored && t.Outcome != Dismissed && (!t.Doubtful || t.vouchedFor())
+}
+
+// pairing is the search for the transaction that is the same money as an observation.
+type pairing struct {
+	Observation
+	at time.Time
+	// near is how far two sources' times for one sale may differ, unless one of them is a phone.
+	near time.Duration
+}
+
+func pairingOf(o Observation, at time.Time, settings scopes.Settings) pairing {
+	return pairing{Observation: o, at: at, near: 2 * settings.Skew()}
+}
+
+// reach returns the time in which a list's transactions can be the same money. None can if the source has reported them already.
+func (p pairing) reach(list string) (within span, possible bool) {
+	sources := strings.Split(list, "#")[1:]
+	has := func(name string) bool { return slices.Contains(sources, name) }
+	// A source's doubtful words may have been of something else, such as a failed attempt.
+	if has(p.Source) || has(p.Source+hadIDMark) || (p.Row.Doubtful && has(p.Source+doubtfulMark)) {
+		return span{}, false
 	}
-	for _, candidate := range nearby {
-		switch {
-		case candidate.SameAs != "" || candidate.Outcome == Ignored:
-		case slices.ContainsFunc(candidate.Sources, seen.repeats):
-			return *candidate, nil
-		case candidate.awaits(seen) && (!twin.Exists() || (twin.Doubtful && !candidate.Doubtful)):
-			twin = *candidate
+	// If both sides have the provider's id for their sale, they would have met by it.
+	knownByID := has(FeedSource) || has(StatementSource) || has(PhoneSource+hadIDMark)
+	otherID := knownByID && p.Row.ProviderID != "" && p.Source != PushSource
+
+	within = around(p.at, p.near)
+	switch {
+	case p.Row.Doubtful || otherID:
+	case p.fromPhone():
+		within.from = p.at.Add(-day)
+	case len(sources) == 1 && strings.HasPrefix(sources[0], PhoneSource):
+		within.to = p.at.Add(day)
+	}
+	return within, true
+}
+
+// sameSale reports whether the transaction can be the observation's money, as other sources have reported it.
+func (p pairing) sameSale(t *Transaction) bool {
+	within, possible := p.reach(t.list())
+	if !possible || !t.pairable() || t.Amount != p.Row.Amount || !within.holds(t.Time) {
+		return false
+	}
+	// A later notification that has settled a payment is that payment's money, and not a sale from before its window.
+	return t.Time.Sub(p.at) <= p.near || !p.at.Before(t.SettledFrom)
+}
+
+// repeats reports whether the source has already reported the transaction in these words.
+func (p pairing) repeats(t *Transaction) bool {
+	seen := p.source()
+	earlier, _ := t.sourceNamed(p.Source)
+	return t.Outcome != Ignored && earlier.Content == seen.Content && earlier.Doubtful == seen.Doubtful &&
+		around(p.at, p.near).holds(cmp.Or(earlier.At, t.Time))
+}
+
+// saleSearches are the searches for a transaction that the observation's source has yet to report.
+func (p pairing) saleSearches(counters scopes.Counters) (searches []search) {
+	for _, list := range counters.Lists {
+		if within, possible := p.reach(list); possible {
+			searches = append(searches, search{list: list, within: within, accept: p.sameSale})
 		}
 	}
-	return twin, nil
+	if within := around(p.at, day); formerListReaches(counters, within.from) {
+		own := func(e indexEntry) bool { return e.First.Source == p.Source && !e.First.Doubtful }
+		searches = append(searches, search{list: formerList, within: within, skip: own, accept: p.sameSale})
+	}
+	return searches
 }
 
-func (w source) repeats(other source) bool { return w.Content != "" && w == other }
-
-// awaits reports whether a source has yet to report the transaction. If another is sure of
-// the money, this one's doubtful words may have been of something else, such as a failed attempt.
-func (t *Transaction) awaits(seen source) bool {
-	at := t.sourceIndex(seen.Source)
-	return at < 0 || (t.Sources[at].Doubtful && !t.Doubtful && !seen.Doubtful)
+// repeatSearches are the searches for a transaction that the observation repeats. Only a row with neither id nor time needs them.
+func (p pairing) repeatSearches(counters scopes.Counters) (searches []search) {
+	seen, within := p.source(), around(p.at, p.near)
+	if seen.Content == "" {
+		return nil
+	}
+	searches = append(searches, search{list: repeatsList(seen), within: within, accept: p.repeats})
+	if formerListReaches(counters, within.from) {
+		searches = append(searches, search{list: formerList, within: within, accept: p.repeats})
+	}
+	return searches
 }
 
-// mayPair reports whether the observation is of a row that has not counted as money before: a new one, or one that was pending or had failed.
-func (t *Transaction) mayPair(o Observation) bool {
-	return !t.Exists() || (t.Outcome == Ignored && t.revisedBy(o))
+// earliestOf returns the earliest transaction that any of the searches finds. It does not exist if there is none.
+func (s *Service) earliestOf(ctx context.Context, counters scopes.Counters, amount int64, searches []search) (first Transaction, err error) {
+	for _, q := range searches {
+		found, err := s.earliest(ctx, counters, amount, q)
+		if err != nil {
+			return first, err
+		}
+		if found.Exists() && (!first.Exists() || found.Time.Before(first.Time)) {
+			first = found
+		}
+	}
+	return first, nil
 }

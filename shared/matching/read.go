@@ -22,8 +22,12 @@ func transactionsIn(scopeID string, outcomes ...Outcome) table.Listing[Transacti
 func (s *Service) Transaction(ctx context.Context, by actor.Actor, id string) (Transaction, error) {
 	t := Transaction{ID: id}
 	err := s.Table.Load(ctx, &t)
-	if err == nil && (!t.counts() || !scopes.Reaches(by, t.ScopeID)) {
+	if err == nil && !t.visibleTo(by) {
 		err = reject.Missing("transaction", id)
 	}
 	return t, err
+}
+
+func (t *Transaction) visibleTo(by actor.Actor) bool {
+	return t.counts() && scopes.Reaches(by, t.ScopeID)
 }

@@ -2,26 +2,32 @@ package matching
 
 import (
 	"context"
+	"time"
 
+	"lunas/shared/payments"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
 	"lunas/shared/uniqueamount"
 	"lunas/shared/writer"
 )
 
-// maxObservations keeps a command's rows, with their index entries and events, within one commit.
+// maxObservations keeps a command short, since the scope's new payments wait behind it.
 const maxObservations = 20
 
 // recording gathers the evidence for one command's observations, and has each decided and committed (Q9).
 type recording struct {
 	*Service
-	store *scopes.Store
-	slots map[int64]*uniqueamount.Slot // by total
+	store  *scopes.Store
+	slots  map[int64]*uniqueamount.Slot // by total
+	unpaid map[time.Time]unpaidPayments // by the hour of the rows that they may resemble
 }
 
 // record is the writer's part.
 func (s *Service) record(ctx context.Context, cmd writer.Command, observed []Observation) error {
-	r := &recording{Service: s, store: scopes.StoreOf(cmd.ScopeID), slots: map[int64]*uniqueamount.Slot{}}
+	r := &recording{Service: s, store: scopes.StoreOf(cmd.ScopeID), slots: map[int64]*uniqueamount.Slot{}, unpaid: map[time.Time]unpaidPayments{}}
+	for i := range observed {
+		observed[i].ScopeID = cmd.ScopeID
+	}
 	deliveries, err := r.load(ctx, observed)
 	if err != nil {
 		return err
@@ -30,7 +36,7 @@ func (s *Service) record(ctx context.Context, cmd writer.Command, observed []Obs
 	for _, d := range deliveries {
 		switch t := &d.stored; {
 		case !t.learnsFrom(d.Observation):
-		case t.mayPair(d.Observation):
+		case !t.Exists() || t.mayPair(d.Observation):
 			unseen = append(unseen, d)
 		case t.SameAs != "" || t.revisedBy(d.Observation):
 			revised = append(revised, d)
@@ -39,17 +45,12 @@ func (s *Service) record(ctx context.Context, cmd writer.Command, observed []Obs
 		}
 	}
 
-	var first []table.Write
-	if counters := &r.store.Counters; !counters.ManySources && observed[0].Source != FeedSource {
-		counters.ManySources = true
-		first = append(first, table.Put(counters))
-	}
 	last := cmd.Done()
 	if cmd.Job != "" {
 		last = append(last, table.Delete(inTransitOf(cmd)).Regardless())
 	}
 	// Rows known by id go first, so that no other row is paired with their money.
-	if err := r.recordAll(ctx, confirmed, first); err != nil {
+	if err := r.recordAll(ctx, confirmed, nil); err != nil {
 		return err
 	}
 	if err := r.recordAll(ctx, revised, nil); err != nil {
@@ -77,10 +78,10 @@ func (r *recording) recordAll(ctx context.Context, deliveries []*delivery, write
 			return err
 		}
 		d := decide(e, delivered.Observation, r.Now())
-		if d.payment.Moved() {
+		if d.payment.Was == payments.Pending {
 			d.payment.Reservation = r.slots[d.after.Amount]
 		}
-		if !d.payment.Moved() && !e.twin.Exists() {
+		if !d.payment.Moved() && d.alias == nil {
 			together = append(together, d)
 		} else if err := r.commit(ctx, r.store, []decision{d}); err != nil {
 			return err
@@ -90,20 +91,62 @@ func (r *recording) recordAll(ctx context.Context, deliveries []*delivery, write
 }
 
 // gather reads as much of the evidence as the observation needs.
-func (r *recording) gather(ctx context.Context, d *delivery) (e evidence, err error) {
-	e = evidence{counters: r.store.Counters, named: d.stored, twin: Transaction{ID: d.stored.SameAs}}
-	row := merge(e, d.Observation).after
-	switch {
-	case e.twin.ID != "":
-		err = r.Table.Load(ctx, &e.twin)
-	case e.named.mayPair(d.Observation) && row.isMoney() && (e.counters.ManySources || d.source().Content != ""):
-		e.twin, err = r.twinOf(ctx, r.store, row, d.source())
-	}
-	if err != nil {
+func (r *recording) gather(ctx context.Context, d *delivery) (evidence, error) {
+	e := evidence{counters: r.store.Counters, named: d.stored}
+	if err := r.gatherTwins(ctx, &e, d.Observation); err != nil {
 		return e, err
 	}
-	if merged := merge(e, d.Observation); merged.judged && merged.after.isMoney() && merged.after.State == RowReceived {
-		e.holder, err = r.totals.HolderAt(ctx, r.slots[merged.after.Amount], merged.after.Time)
+	merged := merge(e, d.Observation)
+	if !merged.judged {
+		return e, nil
 	}
+	err := r.gatherPayments(ctx, &e, merged.after)
 	return e, err
+}
+
+func (r *recording) gatherTwins(ctx context.Context, e *evidence, o Observation) (err error) {
+	if e.named.SameAs != "" {
+		e.paired.ID = e.named.SameAs
+		if err := r.Table.Load(ctx, &e.paired); err != nil {
+			return err
+		}
+		if !e.paired.Exists() {
+			return table.ErrTorn // another writer's commit is half visible
+		}
+	}
+	if !e.named.mayPair(o) {
+		return nil
+	}
+	p := pairingOf(o, e.named.after(o, e.counters).Time, r.store.Scope.Settings)
+	e.repeated, err = r.earliestOf(ctx, e.counters, o.Row.Amount, p.repeatSearches(e.counters))
+	if err != nil {
+		return err
+	}
+	e.unreported, err = r.earliestOf(ctx, e.counters, o.Row.Amount, p.saleSearches(e.counters))
+	if err == nil && e.unreported.Exists() && o.fromPhone() {
+		e.rival, err = r.totals.HolderAt(ctx, r.slots[o.Row.Amount], p.at)
+	}
+	return err
+}
+
+func (r *recording) gatherPayments(ctx context.Context, e *evidence, t Transaction) (err error) {
+	if t.State != RowReceived || !t.isMoney() || t.ScopeID != r.store.Scope.ID {
+		if t.PaymentID == "" || t.State == RowReceived {
+			return nil
+		}
+		e.holder.ID = t.PaymentID
+		return r.Table.Load(ctx, &e.holder)
+	}
+	e.holder, err = r.totals.HolderAt(ctx, r.slots[t.Amount], t.Time)
+	if err != nil || !r.store.Scope.Settings.CounterSales || match(t, e.holder) != Unmatched {
+		return err
+	}
+	hour := t.Time.Truncate(time.Hour)
+	unpaid, known := r.unpaid[hour]
+	if !known {
+		unpaid, err = r.unpaidAround(ctx, t.ScopeID, span{hour, hour.Add(time.Hour)})
+		r.unpaid[hour] = unpaid
+	}
+	e.walkIn = unpaid.complete && len(unpaid.resembling(t)) == 0
+	return err
 }

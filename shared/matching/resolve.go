@@ -2,30 +2,34 @@ package matching
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/reject"
-	"lunas/shared/platform/table"
+	"lunas/shared/uniqueamount"
 	"lunas/shared/writer"
 )
 
 // The rejections of a resolution.
 const (
 	ErrAlreadyUsed reject.Code = "ALREADY_USED"
+	ErrOverpaid    reject.Code = "OVERPAID"
 	ErrUnderpaid   reject.Code = "UNDERPAID"
 )
 
-// ResolveRequest either names a payment or dismisses the row.
+// ResolveRequest names a payment, calls the row a counter sale, or dismisses it.
 type ResolveRequest struct {
 	PaymentID   string `json:"paymentId,omitempty" maxLength:"64" doc:"A PENDING, EXPIRED or CANCELLED payment of the row's scope."`
 	AcceptShort bool   `json:"acceptShort,omitempty" doc:"Accept less than the payment's requestedAmount."`
+	AcceptOver  bool   `json:"acceptOver,omitempty" doc:"Accept more than Rp999 above it. The excess is then owed to the buyer."`
+	Sale        bool   `json:"sale,omitempty" doc:"A sale at the counter, which counts as takings."`
 	Dismiss     bool   `json:"dismiss,omitempty"`
 	Note        string `json:"note,omitempty" maxLength:"500"`
 }
 
-// Resolution says who settled or dismissed a row by hand, and why.
+// Resolution says who resolved a row, and why.
 type Resolution struct {
 	KeyID   string    `json:"keyId"`
 	KeyName string    `json:"keyName"`
@@ -38,14 +42,20 @@ type resolving struct {
 	TransactionID string         `json:"transactionId"`
 	Request       ResolveRequest `json:"request"`
 	Resolution    Resolution     `json:"resolution"`
+	// Reopened is the transaction's count when the person saw it, so that a repeated command cannot undo a reopening.
+	Reopened int `json:"reopened,omitzero"`
 }
 
 // doneIn reports whether the row has been resolved as asked.
 func (r ResolveRequest) doneIn(t Transaction) bool {
-	if r.Dismiss {
+	switch {
+	case r.Dismiss:
 		return t.Outcome == Dismissed
+	case r.Sale:
+		return t.Outcome == Sale
+	default:
+		return t.Outcome == Settled && t.Resolution != nil && t.PaymentID == r.PaymentID
 	}
-	return t.Outcome == Settled && t.Resolution != nil && t.PaymentID == r.PaymentID
 }
 
 // rejection is why the row cannot be resolved as asked, or nil. The route and the writer both go by it.
@@ -55,18 +65,23 @@ func (r ResolveRequest) rejection(t Transaction, p payments.Payment) error {
 		return ErrAlreadyUsed.Because("not_in_inbox", "the transaction is {outcome}; only a late, duplicate or unmatched one can be resolved", t.Outcome)
 	case r.Dismiss:
 		return nil
+	case t.Amount == 0:
+		return ErrUnderpaid.Because("no_amount", "the transaction has no amount")
+	case r.Sale:
+		return nil
 	case !p.Exists():
 		return reject.Missing("payment", r.PaymentID)
 	case p.ScopeID != t.ScopeID:
 		return reject.Field("paymentId", "payment_of_other_scope", "the payment belongs to scope {paymentScopeId}, and the money came to {scopeId}", p.ScopeID, t.ScopeID)
-	case p.Status == payments.Paid && p.TransactionID != t.ID: // if it is this row's, the commit is only half visible yet
+	case p.Status == payments.Paid && (p.TransactionID != t.ID || t.Retracted): // if it is this row's, the commit is only half visible yet
 		return payments.ErrAlreadyPaid.Because("paid_by_other", "payment {paymentId} has been paid by {transactionId}", p.ID, p.TransactionID)
 	case p.Status == payments.Creating || p.Status == payments.Failed:
 		return reject.Field("paymentId", "no_total", "the payment is {status}, and has no total to pay", p.Status)
 	case t.Amount < p.Amount && !r.AcceptShort:
 		return ErrUnderpaid.Because("underpaid", "{amount} is less than the {price} requested; send acceptShort to accept it", t.Amount, p.Amount)
-	case t.Amount == 0:
-		return ErrUnderpaid.Because("no_amount", "the transaction has no amount")
+	case t.Amount > p.Amount+uniqueamount.MaxSuffix && !r.AcceptOver:
+		return ErrOverpaid.Because("overpaid", "{amount} is {excess} more than the {price} requested; send acceptOver to accept it, and owe the buyer the excess",
+			t.Amount, t.Amount-p.Amount, p.Amount)
 	default:
 		return nil
 	}
@@ -74,8 +89,8 @@ func (r ResolveRequest) rejection(t Transaction, p payments.Payment) error {
 
 // Resolve does with a row of the inbox what a person asks, and waits a moment for that. It is not done if the wait ran out.
 func (s *Service) Resolve(ctx context.Context, by actor.Actor, id string, request ResolveRequest) (t Transaction, done bool, err error) {
-	if request.Dismiss == (request.PaymentID != "") {
-		return t, false, reject.Field("paymentId", "one_resolution", "give either a paymentId or dismiss: true")
+	if !exactlyOne(request.PaymentID != "", request.Sale, request.Dismiss) {
+		return t, false, reject.Field("paymentId", "one_resolution", "give one of paymentId, sale: true and dismiss: true")
 	}
 	t, err = s.Transaction(ctx, by, id)
 	if err != nil {
@@ -88,8 +103,7 @@ func (s *Service) Resolve(ctx context.Context, by actor.Actor, id string, reques
 
 	decided := func() bool { return request.rejection(t, p) != nil }
 	if !decided() {
-		resolution := Resolution{KeyID: by.KeyID, KeyName: by.Name, Note: request.Note, At: s.Now()}
-		if err := s.writer.Submit(ctx, resolveCommand.For(t.ScopeID, resolving{t.ID, request, resolution})); err != nil {
+		if err := s.writer.Submit(ctx, resolveCommand.For(t.ScopeID, s.resolving(by, t, request))); err != nil {
 			return t, false, err
 		}
 		s.writer.Await(ctx, decided, &t, &p)
@@ -100,6 +114,32 @@ func (s *Service) Resolve(ctx context.Context, by actor.Actor, id string, reques
 	return t, false, request.rejection(t, p)
 }
 
+func exactlyOne(choices ...bool) bool {
+	return len(slices.DeleteFunc(choices, func(chosen bool) bool { return !chosen })) == 1
+}
+
+func (s *Service) resolving(by actor.Actor, t Transaction, request ResolveRequest) resolving {
+	return resolving{t.ID, request, Resolution{KeyID: by.KeyID, KeyName: by.Name, Note: request.Note, At: s.Now()}, t.Reopened}
+}
+
+// decide is pure. It decides nothing if the row can no longer be resolved as asked.
+func (r resolving) decide(t Transaction, p payments.Payment, now time.Time) []decision {
+	if r.Request.rejection(t, p) != nil || r.Reopened != t.Reopened {
+		return nil
+	}
+	d := decision{revision: revision{t, t}}
+	d.after.Resolution = &r.Resolution
+	switch {
+	case r.Request.Dismiss:
+		d.after.Outcome = Dismissed
+	case r.Request.Sale:
+		d.after.Outcome, d.after.PaymentID = Sale, ""
+	default:
+		d.settle(p, now)
+	}
+	return []decision{d}
+}
+
 // resolve is the writer's part.
 func (s *Service) resolve(ctx context.Context, cmd writer.Command, asked resolving) error {
 	t, p := Transaction{ID: asked.TransactionID}, payments.Payment{ID: asked.Request.PaymentID}
@@ -107,18 +147,9 @@ func (s *Service) resolve(ctx context.Context, cmd writer.Command, asked resolvi
 	if err != nil {
 		return err
 	}
-	if asked.Request.rejection(t, p) != nil {
+	if t.ScopeID != cmd.ScopeID { // it has been moved
 		return s.Table.Commit(ctx, cmd.Done()...)
 	}
-	d := decision{revision: revision{t, t}}
-	d.after.Resolution = &asked.Resolution
-	if asked.Request.Dismiss {
-		d.after.Outcome = Dismissed
-	} else {
-		d.settle(p, s.Now())
-		if !d.payment.Moved() {
-			return table.ErrBusy // this row has paid it, in a commit that is half visible
-		}
-	}
-	return s.commit(ctx, st, []decision{d}, cmd.Done()...)
+	// If this row has paid the payment in a commit that is half visible, the row's own condition fails.
+	return s.commit(ctx, st, asked.decide(t, p, s.Now()), cmd.Done()...)
 }

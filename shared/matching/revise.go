@@ -7,59 +7,105 @@ import (
 	"lunas/shared/scopes"
 )
 
-// sourceIndex returns the position of a source among the sources, or -1.
-func (t *Transaction) sourceIndex(name string) int {
-	return slices.IndexFunc(t.Sources, func(w source) bool { return w.Source == name })
-}
-
-func (t *Transaction) reportedBy(name string) bool { return t.sourceIndex(name) >= 0 }
-
-// learnsFrom reports whether an observation tells anything new.
+// learnsFrom reports whether an observation tells anything new. It is false once the writer has taken the observation,
+// which is how a sender knows what to send, and that it has been stored.
 func (t *Transaction) learnsFrom(o Observation) bool {
-	return !t.reportedBy(o.Source) || t.revisedBy(o)
+	if t.inOtherStore(o) {
+		// That money has gone back, or has come at last, is true wherever it is told.
+		statusChanges := t.revisedBy(o) && t.State != o.Row.State
+		return statusChanges || t.misplaced(o)
+	}
+	earlier, reported := t.sourceNamed(o.Source)
+	return !reported || t.revisedBy(o) || (o.Row.State == RowFailed && !earlier.Failed)
 }
 
-// revisedBy reports whether an observation could change the outcome. Observations come in any
-// order, so a state only moves on from pending, and a refund is final.
+// revisedBy reports whether an observation could change the outcome. Observations come late,
+// twice and in any order, so a state only moves on from pending, and a refund is final.
 func (t *Transaction) revisedBy(o Observation) bool {
+	earlier, reported := t.sourceNamed(o.Source)
+	stale := o.SeenAt.Before(t.ReportedAt)
+	// The feed shows how things stand now. Any other source may be saying again what it said before.
+	live := o.Source == FeedSource
+
 	switch state := o.Row.State; {
 	case !t.Exists():
 		return true
 	case t.State == RowRefunded || state == RowRefunded:
 		return t.State != RowRefunded
-	case t.Outcome == Settled || t.Outcome == Dismissed || state == RowPending:
+	case state == RowPending:
 		return false
 	case t.State == RowPending:
 		return true
+	case state == RowFailed:
+		return t.State != RowFailed && !stale && (live || !earlier.Failed)
+	case t.State == RowFailed && t.Retracted:
+		return !stale && live && earlier.Failed
+	case t.State == RowFailed:
+		return !stale
+	case t.vouchedFor() || t.Outcome == Settled || o.Row.Doubtful:
+		return false
 	case t.Doubtful:
-		return !o.Row.Doubtful
-	case state != t.State:
-		return !o.SeenAt.Before(t.ReportedAt)
+		// A source that was sure all along cannot lift a doubt of Lunas's own.
+		return !reported || earlier.Doubtful
 	default:
 		// A phone may tell of money hours after it came, and nothing tells of it before.
-		earlier := !o.Row.Time.IsZero() && o.Row.Time.Before(t.Time)
-		return earlier && t.Outcome.InInbox() && o.Row.certain() && !t.Fractional && o.Row.Amount == t.Amount
+		return t.Outcome != Dismissed && t.SameAs == "" && o.predates(*t)
 	}
 }
 
-// take brings the transaction up to date with an observation.
-func (t *Transaction) take(o Observation, counters scopes.Counters) {
-	revised := t.revisedBy(o)
-	t.Sources = slices.Clone(t.Sources) // the caller may hold the transaction as it was
-	if at := t.sourceIndex(o.Source); at < 0 {
-		t.Sources = append(t.Sources, o.source())
-	} else if t.Sources[at].Doubtful && o.Row.certain() {
-		t.Sources[at], t.Text = o.source(), o.Row.Text
+// predates reports whether the observation is sure that the transaction's money came earlier than is stored.
+func (o Observation) predates(t Transaction) bool {
+	return o.Row.certain() && !o.Row.Time.IsZero() && o.Row.Time.Before(t.Time) && !t.Fractional && o.Row.Amount == t.Amount
+}
+
+// transaction is what the observation makes on its own.
+func (o Observation) transaction() Transaction {
+	t := Transaction{ScopeID: o.ScopeID, Row: o.Row, FirstSeenAt: o.SeenAt, ReportedAt: o.SeenAt, Sources: []source{o.source()}}
+	t.Time = o.time()
+	return t
+}
+
+// after returns the transaction brought up to date with an observation. Its outcome is left to decide.
+func (t Transaction) after(o Observation, counters scopes.Counters) Transaction {
+	if !t.Exists() {
+		fresh := o.transaction()
+		fresh.ID, fresh.IssuedBefore = t.ID, counters.Issued
+		return fresh
 	}
-	switch {
-	case !t.Exists():
-		t.ScopeID, t.IssuedBefore, t.FirstSeenAt = counters.ScopeID, counters.Issued, o.SeenAt
-		t.Row, t.Time, t.ReportedAt = o.Row, cmp.Or(o.Row.Time, o.SeenAt), o.SeenAt // no readable time means when it was first seen (Q6)
-	case revised:
-		t.State, t.Status, t.ReportedAt = o.Row.State, o.Row.Status, o.SeenAt
-		if o.Row.State != RowRefunded { // a refund leaves the amount and time of the money that came
-			t.Amount, t.Fractional, t.Doubtful, t.Time = o.Row.Amount, o.Row.Fractional, o.Row.Doubtful, cmp.Or(o.Row.Time, t.Time)
+	revised := t.revisedBy(o)
+	switch row := o.Row; {
+	case !revised:
+		if t.reportedOnlyBy(PhoneSource) && !o.fromPhone() && o.predates(t) {
+			t.Time = row.Time // by which a third source will look for it
 		}
+	case row.State == RowReceived:
+		t.Amount, t.Fractional, t.Doubtful, t.Time = row.Amount, row.Fractional, row.Doubtful, cmp.Or(row.Time, t.Time)
+		t.Resolution = nil // a person dismissed it before it was sure
+	case row.State == RowFailed && (t.certain() || t.vouchedFor()):
+		t.Retracted = true
+	}
+	if revised {
+		t.State, t.Status, t.ReportedAt = o.Row.State, o.Row.Status, o.SeenAt
+	}
+	if !t.inOtherStore(o) {
+		t.noteSource(o, revised)
 	}
 	t.ProviderID, t.Issuer = cmp.Or(t.ProviderID, o.Row.ProviderID), cmp.Or(t.Issuer, o.Row.Issuer)
+	return t
+}
+
+func (t *Transaction) noteSource(o Observation, revised bool) {
+	t.Sources = slices.Clone(t.Sources) // the caller still holds the transaction as it was
+	t.NamesStore = t.NamesStore || o.Row.NamesStore
+	at, seen := slices.IndexFunc(t.Sources, func(s source) bool { return s.Source == o.Source }), o.source()
+	if at < 0 {
+		t.Sources = append(t.Sources, seen)
+		return
+	}
+	seen.Failed = seen.Failed || t.Sources[at].Failed
+	nowSure := t.Sources[at].Doubtful && o.Row.certain()
+	if nowSure || (revised && o.Row.State == RowReceived) {
+		t.Sources[at], t.Text = seen, o.Row.Text
+	}
+	t.Sources[at].Failed = seen.Failed
 }

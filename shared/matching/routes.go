@@ -28,16 +28,25 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.getTransaction),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "resolve-transaction", Method: http.MethodPost, Path: "/api/transactions/{id}/resolve", Allow: server,
-			Summary: "Pay a payment with a row from the inbox, or dismiss the row", Statuses: []int{200, 202},
-			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrAlreadyUsed: 409, ErrUnderpaid: 409, payments.ErrAlreadyPaid: 409},
+			Summary: "Pay a payment with a row from the inbox, call the row a counter sale, or dismiss it", Statuses: []int{200, 202},
+			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrAlreadyUsed: 409, ErrUnderpaid: 409, ErrOverpaid: 409, payments.ErrAlreadyPaid: 409},
 		}, s.resolveTransaction),
+		httpapi.NewRoute(httpapi.Operation{
+			Name: "resolve-transactions", Method: http.MethodPost, Path: "/api/transactions/resolve", Allow: server,
+			Summary: "Call up to 200 rows of the inbox counter sales, or dismiss them", Statuses: []int{200, 202},
+		}, s.resolveTransactions),
+		httpapi.NewRoute(httpapi.Operation{
+			Name: "reopen-transaction", Method: http.MethodPost, Path: "/api/transactions/{id}/reopen", Allow: server,
+			Summary: "Put a dismissed row or a counter sale back in the inbox", Statuses: []int{200, 202},
+			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrAlreadyUsed: 409},
+		}, s.reopenTransaction),
 	}
 }
 
 type transactionsQuery struct {
 	httpapi.ExportQuery
 	ScopeID string  `query:"scopeId" maxLength:"64"`
-	Outcome Outcome `query:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed"`
+	Outcome Outcome `query:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed"`
 	Amount  int64   `query:"amount" minimum:"1" doc:"With another filter, a page looks through 1,000 rows of the amount, so it may be short and still have a nextCursor."`
 }
 
@@ -74,7 +83,22 @@ func (s *Service) resolveTransaction(ctx context.Context, in *struct {
 	httpapi.ByID
 	Body ResolveRequest
 }) (*httpapi.Reply[TransactionView], error) {
-	t, done, err := s.Resolve(ctx, httpapi.CallerOf(ctx), in.ID, in.Body)
+	return rowReply(s.Resolve(ctx, httpapi.CallerOf(ctx), in.ID, in.Body))
+}
+
+func (s *Service) resolveTransactions(ctx context.Context, in *struct{ Body ResolveManyRequest }) (*httpapi.Reply[ResolvedMany], error) {
+	result, err := s.ResolveMany(ctx, httpapi.CallerOf(ctx), in.Body)
+	if len(result.Waiting) > 0 {
+		return httpapi.Answer(http.StatusAccepted, result), err
+	}
+	return httpapi.OK(result), err
+}
+
+func (s *Service) reopenTransaction(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[TransactionView], error) {
+	return rowReply(s.Reopen(ctx, httpapi.CallerOf(ctx), in.ID))
+}
+
+func rowReply(t Transaction, done bool, err error) (*httpapi.Reply[TransactionView], error) {
 	if !done {
 		return httpapi.Answer(http.StatusAccepted, t.View()), err
 	}

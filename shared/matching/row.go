@@ -29,6 +29,8 @@ type Row struct {
 	Text string `json:"text,omitempty"`
 	// Tag is the reporter's own id for a row that has no time. It stands in for one, so a retry is known however late it comes.
 	Tag string `json:"tag,omitempty"`
+	// NamesStore is set if a statement says that the row is of the store at which it is imported.
+	NamesStore bool `json:"namesStore,omitzero"`
 	// Doubtful is set if it is unclear whether this money came, or how much. The row waits for a person.
 	Doubtful bool `json:"doubtful,omitzero"`
 }
@@ -57,12 +59,8 @@ func (r Row) inRupiah() bool {
 // content leaves out the status, which may change.
 func (r Row) content() string { return ids.Derived(table.NumberKey(r.Amount), r.Currency, r.Text) }
 
+// certain reports whether the source plainly calls the money received.
 func (r Row) certain() bool { return r.State == RowReceived && !r.Doubtful }
-
-// contradicts reports whether two rows under one id are different money.
-func (r Row) contradicts(other Row) bool {
-	return r.certain() && other.certain() && r.Amount != other.Amount
-}
 
 // isMoney reports whether the row tells of rupiah that came, even if they have gone back.
 func (r Row) isMoney() bool {

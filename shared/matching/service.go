@@ -12,8 +12,10 @@ import (
 
 // The writer's commands.
 const (
-	recordCommand  writer.Kind[[]Observation] = "reports"
-	resolveCommand writer.Kind[resolving]     = "resolve"
+	recordCommand      writer.Kind[[]Observation] = "reports"
+	resolveCommand     writer.Kind[resolving]     = "resolve"
+	resolveManyCommand writer.Kind[[]resolving]   = "resolveMany"
+	reopenCommand      writer.Kind[reopening]     = "reopen"
 )
 
 // Service is the matching domain.
@@ -31,6 +33,8 @@ func New(p platform.Platform, pay *payments.Service, totals *uniqueamount.Method
 	s := &Service{Platform: p, Scopes: pay.Scopes, payments: pay, totals: totals, writer: w}
 	recordCommand.Handle(w, s.record)
 	resolveCommand.Handle(w, s.resolve)
+	resolveManyCommand.Handle(w, s.resolveMany)
+	reopenCommand.Handle(w, s.reopen)
 	return s
 }
 

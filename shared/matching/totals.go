@@ -16,8 +16,9 @@ type Sum struct {
 
 // QRISTotals sums the transactions of a day by their outcome.
 type QRISTotals struct {
-	Takings   Sum   `json:"takings" doc:"The settled rows, top-ups included."`
+	Takings   Sum   `json:"takings" doc:"The settled rows and the counter sales, top-ups included, less any excess that is owed to a buyer."`
 	Suffixes  int64 `json:"suffixes" doc:"The part of the takings above the prices."`
+	Excess    int64 `json:"excess" doc:"What settled rows brought far above their prices, which is owed to the buyers."`
 	Refunds   Sum   `json:"refunds" doc:"The refunded rows, on the day that their money came. They are not in the takings."`
 	Inbox     Sum   `json:"inbox" doc:"The late, duplicate and unmatched rows."`
 	Dismissed Sum   `json:"dismissed"`
@@ -26,7 +27,7 @@ type QRISTotals struct {
 // DayTotals sums the transactions timed from first to last, both included, by Jakarta date.
 func (s *Service) DayTotals(ctx context.Context, first, last time.Time) (map[string]QRISTotals, error) {
 	days := map[string]QRISTotals{}
-	for _, outcome := range []Outcome{Settled, Refunded, Dismissed, Late, Duplicate, Unmatched} {
+	for _, outcome := range []Outcome{Settled, Sale, Refunded, Dismissed, Late, Duplicate, Unmatched} {
 		for t, err := range table.All[Transaction](ctx, s.Table, table.Range{
 			Index: table.IndexA, PK: transactionsPartition("", outcome), From: table.TimeKey(first), To: table.TimeKeyEnd(last), Limit: 1000,
 		}) {
@@ -42,9 +43,11 @@ func (s *Service) DayTotals(ctx context.Context, first, last time.Time) (map[str
 func (totals QRISTotals) with(t Transaction) QRISTotals {
 	sum := &totals.Inbox
 	switch t.Outcome {
-	case Settled:
+	case Settled, Sale:
 		sum = &totals.Takings
-		totals.Suffixes += t.Suffix
+		sum.Amount -= t.Excess()
+		totals.Excess += t.Excess()
+		totals.Suffixes += t.Suffix()
 	case Refunded:
 		sum = &totals.Refunds
 	case Dismissed:

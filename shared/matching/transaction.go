@@ -1,13 +1,10 @@
 package matching
 
 import (
-	"cmp"
-	"slices"
-	"strings"
 	"time"
 
-	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/table"
+	"lunas/shared/uniqueamount"
 )
 
 // Outcome is what became of a transaction.
@@ -22,9 +19,11 @@ const (
 	Ignored   Outcome = "ignored"
 	Refunded  Outcome = "refunded"
 	Dismissed Outcome = "dismissed"
+	Sale      Outcome = "sale"
+	Reversed  Outcome = "reversed"
 )
 
-var outcomes = []Outcome{Settled, Late, Duplicate, Unmatched, Ignored, Refunded, Dismissed}
+var outcomes = []Outcome{Settled, Late, Duplicate, Unmatched, Ignored, Refunded, Dismissed, Sale, Reversed}
 
 // Transaction is money that Lunas has seen. It is kept for good, which is what lets it settle only once (Q5).
 type Transaction struct {
@@ -33,14 +32,22 @@ type Transaction struct {
 	ScopeID string `json:"scopeId"`
 	Row            // as last reported, but always with a time
 	// IssuedBefore counts the scope's payments when the row was first stored. It can settle no later one (Q4).
-	IssuedBefore int64       `json:"issuedBefore"`
-	FirstSeenAt  time.Time   `json:"firstSeenAt"`
-	ReportedAt   time.Time   `json:"reportedAt"` // when Row was read
-	Outcome      Outcome     `json:"outcome"`
-	PaymentID    string      `json:"paymentId,omitempty"`
-	Suffix       int64       `json:"suffix,omitzero"` // what it brought above the price of the payment that it settled
-	Sources      []source    `json:"witnesses"`
-	Resolution   *Resolution `json:"resolution,omitempty"`
+	IssuedBefore int64     `json:"issuedBefore"`
+	FirstSeenAt  time.Time `json:"firstSeenAt"`
+	ReportedAt   time.Time `json:"reportedAt"` // when Row was read
+	Outcome      Outcome   `json:"outcome"`
+	PaymentID    string    `json:"paymentId,omitempty"`
+	AbovePrice   int64     `json:"suffix,omitzero"` // what it brought above the price of the payment that it settled
+	// SettledFrom is when the window opened of the payment that Lunas settled with it.
+	SettledFrom time.Time   `json:"settledFrom,omitzero"`
+	Sources     []source    `json:"witnesses"`
+	Resolution  *Resolution `json:"resolution,omitempty"`
+	// Reopened counts the times that a person has put it back in the inbox.
+	Reopened int `json:"reopened,omitzero"`
+	// Retracted is set once a source has called it failed after it had counted as money.
+	Retracted bool `json:"retracted,omitzero"`
+	// BelongsTo is the scope that the provider names for it, while it counts in another.
+	BelongsTo string `json:"belongsTo,omitempty"`
 	// SameAs makes this a second source's name for another transaction, and nothing in itself (Q5).
 	SameAs string `json:"sameAs,omitempty"`
 }
@@ -65,39 +72,23 @@ func amountPartition(amount int64) string { return "transactions-of#" + table.Nu
 // InInbox reports whether a row with this outcome waits for a person.
 func (o Outcome) InInbox() bool { return o == Late || o == Duplicate || o == Unmatched }
 
+// InTakings reports whether a row with this outcome is money that the store has earned.
+func (o Outcome) InTakings() bool { return o == Settled || o == Sale }
+
+// vouchedFor reports whether a person has counted it as money.
+func (t *Transaction) vouchedFor() bool { return t.Resolution != nil && t.Outcome.InTakings() }
+
+// Excess is what a buyer paid above the price, if that is more than any suffix. It is owed to them.
+func (t *Transaction) Excess() int64 {
+	if t.AbovePrice > uniqueamount.MaxSuffix {
+		return t.AbovePrice
+	}
+	return 0
+}
+
+// Suffix is what it brought above the price, unless that is an Excess.
+func (t *Transaction) Suffix() int64 { return t.AbovePrice - t.Excess() }
+
 func transactionsPartition(scopeID string, outcome Outcome) string {
 	return "transactions#" + scopeID + "#" + string(outcome)
-}
-
-// TransactionView is a transaction as the API shows it.
-type TransactionView struct {
-	ID          string      `json:"id"`
-	ScopeID     string      `json:"scopeId"`
-	ProviderID  *string     `json:"providerId"`
-	Amount      int64       `json:"amount"`
-	Currency    string      `json:"currency"`
-	Time        time.Time   `json:"time"`
-	FirstSeenAt time.Time   `json:"firstSeenAt"`
-	Status      string      `json:"status" doc:"In the provider's own spelling."`
-	Issuer      *string     `json:"issuer"`
-	PaymentID   *string     `json:"paymentId" doc:"The payment that it settled or, for a late or duplicate row, that it was meant for."`
-	Outcome     Outcome     `json:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed"`
-	Suffix      int64       `json:"suffix" doc:"What it brought above the price of the payment that it settled."`
-	Sources     []string    `json:"sources" doc:"Those that reported it: feed, push, notification or statement."`
-	Text        *string     `json:"text" doc:"The notification that reported it, or why it is in doubt."`
-	Resolution  *Resolution `json:"resolution,omitempty" doc:"If a person settled or dismissed it."`
-}
-
-// View returns the transaction as the API shows it.
-func (t *Transaction) View() TransactionView {
-	sources := make([]string, len(t.Sources))
-	for i, w := range t.Sources {
-		sources[i], _, _ = strings.Cut(w.Source, "/")
-	}
-	return TransactionView{
-		ID: t.ID, ScopeID: t.ScopeID, ProviderID: httpapi.OrNull(t.ProviderID), Amount: t.Amount, Currency: cmp.Or(t.Currency, "IDR"),
-		Time: t.Time, FirstSeenAt: t.FirstSeenAt, Status: t.Status, Issuer: httpapi.OrNull(t.Issuer),
-		PaymentID: httpapi.OrNull(t.PaymentID), Outcome: t.Outcome,
-		Suffix: t.Suffix, Sources: slices.Compact(sources), Text: httpapi.OrNull(t.Text), Resolution: t.Resolution,
-	}
 }

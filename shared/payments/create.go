@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"time"
 
@@ -56,11 +57,25 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, request PaymentReq
 	if err != nil {
 		return p, false, err
 	}
+	if repeat && p.Status == Creating {
+		if err := s.resume(ctx, p); err != nil {
+			slog.WarnContext(ctx, "a payment's issue waits for its job", "id", p.ID, "error", err)
+		}
+	}
 	s.writer.Await(ctx, func() bool { return p.Status != Creating }, &p)
 	if p.Status == Failed {
 		return p, repeat, ErrNoFreeAmount.Because("not_issued", "{failure}", p.Failure)
 	}
 	return p, repeat, nil
+}
+
+// resume is for a payment whose first request may have died before its method heard of it.
+func (s *Service) resume(ctx context.Context, p Payment) error {
+	method, err := s.methodOf(p)
+	if err != nil {
+		return err
+	}
+	return method.Resume(ctx, p)
 }
 
 func (s *Service) storeOrFind(ctx context.Context, request PaymentRequest) (p Payment, repeat bool, err error) {
@@ -111,7 +126,7 @@ func (s *Service) madeBy(ctx context.Context, used reference, request PaymentReq
 	p := Payment{ID: used.PaymentID}
 	err := s.Table.Load(ctx, &p)
 	if err == nil && !p.Exists() {
-		err = table.ErrBusy // the commit that made both is half visible
+		err = table.ErrTorn // the commit that made both is half visible
 	}
 	return p, err
 }

@@ -15,6 +15,8 @@ type Method interface {
 	Name() string
 	// Start commits the writes, which store a CREATING payment, with whatever will see it issued or failed.
 	Start(ctx context.Context, p Payment, writes ...table.Write) error
+	// Resume hurries a payment that a repeated request has found still CREATING.
+	Resume(ctx context.Context, p Payment) error
 	// Cancel sets about cancelling a live payment. It may end later, or turn out to be paid.
 	Cancel(ctx context.Context, p Payment) error
 	// Reservation reads what the method keeps for a pending payment.

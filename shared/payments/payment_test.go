@@ -169,7 +169,7 @@ func TestPaymentsAreListedNewestFirstByDayAndAsASpreadsheet(t *testing.T) {
 	}
 
 	want := "id,scopeId,reference,status,requestedAmount,uniqueOffset,totalAmount,createdAt,expiresAt,paidAt,paidAmount,transactionId,description,metadata\n" +
-		friday.ID + "," + s.ID + `,"a,b",PENDING,1000,1,1001,2026-03-13T16:59:59Z,2026-03-13T17:04:59Z,,,,"'=HYPERLINK(""http://x"")",` + "\n"
+		friday.ID + "," + s.ID + `,"a,b",PENDING,1000,1,1001,2026-03-13T23:59:59+07:00,2026-03-14T00:04:59+07:00,,,,"'=HYPERLINK(""http://x"")",` + "\n"
 	if got := string(s.Get("/api/payments?status=PENDING&format=csv").Want(200).Body); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}

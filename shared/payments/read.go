@@ -1,7 +1,10 @@
 package payments
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"time"
 
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/reject"
@@ -47,4 +50,32 @@ func OwnedBy(owner Owner) table.Listing[Payment] {
 		all.PKs = append(all.PKs, purposePartition(owner.Purpose, status))
 	}
 	return all
+}
+
+// maxUnpaid bounds what Unpaid reads of each list.
+const maxUnpaid = 2000
+
+// Unpaid returns, newest first, a scope's pending, expired and cancelled payments of every wired purpose that
+// were created from one moment to another. It is not complete if a list had more than it may read.
+func (s *Service) Unpaid(ctx context.Context, scopeID string, from, to time.Time) (unpaid []Payment, complete bool, err error) {
+	complete = true
+	for purpose := range s.purposes {
+		for _, status := range []Status{Pending, Expired, Cancelled} {
+			list := table.Range{
+				Index: table.IndexA, PK: purposePartition(purpose, status),
+				From: table.TimeKey(from), To: table.TimeKeyEnd(to), Descending: true, Limit: maxUnpaid,
+			}
+			if purpose == (sale{}).Name() {
+				list.Index, list.PK = table.IndexB, salesPartition(scopeID, status)
+			}
+			listed, err := table.Query[Payment](ctx, s.Table, list)
+			if err != nil {
+				return nil, false, err
+			}
+			complete = complete && len(listed) < maxUnpaid
+			unpaid = append(unpaid, slices.DeleteFunc(listed, func(p Payment) bool { return p.ScopeID != scopeID })...)
+		}
+	}
+	slices.SortFunc(unpaid, func(a, b Payment) int { return cmp.Compare(b.ID, a.ID) }) // ids are in order of time
+	return unpaid, complete, nil
 }

@@ -145,7 +145,7 @@ func (p *purchase) tidyInbox(a *actor, paid *sale) {
 			p.store.mu.Lock()
 			other := pick(a.dice, p.store.payments...)
 			p.store.mu.Unlock()
-			colleagues = a.insist(http.MethodPost, path, object{"paymentId": other, "acceptShort": true})
+			colleagues = a.insist(http.MethodPost, path, object{"paymentId": other, "acceptShort": true, "acceptOver": true})
 		}
 	})
 	p.resolved = append(own, colleagues...)

@@ -141,7 +141,7 @@ func (r *replay) takeTransaction(was, t matching.Transaction) (eventType, subjec
 		r.about(t.ID)(t.PaymentID == was.PaymentID && (t.Outcome == was.Outcome || t.Outcome == matching.Refunded),
 			"Q5: it was %s for %q, and became %s for %q", was.Outcome, was.PaymentID, t.Outcome, t.PaymentID)
 	}
-	if t.Outcome != was.Outcome && (t.Outcome == matching.Late || t.Outcome == matching.Duplicate || t.Outcome == matching.Refunded) {
+	if t.Outcome != was.Outcome && (t.Outcome == matching.Late || t.Outcome == matching.Duplicate || t.Outcome == matching.Unmatched || t.Outcome == matching.Refunded) {
 		return "transaction." + string(t.Outcome), t.ID
 	}
 	return "", ""

@@ -102,7 +102,8 @@ func (w *world) checkPurchase(story *purchase, p payments.Payment, paidBy matchi
 		}
 		if told := read[payments.PaymentView](r); r.ok() {
 			check(told.ID == p.ID && (told.TotalAmount == nil || *told.TotalAmount == p.Total), "the merchant was told of another payment or total: %s", r.body)
-			check(told.Status.Live() || told.Status == p.Status || paidBy.Resolution != nil, "the merchant was told %s, and it is %s", told.Status, p.Status)
+			check(told.Status.Live() || told.Status == p.Status || paidBy.Resolution != nil || (told.Status == payments.Expired && p.Status == payments.Paid),
+				"the merchant was told %s, and it is %s", told.Status, p.Status)
 		}
 	}
 	for _, r := range story.resolved {

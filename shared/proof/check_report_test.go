@@ -40,7 +40,7 @@ func (w *world) checkReport() {
 	auditor.wait(longestIndexLag)
 	path := fmt.Sprintf("/api/reports/daily?from=%s&to=%s", clock.Date(w.began), clock.Date(now().Add(time.Minute)))
 	for _, day := range expect[httpapi.Page[report.Day]](auditor, http.MethodGet, path, nil).Items {
-		reported.received += day.QRIS.Takings.Amount + day.QRIS.Inbox.Amount + day.QRIS.Dismissed.Amount
+		reported.received += day.QRIS.Takings.Amount + day.QRIS.Excess + day.QRIS.Inbox.Amount + day.QRIS.Dismissed.Amount
 		reported.refunded += day.QRIS.Refunds.Amount
 		reported.walletBalances += day.Wallet.TopUps + day.Wallet.Adjustments - day.Wallet.Captured
 		for _, outlet := range day.Points {

@@ -90,7 +90,7 @@ func (s Service) fromRows(ctx context.Context, days []Day, first, last time.Time
 	}
 	for i := range days {
 		q := qris[days[i].Date]
-		days[i].QRIS = QRISTotals{Takings: Sum(q.Takings), Suffixes: q.Suffixes, Refunds: Sum(q.Refunds), Inbox: Sum(q.Inbox), Dismissed: Sum(q.Dismissed)}
+		days[i].QRIS = QRISTotals{Takings: Sum(q.Takings), Suffixes: q.Suffixes, Excess: q.Excess, Refunds: Sum(q.Refunds), Inbox: Sum(q.Inbox), Dismissed: Sum(q.Dismissed)}
 	}
 	return nil
 }

@@ -19,8 +19,10 @@ type Counters struct {
 	QuarantineEnds time.Time `json:"quarantineEnds,omitzero"`
 	PaidRestFrom   time.Time `json:"paidRestFrom,omitzero"`
 	UnpaidRestFrom time.Time `json:"unpaidRestFrom,omitzero"`
-	// ManySources is set once any row has come from other than the feed. Until then no row needs pairing.
-	ManySources bool `json:"manySources,omitzero"`
+	// Lists names the sets of sources that the amount index has a list for.
+	Lists []string `json:"lists,omitempty"`
+	// FormerListUntil is after the last row that 0.1.0 indexed.
+	FormerListUntil time.Time `json:"formerListUntil,omitzero"`
 	// Newest lets a reader of the amount index notice that it saw only part of the last commit.
 	Newest []IndexedRow `json:"newest,omitempty"`
 	// Closed repeats Scope.Archived, so that an issue and an archive conflict on this item.
@@ -30,6 +32,7 @@ type Counters struct {
 // IndexedRow names an entry of the scope's amount index.
 type IndexedRow struct {
 	Amount        int64  `json:"amount"`
+	List          string `json:"list,omitempty"`
 	At            string `json:"at"` // as table.TimeKey spells it
 	TransactionID string `json:"transactionId"`
 }

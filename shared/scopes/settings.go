@@ -15,6 +15,7 @@ type Settings struct {
 	AvoidRoundTotals  bool   `json:"avoidRoundTotals"`
 	SettleLate        bool   `json:"settleLate"`
 	KeepStaticTag     bool   `json:"keepStaticTag"`
+	CounterSales      bool   `json:"counterSales"`
 	IgnoreHeartbeats  bool   `json:"ignoreHeartbeats"`
 	NotificationName  string `json:"notificationName"`
 }
@@ -32,6 +33,7 @@ type SettingsChange struct {
 	AvoidRoundTotals  *bool   `json:"avoidRoundTotals,omitempty" doc:"Issue multiples of 100 last. True by default."`
 	SettleLate        *bool   `json:"settleLate,omitempty" doc:"Let a late row pay the expired payment that it names. False by default."`
 	KeepStaticTag     *bool   `json:"keepStaticTag,omitempty" doc:"Leave tag 01 of the QR at 11. False by default."`
+	CounterSales      *bool   `json:"counterSales,omitempty" doc:"Book as a sale any sure money that names no payment and resembles none. False by default."`
 	IgnoreHeartbeats  *bool   `json:"ignoreHeartbeats,omitempty" doc:"Let a push scope sell, and its payments expire, whether or not heartbeats come. False by default."`
 	NotificationName  *string `json:"notificationName,omitempty" maxLength:"100" doc:"The store's name in notifications, if it is not the one in its QRIS."`
 }
@@ -44,6 +46,7 @@ func (s Settings) with(change SettingsChange) Settings {
 	setIfGiven(&s.AvoidRoundTotals, change.AvoidRoundTotals)
 	setIfGiven(&s.SettleLate, change.SettleLate)
 	setIfGiven(&s.KeepStaticTag, change.KeepStaticTag)
+	setIfGiven(&s.CounterSales, change.CounterSales)
 	setIfGiven(&s.IgnoreHeartbeats, change.IgnoreHeartbeats)
 	setIfGiven(&s.NotificationName, change.NotificationName)
 	return s

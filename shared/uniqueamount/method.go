@@ -46,6 +46,11 @@ func (m *Method) Start(ctx context.Context, p payments.Payment, writes ...table.
 	return m.writer.Submit(ctx, issueCommand.For(p.ScopeID, p.ID), writes...)
 }
 
+// Resume implements payments.Method.
+func (m *Method) Resume(ctx context.Context, p payments.Payment) error {
+	return m.writer.Send(ctx, issueCommand.For(p.ScopeID, p.ID))
+}
+
 // Cancel implements payments.Method.
 func (m *Method) Cancel(ctx context.Context, p payments.Payment) error {
 	return m.writer.Submit(ctx, cancelCommand.For(p.ScopeID, p.ID))

@@ -37,7 +37,7 @@ func (s *Slot) giveTo(p payments.Payment) {
 // Release implements payments.Reservation. The total starts its quarantine, and the payment's window leaves the list.
 func (s *Slot) Release(st *scopes.Store, ended payments.Payment) ([]table.Write, error) {
 	if s.PaymentID != ended.ID {
-		return nil, table.ErrBusy // read while another commit was half visible
+		return nil, table.ErrTorn // read while another commit was half visible
 	}
 	s.LeftAt, s.Paid = ended.EndedAt, ended.Status == payments.Paid
 	counters := &st.Counters

@@ -135,7 +135,7 @@ func TestMoneyThatAPersonAppliesCreditsNoMoreThanCameOrWasAsked(t *testing.T) {
 			s.wantMoney("sari", 0, 0)
 
 			row := s.Get("/api/transactions").Want(200).Text("items.0.id")
-			s.Post("/api/transactions/"+row+"/resolve", JSON{"paymentId": topUp.Text("id"), "acceptShort": true}).Want(200)
+			s.Post("/api/transactions/"+row+"/resolve", JSON{"paymentId": topUp.Text("id"), "acceptShort": true, "acceptOver": true}).Want(200)
 			s.wantLedger("sari", fmt.Sprint("topup ", tt.credit))
 
 			// It left the open ones once, and no longer counts as unpaid.

@@ -16,7 +16,7 @@ type EventType string
 func (EventType) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{Type: huma.TypeString, Enum: []any{
 		"payment.paid", "payment.expired", "payment.cancelled", "payment.failed",
-		"transaction.late", "transaction.duplicate", "transaction.refunded",
+		"transaction.late", "transaction.duplicate", "transaction.unmatched", "transaction.refunded", "transaction.reversed",
 		"feed.failing", "feed.recovered",
 		"points.deducted", "points.returned", "points.voided", "points.discrepancy",
 		"wallet.credited",

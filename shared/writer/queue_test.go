@@ -53,7 +53,7 @@ func TestMessagesThatComeTwiceOrLateChangeNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.Drain()
-	if after := state(); after != before || len(s.Events("")) != 4 {
+	if after := state(); after != before || len(s.Events("")) != 5 {
 		t.Errorf("before the replay:\n%s\nafter:\n%s", before, after)
 	}
 }
@@ -148,4 +148,18 @@ func TestAPaymentSurvivesTheFailureOfAnyOneCommit(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestARepeatedRequestIssuesAPaymentWhoseCommandWasLost(t *testing.T) {
+	t.Parallel()
+	l, tamper := shoptest.Tampered(t)
+	s := shoptest.Open(l, "gopay")
+	tamper.OnSend(shoptest.Losing(`"issue"`))
+	s.Ask(1000, J{"reference": "once"}).Want(202)
+	tamper.OnSend(nil)
+	s.Ask(1000, J{"reference": "once"}).Want(200).Has(J{"status": "PENDING", "totalAmount": 1001})
+
+	s.Advance(time.Minute)
+	s.RunSchedule()
+	s.Charge(1000).WantTotal(1002)
 }

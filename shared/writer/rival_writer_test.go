@@ -59,7 +59,7 @@ func TestTwoWritersAtOnceSpendARowOnOnePayment(t *testing.T) {
 	s := shoptest.Open(l, "push")
 	loser, winner := s.Charge(1000), s.Charge(1000)
 	s.After(10 * time.Minute)
-	row := s.Stray(5000)
+	row := s.Stray(1500)
 	resolve := func(p shoptest.Payment) func() {
 		return func() { s.Post(row+"/resolve", J{"paymentId": p.ID}).Want(202) }
 	}
@@ -74,12 +74,12 @@ func TestTwoWritersAtOncePayAPaymentWithOneRow(t *testing.T) {
 	s := shoptest.Open(l, "push")
 	p := s.Charge(1000)
 	s.After(10 * time.Minute)
-	loser, winner := s.Stray(5000), s.Stray(6000)
+	loser, winner := s.Stray(1500), s.Stray(1600)
 	resolve := func(row string) func() {
 		return func() { s.Post(row+"/resolve", J{"paymentId": p.ID}).Want(202) }
 	}
 	race(s, tamper, resolve(loser), resolve(winner))
-	p.Is("PAID").Has(J{"paidAmount": 6000})
+	p.Is("PAID").Has(J{"paidAmount": 1600})
 	s.Get(loser).Has(J{"outcome": "unmatched"})
 	s.WantEvents("payment.paid", 1)
 }

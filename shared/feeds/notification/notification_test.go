@@ -82,7 +82,7 @@ func TestShopeesIDNamesTheRowThatItsFeedShows(t *testing.T) {
 	s.rows().Has(J{"items.#": 1, "items.0.providerId": "200000000000000007", "items.0.sources": []string{"notification", "feed"}})
 }
 
-func TestADelayedNotificationIsTimedByItsTextAndNamesTheOldPayment(t *testing.T) {
+func TestADelayedNotificationIsTimedByItsTextAndSettlesTheOldPayment(t *testing.T) {
 	s := start(t)
 	old := s.charge()
 	s.Advance(10 * time.Minute)
@@ -97,7 +97,7 @@ func TestADelayedNotificationIsTimedByItsTextAndNamesTheOldPayment(t *testing.T)
 		s.Advance(time.Second)
 	}
 	s.Get(reissued).Has(J{"status": "PENDING"})
-	s.rows().Has(J{"items.#": 1, "items.0.outcome": "late", "items.0.paymentId": s.Get(old).Text("id"), "items.0.time": "2026-03-13T03:01:30Z"})
+	s.rows().Has(J{"items.#": 1, "items.0.outcome": "settled", "items.0.paymentId": s.Get(old).Text("id"), "items.0.time": "2026-03-13T03:01:30Z"})
 }
 
 func TestTheTimeInATextIsReadInIndonesianUnlessItIsImpossible(t *testing.T) {

@@ -113,7 +113,7 @@ func TestAReportThatListsTheNewestFirstPairsEveryRowAcrossPages(t *testing.T) {
 	s.imports(s.report(sales...), 1, 1000)
 }
 
-func TestAnOldRowNamesTheOldPaymentOnATotalThatWasReissued(t *testing.T) {
+func TestAnOldRowSettlesTheOldPaymentOnATotalThatWasReissued(t *testing.T) {
 	s := open(t, "gopay")
 	old, total := s.charge(25_000)
 	paidAt := s.Now().Add(time.Minute)
@@ -126,7 +126,7 @@ func TestAnOldRowNamesTheOldPaymentOnATotalThatWasReissued(t *testing.T) {
 		t.Fatalf("got the total %d, want %d again", reissued, total)
 	}
 	s.imports(s.report(sale{"old", total, paidAt}), 1, 0)
-	s.rows("").Has(J{"items.0.outcome": "late", "items.0.paymentId": old})
+	s.rows("").Has(J{"items.0.outcome": "settled", "items.0.paymentId": old})
 	s.wantPayment(current, "PENDING")
 }
 

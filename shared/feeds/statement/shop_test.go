@@ -42,7 +42,7 @@ func openWith(t testing.TB, provider string, options sandboxtest.Options) shop {
 		options.App = func(a *app.App) { a.Writer.Wait = time.Minute }
 	}
 	l, merchantID := sandboxtest.Start(t, options), merchantIDs[provider]
-	request := J{"provider": provider, "merchantId": merchantID, "accountId": "4100200", "staticQris": feedsim.Sticker(provider, merchantID, "TOKO UJI", "BANDUNG")}
+	request := J{"provider": provider, "merchantId": merchantID, "accountId": "4100200", "staticQris": feedsim.Sticker(strings.Replace(provider, "push", "dana", 1), merchantID, "TOKO UJI", "BANDUNG")}
 	if provider != "push" {
 		request["credentials"] = J{"token": "token"}
 	}

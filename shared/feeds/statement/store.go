@@ -23,6 +23,7 @@ func keepStore(entries []entry, scope scopes.Identity) (own string, err error) {
 	}
 	shared := slices.ContainsFunc(taken, func(e *entry) bool { return e.store != "" && e.store != own })
 	for _, e := range taken {
+		e.NamesStore = strings.EqualFold(e.store, scope.MerchantID)
 		if e.store == "" && shared {
 			e.skipped = skip("no_store", "it names no store, in a file that has other stores' rows")
 		} else if e.store != "" && e.store != own {

@@ -149,6 +149,8 @@ func (m *merchant) tourPayments() {
 	m.push(price)
 	row := m.list("list-transactions", "outcome=unmatched").Items[0].ID
 	m.call("get-transaction", row, nil)
+	m.call("resolve-transactions", "", J{"ids": []string{row}, "sale": true})
+	m.call("reopen-transaction", row, nil)
 	m.call("resolve-transaction", row, J{"paymentId": mistyped})
 
 	m.call("cancel-payment", m.charge(polled, m.price()).ID, nil)

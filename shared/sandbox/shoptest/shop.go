@@ -3,6 +3,7 @@ package shoptest
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -219,4 +220,25 @@ func Losing(word string) func(queue.Name, []queue.Message) []queue.Message {
 	return func(_ queue.Name, messages []queue.Message) []queue.Message {
 		return slices.DeleteFunc(slices.Clone(messages), func(m queue.Message) bool { return bytes.Contains(m.Body, []byte(word)) })
 	}
+}
+
+// StatementRow is a line of a GoPay report. Store and Status may be empty.
+type StatementRow struct {
+	ID     string
+	Amount int64
+	Time   time.Time
+	Status string
+	Store  string
+}
+
+// Import imports a statement with the rows, and waits until they are matched.
+func (s Shop) Import(rows ...StatementRow) Response {
+	s.T.Helper()
+	file := "Transaction ID,Merchant ID,Amount,Transaction time,Transaction Status\n"
+	for _, row := range rows {
+		file += fmt.Sprintf("%s,%s,%d,%s,%s\n", row.ID, row.Store, row.Amount, row.Time.Format(time.RFC3339), cmp.Or(row.Status, "SETTLEMENT"))
+	}
+	imported := s.Post("/api/scopes/"+s.ID+"/statements", file).Want(200)
+	s.Drain()
+	return imported
 }

@@ -17,6 +17,8 @@ export const outcomes = {
   duplicate: ["warn", t("Paid twice", "Bayar ganda")],
   unmatched: ["warn", t("Unmatched", "Belum cocok")],
   refunded: ["bad", t("Refunded", "Dikembalikan")],
+  sale: ["good", t("Counter sale", "Penjualan di kasir")],
+  reversed: ["bad", t("Reversed", "Dibatalkan penyedia")],
   dismissed: ["", t("Dismissed", "Ditutup")],
   ignored: ["", t("Ignored", "Diabaikan")],
 };

@@ -25,6 +25,7 @@ const causes = {
 const likenesses = {
   total: t("The amount is its total", "Nominal sama dengan totalnya"),
   price: t("The buyer left off the suffix", "Pembeli tidak menyertakan kode unik"),
+  swapped: t("Two digits of its total are swapped", "Dua angka pada totalnya tertukar"),
   near: t("The amount is close to its price", "Nominal mendekati harganya"),
 };
 

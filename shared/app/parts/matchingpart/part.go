@@ -3,6 +3,7 @@ package matchingpart
 
 import (
 	"lunas/shared/app/parts/paymentspart"
+	"lunas/shared/app/parts/walletpart"
 	"lunas/shared/app/wiring"
 	"lunas/shared/matching"
 	"lunas/shared/platform"
@@ -14,4 +15,7 @@ var Service = wiring.Shared(func(w *wiring.Wiring) *matching.Service {
 })
 
 // Module is a wiring.Part.
-func Module(w *wiring.Wiring) platform.Module { return Service(w).Module() }
+func Module(w *wiring.Wiring) platform.Module {
+	walletpart.Service(w) // registers its purpose, so that top-ups are among the suggestions
+	return Service(w).Module()
+}

@@ -1,0 +1,46 @@
+package matching
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"lunas/shared/payments"
+	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/outbox"
+	"lunas/shared/platform/table"
+)
+
+// TransactionEvent is the data of a transaction's events: the transaction, and what identifies the payment that it names.
+type TransactionEvent struct {
+	TransactionView
+	Reference *string         `json:"reference"`
+	Metadata  json.RawMessage `json:"metadata"`
+	AccountID *string         `json:"accountId" doc:"Set if the payment is a top-up, whose reference its customer chose."`
+}
+
+// announced are the outcomes that have an event. A settled row is announced by its payment.
+var announced = []Outcome{Late, Duplicate, Unmatched, Refunded, Reversed}
+
+// announce returns the events that a decision calls for.
+func announce(d decision, now time.Time) (writes []table.Write) {
+	before, after := d.before, d.after
+	moved := before.Exists() && before.ScopeID != after.ScopeID
+	if moved && before.Outcome == Settled {
+		before.Outcome = Reversed // as far as the store that it leaves is concerned
+		writes = eventOf(before, d.unsettled, now)
+	}
+	changed := moved || after.Outcome != before.Outcome || after.PaymentID != before.PaymentID
+	if changed && slices.Contains(announced, after.Outcome) {
+		writes = append(writes, eventOf(after, d.about, now)...)
+	}
+	return writes
+}
+
+func eventOf(t Transaction, p payments.Payment, now time.Time) []table.Write {
+	data := TransactionEvent{TransactionView: t.View()}
+	if p.ID == t.PaymentID {
+		data.Reference, data.Metadata, data.AccountID = httpapi.OrNull(p.Reference), p.Metadata, httpapi.OrNull(p.AccountID)
+	}
+	return outbox.Announce("transaction."+string(t.Outcome), t.ScopeID, now, data)
+}

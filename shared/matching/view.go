@@ -1,0 +1,46 @@
+package matching
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"lunas/shared/platform/httpapi"
+)
+
+// TransactionView is a transaction as the API shows it.
+type TransactionView struct {
+	ID          string      `json:"id"`
+	ScopeID     string      `json:"scopeId"`
+	ProviderID  *string     `json:"providerId"`
+	Amount      int64       `json:"amount"`
+	Currency    string      `json:"currency"`
+	Time        time.Time   `json:"time"`
+	FirstSeenAt time.Time   `json:"firstSeenAt"`
+	Status      string      `json:"status" doc:"In the provider's own spelling."`
+	Issuer      *string     `json:"issuer"`
+	PaymentID   *string     `json:"paymentId" doc:"The payment that it settled or, for a late or duplicate row, that it was meant for."`
+	Outcome     Outcome     `json:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed"`
+	Suffix      int64       `json:"suffix" doc:"What it brought above the price of the payment that it settled."`
+	Sources     []string    `json:"sources" doc:"Those that reported it: feed, push, notification or statement."`
+	Text        *string     `json:"text" doc:"The notification that reported it, or why it is in doubt."`
+	Resolution  *Resolution `json:"resolution,omitempty" doc:"If a person resolved it."`
+	Excess      int64       `json:"excess" doc:"What it brought above that price, if that is more than Rp999. It is owed to the buyer, and is no suffix."`
+	Doubtful    bool        `json:"doubtful" doc:"No source is sure that this money came, or that it is a sale of its own."`
+	BelongsTo   string      `json:"belongsTo,omitempty" csv:"-" doc:"The scope that the provider names, if the row was imported and used at another. Reopening moves it there."`
+}
+
+// View returns the transaction as the API shows it.
+func (t *Transaction) View() TransactionView {
+	sources := make([]string, len(t.Sources))
+	for i, w := range t.Sources {
+		sources[i] = kindOf(w.Source)
+	}
+	return TransactionView{
+		ID: t.ID, ScopeID: t.ScopeID, ProviderID: httpapi.OrNull(t.ProviderID), Amount: t.Amount, Currency: cmp.Or(t.Currency, "IDR"),
+		Time: t.Time, FirstSeenAt: t.FirstSeenAt, Status: t.Status, Issuer: httpapi.OrNull(t.Issuer),
+		PaymentID: httpapi.OrNull(t.PaymentID), Outcome: t.Outcome,
+		Suffix: t.Suffix(), Excess: t.Excess(), Doubtful: t.Doubtful, BelongsTo: t.BelongsTo,
+		Sources: slices.Compact(sources), Text: httpapi.OrNull(t.Text), Resolution: t.Resolution,
+	}
+}
