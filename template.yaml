@@ -6,26 +6,38 @@ Parameters:
   PublicUrl:
     Type: String
     Default: ""
+    AllowedPattern: '(https?://[^\s/]\S*)?'
+    ConstraintDescription: must start with https:// or http://, and have no spaces
     Description: Where links to Lunas start, if a domain of your own stands in front of the API.
   CorsOrigins:
     Type: String
     Default: ""
+    AllowedPattern: '((\*|https?://[^\s/,]+)(,(\*|https?://[^\s/,]+))*)?'
+    ConstraintDescription: must be origins such as https://shop.example, with no path, and only commas between them
     Description: Comma-separated origins whose pages may call the customer's and the buyer's routes.
   GoPayFeedUrl:
     Type: String
     Default: ""
+    AllowedPattern: '(https?://[^\s/]\S*)?'
+    ConstraintDescription: must start with https:// or http://, and have no spaces
     Description: Replaces the address of GoPay's feed.
   GoPayAccountUrl:
     Type: String
     Default: ""
+    AllowedPattern: '(https?://[^\s/]\S*)?'
+    ConstraintDescription: must start with https:// or http://, and have no spaces
     Description: Replaces the address of GoPay's sign-in.
   ShopeeFeedUrl:
     Type: String
     Default: ""
+    AllowedPattern: '(https?://[^\s/]\S*)?'
+    ConstraintDescription: must start with https:// or http://, and have no spaces
     Description: Replaces the address of ShopeePay's feed.
   As400Url:
     Type: String
     Default: ""
+    AllowedPattern: '(https?://[^\s/]\S*)?'
+    ConstraintDescription: must start with https:// or http://, and have no spaces
     Description: The base URL of the AS/400's web services. Without it, points are off.
   As400User:
     Type: String
@@ -39,6 +51,8 @@ Parameters:
   As400Zone:
     Type: String
     Default: ""
+    AllowedPattern: '(Asia/(Jakarta|Pontianak|Makassar|Jayapura|Singapore|Kuala_Lumpur|Bangkok|Manila|Hong_Kong|Tokyo|Kolkata)|UTC|Etc/GMT[+-]([0-9]|1[0-2])|(America|Australia|Europe|Pacific)/[A-Za-z_/-]+)?'
+    ConstraintDescription: must be a zone such as Asia/Jakarta, Asia/Makassar, Asia/Jayapura or UTC; a fixed UTC+8 is Etc/GMT-8
     Description: The zone of the AS/400's clock. Asia/Jakarta by default.
   As400Ca:
     Type: String
@@ -50,6 +64,8 @@ Parameters:
   NumbersUrl:
     Type: String
     Default: ""
+    AllowedPattern: '(https?://[^\s/]\S*)?'
+    ConstraintDescription: must start with https:// or http://, and have no spaces
     Description: The base URL of the SMS-Activate provider. Without it, orders are off.
   NumbersKey:
     Type: String
@@ -59,7 +75,9 @@ Parameters:
   NumbersZone:
     Type: String
     Default: ""
-    Description: The zone of its times.
+    AllowedPattern: '(Z|[+-](0[0-9]|1[0-4]):[0-5][0-9])?'
+    ConstraintDescription: must be an offset such as +03:00
+    Description: The offset of its times from UTC. +03:00 by default.
   As400SubnetIds:
     Type: CommaDelimitedList
     Default: ""
@@ -71,6 +89,8 @@ Parameters:
   AlarmEmail:
     Type: String
     Default: ""
+    AllowedPattern: '([^\s@,]+@[^\s@,]+\.[^\s@,]+)?'
+    ConstraintDescription: must be one e-mail address
     Description: Who hears of alarms, once they have confirmed the subscription.
   RequestsPerSecond:
     Type: Number
@@ -80,17 +100,39 @@ Parameters:
   LogRetentionDays:
     Type: Number
     Default: 30
+    AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653]
   RestoredTable:
     Type: String
     Default: ""
+    AllowedPattern: '([A-Za-z0-9_.-]{3,255})?'
+    ConstraintDescription: must be the table's name, not its ARN
     Description: The name of a table restored from a backup, to use in place of the stack's own.
+  RestoredSecret:
+    Type: String
+    Default: ""
+    AllowedPattern: '(arn:[a-z-]+:secretsmanager:\S+)?'
+    ConstraintDescription: must be the ARN that lunas restore printed
+    Description: The ARN of the secret that came with that table, if it was moved here from another Lunas.
   DeployedAt:
     Type: String
     Default: ""
     Description: make deploy sets it. A new value restarts every function, which then reads the secrets again.
 
+Rules:
+  SubnetsHaveSecurityGroups:
+    RuleCondition: !Not [{"Fn::Contains": [!Ref As400SubnetIds, ""]}]
+    Assertions:
+      - Assert: !Not [{"Fn::Contains": [!Ref As400SecurityGroupIds, ""]}]
+        AssertDescription: As400SubnetIds needs As400SecurityGroupIds.
+  RestoredSecretHasItsTable:
+    RuleCondition: !Not [!Equals [!Ref RestoredSecret, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref RestoredTable, ""]]
+        AssertDescription: RestoredSecret needs RestoredTable, since it cannot read what the stack's own table holds.
+
 Conditions:
   HasRestoredTable: !Not [!Equals [!Ref RestoredTable, ""]]
+  HasRestoredSecret: !Not [!Equals [!Ref RestoredSecret, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   # Lambda polls a queue, and Secrets Manager bills a secret, even for a job that is off.
   HasAs400: !Not [!Equals [!Ref As400Url, ""]]
@@ -114,7 +156,6 @@ Globals:
         LUNAS_DEPLOYED_AT: !Ref DeployedAt
         LUNAS_TABLE: !If [HasRestoredTable, !Ref RestoredTable, !Ref Table]
         LUNAS_QUEUE_URL_PREFIX: !Sub https://sqs.${AWS::Region}.${AWS::URLSuffix}/${AWS::AccountId}/${AWS::StackName}-
-        LUNAS_SECRET_ARN: !Ref Secret
         LUNAS_PUBLIC_URL: !Ref PublicUrl
         LUNAS_CORS_ORIGINS: !Ref CorsOrigins
         LUNAS_GOPAY_FEED_URL: !Ref GoPayFeedUrl
@@ -136,13 +177,21 @@ Outputs:
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
   SecretArn:
     Description: Give this secret's value to `lunas admin-key` for the first admin key.
-    Value: !Ref Secret
+    Value: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
+  TokenSecretArn:
+    Description: The secret that signs customers' and members' tokens.
+    Value: !Ref TokenSecret
 
 Resources:
   Api:
     Type: AWS::Serverless::HttpApi
     Properties:
       DefaultRouteSettings: {ThrottlingRateLimit: !Ref RequestsPerSecond, ThrottlingBurstLimit: !Ref RequestsPerSecond}
+      AccessLogSettings: # the only trace of a request that reached no function
+        DestinationArn: !GetAtt GatewayLogs.Arn
+        Format: !Sub >-
+          {"stack": "${AWS::StackName}", "requestId": "$context.requestId", "route": "$context.routeKey", "status": "$context.status",
+          "error": "$context.error.message", "cause": "$context.integrationErrorMessage"}
 
   Table:
     Type: AWS::DynamoDB::Table
@@ -180,7 +229,13 @@ Resources:
     DeletionPolicy: Retain
     UpdateReplacePolicy: Retain
     Properties:
-      Description: Lunas derives its signing and encryption keys, and its first admin key, from this.
+      Description: Lunas derives its encryption keys and its first admin key from this.
+      GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
+
+  TokenSecret:
+    Type: AWS::SecretsManager::Secret
+    Properties:
+      Description: Lunas signs customers' and members' tokens with this.
       GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
 
   As400PasswordSecret:
@@ -201,6 +256,20 @@ Resources:
     Type: AWS::Logs::LogGroup
     Properties:
       RetentionInDays: !Ref LogRetentionDays
+
+  GatewayLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  # Only the gateway's own answers have an error. A 503 from Lunas has none, and its cause is a listed problem.
+  GatewayFailures:
+    Type: AWS::Logs::MetricFilter
+    Properties:
+      LogGroupName: !Ref GatewayLogs
+      FilterPattern: '{ ($.status = "429" || $.status = "5*") && $.error != "-" }'
+      MetricTransformations:
+        - {MetricNamespace: Lunas, MetricName: GatewayFailures, MetricValue: "1", Dimensions: [{Key: Stack, Value: $.stack}]}
 
   DeadLetters:
     Type: AWS::SQS::Queue
@@ -335,6 +404,38 @@ Resources:
       AlarmActions: [!Ref Alarms]
       OKActions: [!Ref Alarms]
 
+  GatewayFailuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The gateway throttled a request, or its function failed to answer.
+      Namespace: Lunas
+      MetricName: GatewayFailures
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+      OKActions: [!Ref Alarms]
+
+  # It has no dimension, because all functions in the account and region share one limit.
+  LambdaThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Lambda turned an invocation away. Ask AWS for more concurrent executions.
+      Namespace: AWS/Lambda
+      MetricName: Throttles
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+      OKActions: [!Ref Alarms]
+
   # The other alarms rely on the schedule, so its silence is one too.
   ScheduleSilentAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -396,7 +497,17 @@ Resources:
         Statement:
           - Effect: Allow
             Action: [secretsmanager:GetSecretValue]
-            Resource: !Ref Secret
+            Resource: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
+
+  ReadTokenSecret:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [secretsmanager:GetSecretValue]
+            Resource: !Ref TokenSecret
 
   ReadAs400Password:
     Type: AWS::IAM::ManagedPolicy
@@ -451,7 +562,6 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref SendMessages
-        - !Ref ReadSecret
       Policies:
         - PolicyName: ConsumeOwnQueue
           PolicyDocument:
@@ -472,7 +582,6 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref SendMessages
-        - !Ref ReadSecret
         - !If [HasNumbersKey, !Ref ReadNumbersKey, !Ref AWS::NoValue]
       Policies:
         - PolicyName: ConsumeOwnQueue
@@ -494,7 +603,6 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref SendMessages
-        - !Ref ReadSecret
       Policies:
         - PolicyName: ConsumeOwnQueue
           PolicyDocument:
@@ -515,7 +623,7 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref SendMessages
-        - !Ref ReadSecret
+        - !Ref ReadTokenSecret
         - !If [HasAs400Password, !Ref ReadAs400Password, !Ref AWS::NoValue]
         - !If [HasAs400Network, !Sub "arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole", !Ref AWS::NoValue]
       Policies:
@@ -559,7 +667,6 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref SendMessages
-        - !Ref ReadSecret
       Policies:
         - PolicyName: ConsumeOwnQueue
           PolicyDocument:
@@ -601,7 +708,6 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref SendMessages
-        - !Ref ReadSecret
       Policies:
         - PolicyName: ConsumeOwnQueue
           PolicyDocument:
@@ -620,7 +726,6 @@ Resources:
       ManagedPolicyArns:
         - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
         - !Ref ReadTable
-        - !Ref ReadSecret
 
   RoleToReadAndSecret:
     Type: AWS::IAM::Role
@@ -642,7 +747,7 @@ Resources:
       ManagedPolicyArns:
         - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
         - !Ref ReadTable
-        - !Ref ReadSecret
+        - !Ref ReadTokenSecret
 
   RoleToWrite:
     Type: AWS::IAM::Role
@@ -655,7 +760,6 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref SendMessages
-        - !Ref ReadSecret
 
   RoleToWriteAndSecret:
     Type: AWS::IAM::Role
@@ -670,7 +774,7 @@ Resources:
         - !Ref SendMessages
         - !Ref ReadSecret
 
-  RoleToWriteAndTokens:
+  RoleToWriteAndSecretAndTokens:
     Type: AWS::IAM::Role
     Properties:
       AssumeRolePolicyDocument:
@@ -682,6 +786,20 @@ Resources:
         - !Ref WriteTable
         - !Ref SendMessages
         - !Ref ReadSecret
+        - !Ref ReadTokenSecret
+
+  RoleToWriteAndTokens:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
+        - !Ref ReadTokenSecret
 
   RoleToWriteAndTokensAndAs400:
     Type: AWS::IAM::Role
@@ -694,7 +812,7 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref SendMessages
-        - !Ref ReadSecret
+        - !Ref ReadTokenSecret
         - !If [HasAs400Password, !Ref ReadAs400Password, !Ref AWS::NoValue]
         - !If [HasAs400Network, !Sub "arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole", !Ref AWS::NoValue]
 
@@ -709,7 +827,7 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref SendMessages
-        - !Ref ReadSecret
+        - !Ref ReadTokenSecret
         - !If [HasNumbersKey, !Ref ReadNumbersKey, !Ref AWS::NoValue]
 
   RoleWithNoTable:
@@ -720,7 +838,6 @@ Resources:
         Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
       ManagedPolicyArns:
         - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
-        - !Ref ReadSecret
 
   BooksJobsQueue:
     Type: AWS::SQS::Queue
@@ -832,6 +949,7 @@ Resources:
       Timeout: 25
       Environment:
         Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
           LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/orders/{id}/cancel"}}
@@ -875,6 +993,7 @@ Resources:
       Timeout: 25
       Environment:
         Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
           LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/orders/{id}/complete"}}
@@ -906,6 +1025,9 @@ Resources:
       CodeUri: build/create-customer-token
       Role: !GetAtt RoleToReadAndTokens.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/accounts/{id}/token"}}
 
@@ -936,6 +1058,9 @@ Resources:
       CodeUri: build/create-member-token
       Role: !GetAtt RoleToReadAndTokens.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/member-token"}}
 
@@ -948,6 +1073,7 @@ Resources:
       Timeout: 25
       Environment:
         Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
           LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/orders"}}
@@ -979,6 +1105,9 @@ Resources:
       CodeUri: build/create-scope
       Role: !GetAtt RoleToWriteAndSecret.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes"}}
 
@@ -989,6 +1118,9 @@ Resources:
       CodeUri: build/create-topup
       Role: !GetAtt RoleToWriteAndTokens.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/topups"}}
 
@@ -999,6 +1131,9 @@ Resources:
       CodeUri: build/create-webhook
       Role: !GetAtt RoleToWriteAndSecret.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/webhooks"}}
 
@@ -1012,6 +1147,7 @@ Resources:
       VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
       Environment:
         Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
           LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/deduct-cp"}}
@@ -1053,6 +1189,9 @@ Resources:
       CodeUri: build/get-account
       Role: !GetAtt RoleToReadAndTokens.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/accounts/{id}"}}
 
@@ -1176,6 +1315,7 @@ Resources:
       VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
       Environment:
         Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
           LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/member-info"}}
@@ -1199,6 +1339,7 @@ Resources:
       Timeout: 25
       Environment:
         Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
           LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/orders/{id}"}}
@@ -1260,6 +1401,9 @@ Resources:
       CodeUri: build/get-topup
       Role: !GetAtt RoleToReadAndTokens.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/topups/{id}"}}
 
@@ -1291,6 +1435,9 @@ Resources:
       CodeUri: build/list-account-ledger
       Role: !GetAtt RoleToReadAndTokens.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/accounts/{id}/ledger"}}
 
@@ -1313,6 +1460,7 @@ Resources:
       Timeout: 25
       Environment:
         Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
           LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/catalog"}}
@@ -1326,6 +1474,7 @@ Resources:
       Timeout: 25
       Environment:
         Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
           LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/catalog/countries"}}
@@ -1397,6 +1546,9 @@ Resources:
       CodeUri: build/list-orders
       Role: !GetAtt RoleToReadAndTokens.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/orders"}}
 
@@ -1447,6 +1599,9 @@ Resources:
       CodeUri: build/list-topups
       Role: !GetAtt RoleToReadAndTokens.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/topups"}}
 
@@ -1513,6 +1668,7 @@ Resources:
       VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
       Environment:
         Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
           LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
       Events:
         Messages:
@@ -1529,6 +1685,9 @@ Resources:
       CodeUri: build/poll-tick
       Role: !GetAtt RoleOfPollTick.Arn
       Timeout: 45
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
       Events:
         Messages:
           Type: SQS
@@ -1647,6 +1806,7 @@ Resources:
       VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
       Environment:
         Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
           LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/return-cp"}}
@@ -1676,8 +1836,12 @@ Resources:
     Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/schedule
-      Role: !GetAtt RoleToWriteAndSecret.Arn
+      Role: !GetAtt RoleToWriteAndSecretAndTokens.Arn
       Timeout: 55
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
       # Neither Lambda nor the scheduler retries, because the next minute does the same work.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
       Events:
@@ -1758,6 +1922,7 @@ Resources:
       VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
       Environment:
         Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
           LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/sign-in"}}
@@ -1769,6 +1934,9 @@ Resources:
       CodeUri: build/start-gopay-login
       Role: !GetAtt RoleToWriteAndSecret.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/logins/gopay"}}
 
@@ -1809,6 +1977,9 @@ Resources:
       CodeUri: build/update-scope
       Role: !GetAtt RoleToWriteAndSecret.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/api/scopes/{id}"}}
 
@@ -1829,6 +2000,9 @@ Resources:
       CodeUri: build/verify-gopay-login
       Role: !GetAtt RoleToWriteAndSecret.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/logins/gopay/verify"}}
 
@@ -1839,6 +2013,9 @@ Resources:
       CodeUri: build/verify-wallet
       Role: !GetAtt RoleToReadAndSecret.Arn
       Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/wallet/verification"}}
 
@@ -1852,6 +2029,7 @@ Resources:
       VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
       Environment:
         Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
           LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/void-cp"}}
@@ -1877,6 +2055,9 @@ Resources:
       CodeUri: build/webhook-jobs
       Role: !GetAtt RoleOfWebhookJobs.Arn
       Timeout: 60
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
       Events:
         Messages:
           Type: SQS

@@ -129,3 +129,19 @@ func TestTheOpenAPIDocumentDescribesEveryRoute(t *testing.T) {
 		}
 	}
 }
+
+func TestNoPartOfAQueryIsIgnored(t *testing.T) {
+	l := sandboxtest.Start(t, sandboxtest.Options{})
+	id := l.Post("/api/payments", J{"scopeId": sandbox.DemoScope, "amount": 5000, "reference": "a stranger's"}).Want(201).Text("id")
+	for query, named := range map[string]string{
+		"referense=x": "referense", "Reference=x": "Reference", "reference=": "reference", "reference=x&reference=y": "reference",
+		"reference=a;b": "%3B", "reference=100%": "%25",
+	} {
+		if reply := l.Get("/api/payments?"+query).WantError(422, "INVALID"); !strings.Contains(reply.Text("message"), named) {
+			t.Errorf("%s: got %s", query, reply.Body)
+		}
+	}
+	l.Post("/api/payments/"+id+"/cancel?force=true", nil).WantError(422, "INVALID")
+	l.As("").Get("/api/payments?referense=x").WantError(401, "UNAUTHORIZED")
+	l.As("").Get("/pay/" + id + "?fbclid=a&fbclid=b").Want(200)
+}

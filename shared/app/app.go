@@ -114,11 +114,18 @@ func Unconnected() *App {
 // Functions describes every Lambda, in the order of their names.
 var Functions = sync.OnceValue(func() []wiring.Function { return Unconnected().Functions() })
 
-// Alone returns a function's handler as its Lambda has it: with its own parts and no others.
+// Alone returns a function's handler as its Lambda has it: with no parts and no secrets but its own.
 func Alone(p platform.Platform, config Config, name string) (lambda.Handler, error) {
 	at := slices.IndexFunc(Functions(), func(f wiring.Function) bool { return f.Name == name })
 	if at < 0 {
 		return nil, fmt.Errorf("there is no function %q", name)
 	}
-	return wiring.New(p, config.fill, Functions()[at].Parts...).Function(name)
+	f := Functions()[at]
+	if !f.Needs.Secret {
+		p.Secret = secret.Secret{}
+	}
+	if !f.Needs.Tokens {
+		p.Tokens = secret.Secret{}
+	}
+	return wiring.New(p, config.fill, f.Parts...).Function(name)
 }

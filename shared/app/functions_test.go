@@ -36,7 +36,7 @@ func TestEveryFunctionAnswersItsEvent(t *testing.T) {
 				t.Fatal(err)
 			}
 			if !got.SuitsASample() {
-				t.Errorf("edit events/%s.json until it is accepted, or gets as far as a look-up; got %s", f.Name, answer)
+				t.Errorf("edit events/%s.json until it is accepted, or gets as far as a look-up. A 503 may mean that its Needs lack Secret or Tokens. Got %s", f.Name, answer)
 			}
 		})
 	}

@@ -24,12 +24,9 @@ import (
 
 func invoke[Answer any](l *sandboxtest.Lunas, name string, event any) (answer Answer) {
 	l.T.Helper()
-	handler, err := l.App.Function(name)
-	if err != nil {
-		l.T.Fatal(err)
-	}
 	payload, _ := json.Marshal(event)
-	if payload, err = handler.Invoke(l.T.Context(), payload); err != nil {
+	payload, err := l.Alone(name).Invoke(l.T.Context(), payload)
+	if err != nil {
 		l.T.Fatal(err)
 	}
 	if err := json.Unmarshal(payload, &answer); err != nil {
@@ -40,6 +37,7 @@ func invoke[Answer any](l *sandboxtest.Lunas, name string, event any) (answer An
 
 func TestALambdaTakesAndGivesBase64AndLinksToItsOwnDomain(t *testing.T) {
 	l := sandboxtest.Start(t, sandboxtest.Options{})
+	l.RunSchedule()
 	request := func(method, path, body string) J {
 		return J{
 			"rawPath": path, "headers": J{"Authorization": "Bearer " + l.Key}, "body": []byte(body), "isBase64Encoded": true,
@@ -140,5 +138,26 @@ func TestAPanicFailsOnlyItsOwnMessageRequestOrTask(t *testing.T) {
 	}
 	if err := faulty.Schedule(t.Context()); err == nil || !laterTaskRan {
 		t.Errorf("the schedule returned %v; its later task ran: %t", err, laterTaskRan)
+	}
+}
+
+func TestAFunctionWithNoSecretKnowsTheFirstAdminKeyAndTurnsCustomersAway(t *testing.T) {
+	l := sandboxtest.Start(t, sandboxtest.Options{})
+	l.Post("/api/accounts", J{"id": "sari"}).Want(201)
+	token := l.Post("/api/accounts/sari/token", nil).Text("token")
+	l.RunSchedule()
+	for _, tt := range []struct {
+		function, path, key string
+		want                int
+	}{
+		{"list-scopes", "/api/scopes", l.Key, 200},
+		{"list-scopes", "/api/scopes", "lunas_guessed", 401},
+		{"list-scopes", "/api/scopes", token, 403},
+		{"get-account", "/api/accounts/sari", token, 200},
+	} {
+		event := J{"rawPath": tt.path, "headers": J{"authorization": "Bearer " + tt.key}, "requestContext": J{"http": J{"method": "GET"}}}
+		if got := invoke[events.APIGatewayV2HTTPResponse](l, tt.function, event); got.StatusCode != tt.want {
+			t.Errorf("%s with %.16s: got %d %s", tt.function, tt.key, got.StatusCode, got.Body)
+		}
 	}
 }

@@ -50,9 +50,13 @@ func TestACustomersTokenReachesNothingOfAnothersOnAnyRoute(t *testing.T) {
 				t.Fatalf("%s admits customers, and this test has no body for it", route.Name)
 			}
 		}
+		var query string
+		if route.Name == "list-orders" || route.Name == "list-topups" {
+			query = "?accountId=ani"
+		}
 		for _, id := range hers {
 			for _, body := range tried {
-				reply := eve.Do(route.Method, parameter.ReplaceAllString(route.Path, id)+"?accountId=ani", body)
+				reply := eve.Do(route.Method, parameter.ReplaceAllString(route.Path, id)+query, body)
 				switch {
 				case !admitted:
 					reply.WantError(403, "FORBIDDEN")

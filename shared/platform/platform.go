@@ -22,13 +22,17 @@ type Platform struct {
 	Problems  *problems.List
 	Listeners *outbox.Listeners
 	Now       clock.Clock
-	Secret    secret.Secret
+	// Secret encrypts what is stored, and gives the first admin key. On AWS few functions have it.
+	Secret secret.Secret
+	// Tokens signs what is short-lived. It is Secret in one process. On AWS it is a secret
+	// of its own, so that the many functions that check tokens cannot derive the admin key.
+	Tokens secret.Secret
 }
 
 // New puts a platform on a pair of engines.
 func New(items table.Engine, messages queue.Engine, now clock.Clock, s secret.Secret) Platform {
 	t, q := table.New(items), queue.New(messages)
-	p := Platform{Table: t, Queues: q, Jobs: jobs.NewScheduler(t, q, now), Problems: problems.NewList(t), Now: now, Secret: s, Listeners: outbox.NewListeners(t, now)}
+	p := Platform{Table: t, Queues: q, Jobs: jobs.NewScheduler(t, q, now), Problems: problems.NewList(t), Now: now, Secret: s, Tokens: s, Listeners: outbox.NewListeners(t, now)}
 	p.Jobs.PromptOnlyIf(outbox.FanOut, p.Listeners.Exist)
 	return p
 }

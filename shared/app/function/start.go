@@ -4,6 +4,7 @@ package function
 import (
 	"context"
 	"log/slog"
+	"maps"
 	"os"
 	"runtime/debug"
 	"time"
@@ -17,7 +18,6 @@ import (
 	"lunas/shared/platform"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/queue/sqs"
-	"lunas/shared/platform/secret"
 	"lunas/shared/platform/table/dynamo"
 )
 
@@ -39,19 +39,18 @@ func wire(name string, parts []wiring.Part) (lambda.Handler, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Second) // Lambda allows 10 s to start
 	defer cancel()
 	awsConfig, variables := awsFromEnvironment(), env.ToMap(os.Environ())
-	secrets := secretsmanager.NewFromConfig(awsConfig)
-	if err := fetchSecrets(ctx, secrets, variables); err != nil {
-		return nil, err
-	}
-	source := wiring.Variables(variables)
-	var settings stack
-	if err := source(&settings); err != nil {
-		return nil, err
-	}
-	s, err := secret.New(settings.Secret)
+	held, err := fetchSecrets(ctx, secretsmanager.NewFromConfig(awsConfig), variables)
 	if err != nil {
 		return nil, err
 	}
-	p := platform.New(dynamo.New(awsConfig, settings.Table), sqs.New(awsConfig, settings.QueueURLPrefix), clock.System, s)
-	return wiring.New(p, source, parts...).Function(name)
+	maps.Copy(variables, held.settings)
+	source := wiring.Variables(variables)
+	var at stack
+	if err := source(&at); err != nil {
+		return nil, err
+	}
+	p := platform.New(dynamo.New(awsConfig, at.Table), sqs.New(awsConfig, at.QueueURLPrefix), clock.System, held.main)
+	p.Tokens = held.tokens
+	handler, err := wiring.New(p, source, parts...).Function(name)
+	return refreshing{handler, held}, err
 }

@@ -59,7 +59,7 @@ func (w *Wiring) Functions() []Function {
 	}
 	functions = append(functions,
 		routeFunction(getHealth, nil), routeFunction(getOpenAPI, all), routeFunction(preflight, forBrowsers),
-		Function{Name: ScheduleFunction, Needs: needs.Needs{Table: needs.Write, Secret: true}, Parts: scheduled},
+		Function{Name: ScheduleFunction, Needs: needs.Needs{Table: needs.Write, Secret: true, Tokens: true}, Parts: scheduled},
 	)
 	slices.SortFunc(functions, func(a, b Function) int { return strings.Compare(a.Name, b.Name) })
 	return functions

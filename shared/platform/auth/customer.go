@@ -28,11 +28,14 @@ func CustomerToken(s secret.Secret, accountID string, now time.Time) (token stri
 }
 
 func (k *Keys) customer(signed string) (actor.Actor, error) {
+	if !k.Tokens.Held() { // on AWS, only a route that customers may call can check their tokens
+		return actor.Actor{}, reject.Forbidden.Because("not_for_customers", "a customer's token may not call this route")
+	}
 	var (
 		claims jwt.RegisteredClaims
 		keys   jwt.VerificationKeySet
 	)
-	for _, key := range k.Secret.Keys(customerPurpose) {
+	for _, key := range k.Tokens.Keys(customerPurpose) {
 		keys.Keys = append(keys.Keys, key)
 	}
 	_, err := jwt.ParseWithClaims(signed, &claims, func(*jwt.Token) (any, error) { return keys, nil },

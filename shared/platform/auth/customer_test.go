@@ -21,7 +21,7 @@ func secretOf(letter string) secret.Secret {
 
 // keysAt have no table, so a token that caused a table call would end the test.
 func keysAt(now time.Time) *Keys {
-	return New(platform.Platform{Secret: secretOf("a"), Now: func() time.Time { return now }}, "admin")
+	return New(platform.Platform{Tokens: secretOf("a"), Now: func() time.Time { return now }}, "admin")
 }
 
 func TestACustomerTokenNamesItsAccountForAnHour(t *testing.T) {

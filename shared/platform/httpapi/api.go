@@ -98,6 +98,9 @@ func (a API) guard(op Operation) func(huma.Context, func(huma.Context)) {
 			subject string
 		)
 		caller, err := a.admit(r, op)
+		if err == nil && !op.public() {
+			err = checkQuery(r.URL.RawQuery)
+		}
 		if err != nil {
 			refusal := shown(r.Context(), op, err)
 			refuse(w, refusal)

@@ -5,6 +5,7 @@ package httpapi
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -66,6 +67,9 @@ func NewRoute[I, O any](op Operation, handle func(context.Context, *I) (*O, erro
 				output, err = handle(ctx, input)
 				return err
 			})
+			if errors.Is(err, http.ErrAbortHandler) {
+				panic(http.ErrAbortHandler) // which is no fault, but net/http's way to drop the connection
+			}
 			if err != nil {
 				return nil, shown(ctx, op, err)
 			}
@@ -148,6 +152,7 @@ func (r Route) add(api huma.API, guard func(huma.Context, func(huma.Context))) {
 		described.Responses["200"] = &huma.Response{Description: "OK", Content: map[string]*huma.MediaType{r.Produces: {Schema: &huma.Schema{}}}}
 	}
 	if !r.public() {
+		described.RejectUnknownQueryParameters = true // a page's link may gain any, as from an advertiser
 		described.Security = []map[string][]string{{"key": {}}}
 		described.Errors = append(described.Errors, http.StatusUnauthorized, http.StatusForbidden, http.StatusServiceUnavailable)
 		described.Description = strings.TrimSpace(fmt.Sprintf("%s\n\nRoles: %s.", r.Description, r.roles()))

@@ -9,7 +9,11 @@ import (
 // AsError runs work, and returns its panic, with the stack, as an error.
 func AsError(work func() error) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case error:
+			err = fmt.Errorf("panic: %w\n%s", cause, debug.Stack())
+		default:
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()

@@ -34,7 +34,7 @@ type Link struct {
 // New returns the link. It makes no call.
 func New(p platform.Platform, config as400.Config) *Link {
 	credentials := func() string {
-		digest := hmac.New(sha256.New, p.Secret.StableKey("as400 credentials"))
+		digest := hmac.New(sha256.New, p.Tokens.StableKey("as400 credentials"))
 		fmt.Fprintf(digest, "%q", []string{config.URL, config.User, config.Password})
 		return hex.EncodeToString(digest.Sum(nil))
 	}

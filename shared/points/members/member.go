@@ -36,7 +36,7 @@ func (s *Service) IssueToken(typedID string) (MemberToken, error) {
 		return MemberToken{}, err
 	}
 	issued := s.Now().Round(time.Second)
-	return MemberToken{signToken(s.Secret.Key(tokenPurpose), memberID, issued), issued.Add(tokenLife)}, nil
+	return MemberToken{signToken(s.Tokens.Key(tokenPurpose), memberID, issued), issued.Add(tokenLife)}, nil
 }
 
 // MemberProfile is a member and their balance.
@@ -51,7 +51,7 @@ func profileOf(m as400.Member) MemberProfile { return MemberProfile{m.ID, m.Name
 
 // Scan asks the host for the member whose token was scanned. Every scan is in the call log.
 func (s *Service) Scan(ctx context.Context, by actor.Actor, token string) (MemberProfile, error) {
-	memberID, err := readToken(s.Secret.Keys(tokenPurpose), token, s.Now())
+	memberID, err := readToken(s.Tokens.Keys(tokenPurpose), token, s.Now())
 	call := s.host.NewCall(by, link.OpMember, memberID, "")
 	if err != nil {
 		s.host.LogOwnAnswer(ctx, call, err)

@@ -76,6 +76,19 @@ func newRig(t testing.TB, configure func(*app.Config)) *rig {
 	return r
 }
 
+// separate gives each function only what its Lambda has, and a memory of its own.
+func (r *rig) separate() {
+	r.T.Cleanup(func() {
+		if r.T.Failed() {
+			r.T.Log("a 503 or a failed job may mean that the function's Needs lack Secret or Tokens; LUNAS_TEST_LOG=1 shows the cause")
+		}
+	})
+	must(r.T, r.App.Keys.PublishFirst(r.T.Context()))
+	for name := range r.handlers {
+		r.handlers[name] = r.Alone(name)
+	}
+}
+
 func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {

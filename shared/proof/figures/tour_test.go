@@ -50,6 +50,7 @@ func (m *merchant) tour() {
 
 func TestTheTourRunsEveryFunction(t *testing.T) {
 	m, worked := newMerchant(t), map[string]bool{}
+	m.separate()
 	m.observe = func(in *invocation) { worked[in.function] = worked[in.function] || in.variant != "nothing due" }
 	m.tour()
 	for name := range m.handlers {

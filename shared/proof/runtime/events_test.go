@@ -39,8 +39,9 @@ func TestEveryBootstrapAnswersItsEvent(t *testing.T) {
 			if !answer.SuitsASample() || (answer.StatusCode != 0) != strings.Contains(s.functions[name].Trigger, " /") {
 				t.Errorf("got %+v", answer)
 			}
-			if !slices.Contains(s.iam.usedBy(name), "secretsmanager:GetSecretValue on Secret") {
-				t.Error("its secret did not come from Secrets Manager")
+			_, given := s.functions[name].Variables["LUNAS_SECRET_ARN"]
+			if fetched := slices.Contains(s.iam.usedBy(name), "secretsmanager:GetSecretValue on Secret"); fetched != given {
+				t.Errorf("it is given the secret: %t; it fetched it: %t", given, fetched)
 			}
 			s.wantWithinMemory(name, p)
 		})

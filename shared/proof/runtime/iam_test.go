@@ -147,6 +147,10 @@ func TestACallIsJudgedByEachOfItsPartsAndResources(t *testing.T) {
 		{"poll-tick", "AmazonSQS.ReceiveMessage", queue + `writer.fifo"}`, false},
 		{"writer", "AmazonSQS.ChangeMessageVisibility", queue + `writer.fifo"}`, true},
 		{"deduct-cp", "secretsmanager.GetSecretValue", `{"SecretId": "arn:2"}`, true},
+		{"schedule", "secretsmanager.GetSecretValue", `{"SecretId": "arn:1"}`, true},
+		{"get-payment", "secretsmanager.GetSecretValue", `{"SecretId": "arn:1"}`, false},
+		{"get-account", "secretsmanager.GetSecretValue", `{"SecretId": "arn:1"}`, false},
+		{"deduct-cp", "secretsmanager.GetSecretValue", `{"SecretId": "arn:1"}`, false},
 		{"create-order", "secretsmanager.GetSecretValue", `{"SecretId": "arn:2"}`, false},
 		{"get-payment", "secretsmanager.GetSecretValue", `{"SecretId": "arn:2"}`, false},
 	} {

@@ -55,6 +55,7 @@ func deploy(t testing.TB) *stack {
 	s.sandbox.Configure(&upstreams)
 	s.app = app.New(s.storage.Platform(), upstreams)
 	must(t, s.sandbox.Seed(t.Context(), s.app))
+	must(t, s.app.Keys.PublishFirst(t.Context())) // as the schedule does in a stack's first minute
 
 	s.values = map[string]string{
 		"AWS::Region": region, "AWS::URLSuffix": "invalid", "AWS::AccountId": "000000000000", "AWS::StackName": name, "Table": name,
@@ -64,6 +65,7 @@ func deploy(t testing.TB) *stack {
 		"NumbersUrl": upstreams.Numbers.URL, "NumbersKey": upstreams.Numbers.Key,
 	}
 	s.createSecret("Secret", secret)
+	s.createSecret("TokenSecret", ids.Random(20)+ids.Random(20))
 	for _, id := range []string{"As400PasswordSecret", "NumbersKeySecret"} {
 		text, err := s.template.Resolve(s.template.Resources[id].Properties.SecretString, s.values)
 		must(t, err)

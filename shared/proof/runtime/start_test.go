@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"maps"
 	"math/rand/v2"
 	"os"
 	"testing"
@@ -39,9 +38,7 @@ func (s *start) measure(b *testing.B) {
 func BenchmarkColdStart(b *testing.B) {
 	const rounds = 100
 	s := deploy(b)
-	read, variables := s.event("get-payment"), s.environment("get-payment")
-	secretless := maps.Clone(variables)
-	delete(secretless, "LUNAS_SECRET_ARN")
+	read, variables, secretless := s.event("get-payment"), s.environment("create-scope"), s.environment("get-payment")
 	starts := []*start{
 		{label: "bare", program: "bare", variables: variables, event: read},
 		{label: "bare-without-secret", program: "bare", variables: secretless, event: read},

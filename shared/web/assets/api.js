@@ -67,7 +67,8 @@ export async function send(method, path, body) {
   const reply = await fetch(path, {
     method,
     headers: key ? { Authorization: `Bearer ${key}` } : {},
-    body: body instanceof Blob ? body : JSON.stringify(body),
+    // Under its own type, such as text/csv, AWS's gateway would read a file as UTF-8 and spoil one in UTF-16.
+    body: body instanceof Blob ? new Blob([body], { type: "application/octet-stream" }) : JSON.stringify(body),
     signal: AbortSignal.timeout(35_000),
   }).catch(() => {
     throw new Refusal(0, "NO_ANSWER", t("No answer came. Check the connection and try again.", "Tidak ada jawaban. Periksa koneksi, lalu coba lagi."));
