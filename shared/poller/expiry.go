@@ -6,18 +6,40 @@ import (
 	"time"
 
 	"lunas/shared/matching"
+	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
-	"lunas/shared/platform/outbox"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
 	"lunas/shared/uniqueamount"
 )
 
-// closedWindows returns the pending payments whose windows closed before a moment, and when the next
-// one closes. It leaves out a window that holds a row of the feed which a person has yet to make sense of.
-func (s *Service) closedWindows(ctx context.Context, scopeID string, before time.Time) (closed []uniqueamount.Window, next time.Time, err error) {
+// pendingHold is how long after its window a pending row holds off a payment's expiry (Q7).
+const pendingHold = time.Hour
+
+func stretchOf(w uniqueamount.Window) scopes.Stretch {
+	return scopes.Stretch{From: w.OpensAt, To: w.ClosesAt}
+}
+
+// expire has the expirable payments expired whose windows have been seen whole.
+func (s *Service) expire(ctx context.Context, st *scopes.Store, closedBefore time.Time, seen func(uniqueamount.Window) bool) error {
+	closed, _, err := s.expirable(ctx, st, closedBefore)
+	if err != nil {
+		return err
+	}
+	var paymentIDs []string
+	for _, w := range closed {
+		if seen(w) {
+			paymentIDs = append(paymentIDs, w.PaymentID)
+		}
+	}
+	return s.totals.Expire(ctx, st.Scope.ID, paymentIDs)
+}
+
+// expirable returns the windows that closed before a moment, and when the next one closes.
+// It leaves out a window that may hold its payment's money: in a gap, or in a row that is pending or unreadable.
+func (s *Service) expirable(ctx context.Context, st *scopes.Store, before time.Time) (closed []uniqueamount.Window, next time.Time, err error) {
 	earliest := before
-	for w, err := range s.totals.Windows(ctx, scopeID) {
+	for w, err := range s.totals.Windows(ctx, st.Scope.ID) {
 		if err != nil {
 			return nil, next, err
 		}
@@ -25,51 +47,60 @@ func (s *Service) closedWindows(ctx context.Context, scopeID string, before time
 			next = w.ClosesAt
 			break
 		}
-		closed, earliest = append(closed, w), clock.Earlier(earliest, w.OpensAt)
+		if !st.Poll.Gaps.Overlap(stretchOf(w)) {
+			closed, earliest = append(closed, w), clock.Earlier(earliest, w.OpensAt)
+		}
 	}
 	if closed == nil {
 		return nil, next, nil
 	}
-	unreadable, err := s.matching.UnreadableRows(ctx, scopeID, earliest, before)
-	return slices.DeleteFunc(closed, func(w uniqueamount.Window) bool {
-		return slices.ContainsFunc(unreadable, func(t matching.Transaction) bool { return w.Holds(t.Time) })
-	}), next, err
-}
-
-// expire has the payments expired whose windows are known to be empty.
-func (s *Service) expire(ctx context.Context, scopeID string, closed []uniqueamount.Window, knownEmpty func(uniqueamount.Window) bool) error {
-	var paymentIDs []string
-	for _, w := range closed {
-		if knownEmpty(w) {
-			paymentIDs = append(paymentIDs, w.PaymentID)
-		}
-	}
-	return s.totals.Expire(ctx, scopeID, paymentIDs)
-}
-
-// tickPush is the tick of a scope that has no feed to read. Its payments expire
-// by the clock, or by its last heartbeat if it sends them. One that was created
-// while the scope was polled needs the feed, and stays pending (Q7).
-func (s *Service) tickPush(ctx context.Context, st *scopes.Store) error {
-	now := s.Now()
-	if st.Silent(now) && !st.Poll.Silent {
-		st.Poll.Silent = true
-		writes := append(outbox.Announce("feed.failing", st.Scope.ID, now, st.View(now)), table.Put(&st.Poll))
-		if err := s.Table.Commit(ctx, writes...); err != nil && !table.Lost(err) {
-			return err
-		}
-	}
-	heardUntil := now
-	if st.UsesHeartbeats() {
-		heardUntil = st.Poll.HeartbeatAt
-	}
-	unstored, err := s.matching.HasRowsInTransit(ctx, st.Scope.ID)
-	if err != nil || unstored {
-		return err
-	}
-	closed, _, err := s.closedWindows(ctx, st.Scope.ID, heardUntil)
+	unreadable, err := s.matching.UnreadableRows(ctx, st.Scope.ID, earliest, before)
 	if err != nil {
-		return err
+		return nil, next, err
 	}
-	return s.expire(ctx, st.Scope.ID, closed, func(w uniqueamount.Window) bool { return w.PushSince.Equal(st.Scope.PushSince) })
+	if len(unreadable) > 0 {
+		noteUnreadable(&st.Poll, unreadable[0].Time)
+	}
+	pending, err := s.matching.PendingRows(ctx, st.Scope.ID, earliest, before)
+	if err != nil {
+		return nil, next, err
+	}
+	closed, err = s.withoutHeld(ctx, closed, slices.Concat(unreadable, pending))
+	return closed, next, err
+}
+
+// withoutHeld drops the windows whose expiry one of the rows holds off.
+func (s *Service) withoutHeld(ctx context.Context, closed []uniqueamount.Window, rows []matching.Transaction) ([]uniqueamount.Window, error) {
+	if len(rows) == 0 {
+		return closed, nil
+	}
+	waiting := make([]payments.Payment, len(closed))
+	records := make([]table.Record, len(closed))
+	for i, w := range closed {
+		waiting[i].ID, records[i] = w.PaymentID, &waiting[i]
+	}
+	if err := s.Table.Load(ctx, records...); err != nil {
+		return nil, err
+	}
+	var free []uniqueamount.Window
+	for i, w := range closed {
+		held := slices.ContainsFunc(rows, func(row matching.Transaction) bool { return holdsOffExpiry(row, w, waiting[i].Total, s.Now()) })
+		if !held {
+			free = append(free, w)
+		}
+	}
+	return free, nil
+}
+
+// holdsOffExpiry judges a pending or unreadable row. An unreadable one holds until a person resolves it,
+// and without an amount it may be any payment's money.
+func holdsOffExpiry(row matching.Transaction, w uniqueamount.Window, total int64, now time.Time) bool {
+	switch {
+	case !w.Holds(row.Time):
+		return false
+	case row.State == matching.RowPending:
+		return row.Amount == total && now.Sub(w.ClosesAt) < pendingHold
+	default:
+		return row.Amount == total || row.Amount == 0
+	}
 }

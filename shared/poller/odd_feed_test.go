@@ -26,21 +26,38 @@ func onOddGoPay(t *testing.T) (shoptest.Shop, *atomic.Value) {
 	return shoptest.Open(sandboxtest.Start(t, sandboxtest.Options{Config: func(c *app.Config) { c.GoPay.FeedURL = server.URL }}), "gopay"), &row
 }
 
-func TestARowThatCannotBeReadHoldsBackOnlyTheWindowsThatItIsIn(t *testing.T) {
+func TestAnUnreadableRowHoldsBackOnlyTheWindowsThatItIsInAndAPersonIsTold(t *testing.T) {
+	t.Parallel()
+	shoptest.OnEachProvider(t, func(_ *testing.T, s shoptest.Shop) {
+		during := s.Charge(25_000)
+		s.Feed(0, J{"rawAmount": "25rb"})
+		s.Tick()
+		wantProblems(s, "feed_row_unreadable")
+		s.After(10 * time.Minute)
+		afterwards := s.Charge(25_000)
+		s.After(10 * time.Minute)
+		during.Is("PENDING")
+		afterwards.Is("EXPIRED")
+
+		odd := s.Rows("").Has(J{"items.#": 1, "items.0.outcome": "unmatched", "items.0.amount": 0}).Text("items.0.id")
+		s.Post("/api/transactions/"+odd+"/resolve", J{"dismiss": true}).Want(200)
+		wantProblems(s)
+		s.Tick()
+		during.Is("EXPIRED")
+		s.After(time.Hour) // the lookback meets the row again
+		wantProblems(s)
+	})
+}
+
+func TestARowWhoseStoreIsUnreadableHoldsBackOnlyThePaymentOfItsAmount(t *testing.T) {
 	t.Parallel()
 	s, row := onOddGoPay(t)
-	during := s.Charge(25_000)
-	row.Store(fmt.Sprintf(`{"id":"odd","merchant_id":%q,"gross_amount":null,"transaction_time":%q}`, s.MerchantID, s.Now().Format(time.RFC3339)))
+	p, other := s.Charge(25_000), s.Charge(25_000)
+	row.Store(fmt.Sprintf(`{"id":"odd","gross_amount":%d,"transaction_time":%q}`, p.Total*100, s.Now().Format(time.RFC3339)))
 	s.After(10 * time.Minute)
-	afterwards := s.Charge(25_000)
-	s.After(10 * time.Minute)
-	during.Is("PENDING")
-	afterwards.Is("EXPIRED")
-
-	odd := s.Rows("").Has(J{"items.#": 1, "items.0.outcome": "unmatched", "items.0.amount": 0}).Text("items.0.id")
-	s.Post("/api/transactions/"+odd+"/resolve", J{"dismiss": true}).Want(200)
-	s.Tick()
-	during.Is("EXPIRED")
+	p.Is("PENDING")
+	other.Is("EXPIRED")
+	wantProblems(s, "feed_row_unreadable")
 }
 
 func TestAFeedRowWithNeitherIdNorTimeIsStoredOnce(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lunas/shared/matching"
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/outbox"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
@@ -22,10 +23,11 @@ const lease = 45 * time.Second
 func (s *Service) tick(ctx context.Context, body []byte) error {
 	var message scopes.Tick
 	if err := json.Unmarshal(body, &message); err != nil {
-		return fmt.Errorf("read tick: %w", err)
+		return fmt.Errorf("read tick: %state", err)
 	}
 	st, err := s.scopes.Load(ctx, message.ScopeID)
-	switch now := s.Now(); {
+	now := s.Now()
+	switch {
 	case err != nil || !st.Scope.Open() || st.Pace(now) == scopes.Never:
 		return err
 	case st.Scope.OnPush():
@@ -40,7 +42,7 @@ func (s *Service) tick(ctx context.Context, body []byte) error {
 }
 
 // PollNow gives every scope that is busy or unwell a ten-minute read, whatever
-// its pace, and finishes any catch-up.
+// its pace, and finishes any catch-up and lookback.
 func (s *Service) PollNow(ctx context.Context) error {
 	return s.scopes.ForEachStore(ctx, func(listed *scopes.Store) error {
 		const maxPolls = 100
@@ -58,9 +60,10 @@ func (s *Service) PollNow(ctx context.Context) error {
 }
 
 // pollRegardless is a tick that ignores backoff and the lease. It reports whether work is left over.
-func (s *Service) pollRegardless(ctx context.Context, scopeID string, sweepNow bool) (more bool, err error) {
+func (s *Service) pollRegardless(ctx context.Context, scopeID string, eager bool) (more bool, err error) {
 	st, err := s.scopes.Load(ctx, scopeID)
-	switch now := s.Now(); {
+	now := s.Now()
+	switch {
 	case err != nil || st.Pace(now) == scopes.Never:
 		return false, err
 	case st.Scope.OnPush():
@@ -68,65 +71,88 @@ func (s *Service) pollRegardless(ctx context.Context, scopeID string, sweepNow b
 	case st.Pace(now) == scopes.IdlePace && st.Counters.Pending == 0 && !st.ReadDue(now):
 		return false, nil
 	}
-	err = s.poll(ctx, st, sweepNow)
+	err = s.poll(ctx, st, eager)
 	return err == nil && st.Poll.Behind && st.Poll.State == scopes.FeedOK, err
 }
 
 // poll reads the feed once, under the scope's lease.
-func (s *Service) poll(ctx context.Context, st *scopes.Store, sweepNow bool) error {
-	w, began := &st.Poll, s.Now()
-	unproven := w.SignIn != st.Scope.SignIn || w.State != scopes.FeedOK
-	begin(w, st.Scope, began, sweepNow)
+func (s *Service) poll(ctx context.Context, st *scopes.Store, eager bool) error {
+	state, began := &st.Poll, s.Now()
+	unproven := state.SignIn != st.Scope.SignIn || state.State != scopes.FeedOK
+	begin(state, st.Scope, began, eager)
 	// The poll state is as it was read, so one poller gets the lease (Q10).
-	if err := s.Table.Commit(ctx, table.Put(w)); err != nil {
+	if err := s.Table.Commit(ctx, table.Put(state)); err != nil {
 		return err
 	}
 
-	finished, err := (&reading{Service: s, Store: st, began: began, unproven: unproven}).run(ctx)
-	w.LeaseEnds, w.Behind = time.Time{}, !finished
+	finished, err := (&reading{Service: s, Store: st, began: began, eager: eager, unproven: unproven}).run(ctx)
+	state.LeaseEnds, state.Behind = time.Time{}, !finished
 
 	// Trouble on our side says nothing about the feed.
 	var writes []table.Write
 	failure, feedFailed := errors.AsType[feedError](err)
 	if feedFailed {
-		slog.WarnContext(ctx, "feed read failed", "scope", w.ScopeID, "error", failure)
+		slog.WarnContext(ctx, "feed read failed", "scope", state.ScopeID, "error", failure)
 		err = nil
 	}
 	if err == nil {
-		eventType := noteRead(w, failure.cause, s.Now())
+		eventType := noteRead(state, failure.cause, s.Now())
 		if eventType != "" {
-			writes = outbox.Announce(eventType, w.ScopeID, s.Now(), st.View(s.Now()))
+			writes = outbox.Announce(eventType, state.ScopeID, s.Now(), st.View(s.Now()))
 		}
 	}
-	return errors.Join(s.Table.Commit(ctx, append(writes, table.Put(w))...), err)
+	return errors.Join(s.Table.Commit(ctx, append(writes, table.Put(state))...), err)
 }
 
 // begin takes the lease for a read.
-func begin(w *scopes.PollState, scope scopes.Scope, now time.Time, sweepNow bool) {
-	if w.AheadOf(now) {
-		// The earlier reads asked for times that had not come, so as much of the past is unread.
-		w.Watermark, sweepNow = now.Add(-w.ReadAt.Sub(now)), true
+func begin(state *scopes.PollState, scope scopes.Scope, now time.Time, eager bool) {
+	start := scope.CreatedAt
+	if clock.IsFuture(start, now) {
+		start = now.Add(-lookback) // it was registered under a wrong clock
 	}
-	if sweepNow {
-		w.Sweep, w.SweptAt = nil, time.Time{}
+	switch {
+	case state.AheadOf(now):
+		rewind(state, start, now)
+	case len(state.Lookback) != len(lookbackAges):
+		setLookback(state, start)
 	}
-	w.SignIn, w.ReadAt, w.LeaseEnds = scope.SignIn, now, now.Add(lease)
+	if eager {
+		state.Sweep, state.SweptAt = nil, time.Time{}
+	}
+	state.SignIn, state.ReadAt, state.LeaseEnds = scope.SignIn, now, now.Add(lease)
+}
+
+// rewind drops every time that a clock wrote while it ran ahead, so that none puts off a read.
+func rewind(state *scopes.PollState, start, now time.Time) {
+	if lead := state.Watermark.Sub(now); lead > 0 {
+		// Those reads asked for times that had not come, so as much of the past may be unread.
+		state.Watermark = clock.Later(now.Add(-lead), clock.Earlier(start, now))
+	}
+	setLookback(state, start)
+	state.Bookmark, state.Sweep, state.SweptAt, state.NextClose = nil, nil, time.Time{}, time.Time{}
+	state.Gaps = state.Gaps.Without(scopes.Stretch{From: state.Watermark, To: clock.Later(state.ReadAt, now)}) // it is read anew
+	for i := range state.Gaps {
+		state.Gaps[i].RetryAt = time.Time{}
+	}
+	for i := range state.Followed {
+		state.Followed[i].ReadAt = now
+	}
 }
 
 // noteRead records how a read ended, and returns the type of the event that is due, if any.
-func noteRead(w *scopes.PollState, failure error, now time.Time) (eventType string) {
-	wasFailing := !w.FailingSince.IsZero()
+func noteRead(state *scopes.PollState, failure error, now time.Time) (eventType string) {
+	wasFailing := !state.FailingSince.IsZero()
 	if failure == nil {
-		w.State, w.Error, w.LastOKAt, w.FailingSince, w.Failures = scopes.FeedOK, "", now, time.Time{}, 0
+		state.State, state.Error, state.LastOKAt, state.FailingSince, state.Failures = scopes.FeedOK, "", now, time.Time{}, 0
 		if wasFailing {
 			return "feed.recovered"
 		}
 		return ""
 	}
-	w.State, w.Error, w.FailingSince = scopes.FeedFailing, failure.Error(), cmp.Or(w.FailingSince, now)
-	w.Failures++
+	state.State, state.Error, state.FailingSince = scopes.FeedFailing, failure.Error(), cmp.Or(state.FailingSince, now)
+	state.Failures++
 	if errors.Is(failure, ErrSignedOut) {
-		w.State = scopes.FeedUnauthorized
+		state.State = scopes.FeedUnauthorized
 	}
 	if !wasFailing {
 		return "feed.failing"

@@ -55,7 +55,7 @@ func TestAPaymentExpiresOnlyAfterItsWindowHasBeenRead(t *testing.T) {
 	t.Parallel()
 	shoptest.OnEachProvider(t, func(_ *testing.T, s shoptest.Shop) {
 		long, abandoned := s.Charge(5000, J{"expiresInSeconds": 7200}), s.Charge(6000)
-		s.Feed(long.Total, J{"visibleAfterSeconds": 3600}) // beyond every read but the last
+		s.Feed(long.Total, J{"visibleAfterSeconds": 7300}) // between two ages of the lookback
 		s.After(6 * time.Minute)
 		abandoned.Is("PENDING")
 		s.After(time.Second)
@@ -125,19 +125,6 @@ func TestATokenThatDiesOnFridayAndIsRenewedOnMondaySettlesFridaysPayments(t *tes
 	})
 }
 
-func TestACatchUpWithNothingPendingGoesBackADay(t *testing.T) {
-	t.Parallel()
-	s := shoptest.Open(shoptest.Start(t), "gopay")
-	s.Fault("feed", "down")
-	s.After(time.Hour)
-	s.Advance(48 * time.Hour)
-	s.Feed(111, J{"secondsAgo": 25 * 3600})
-	s.Feed(222, J{"secondsAgo": 23 * 3600})
-	s.Fault("feed", "none")
-	s.Tick()
-	s.Rows("").Has(J{"items.#": 1, "items.0.amount": 222})
-}
-
 func TestOnePollerRefreshesAGoPayTokenAndTheNewOneIsKept(t *testing.T) {
 	t.Parallel()
 	s := shoptest.Open(shoptest.Start(t), "gopay", J{"credentials": J{"token": "old", "refreshToken": "refresh"}})
@@ -193,18 +180,18 @@ func TestTheFeedIsReadAtThePaceOfTheStore(t *testing.T) {
 			}
 		}
 	}
-	// Once a minute at most, a read is two calls: the newest rows, and the ten minutes before.
+	// Once a minute at most, a read is two calls: the newest rows, and the minutes before. The lookback adds its ages.
 	wantCalls("idle", 0, 0, minutes(58))
-	wantCalls("on the hour", 2, 2, minutes(3))
+	wantCalls("on the hour", 3, 3, minutes(3))
 	p := s.Charge(1000)
-	wantCalls("pending", 63, 63, func() { s.RunFor(3*time.Minute, nil) })
+	wantCalls("pending", 63, 66, func() { s.RunFor(3*time.Minute, nil) })
 	s.Fault("feed", "down")
 	wantCalls("failing", 4, 6, func() { s.RunFor(2*time.Minute, nil) })
 	s.Fault("feed", "none")
 	p.Cancel().Want(200)
 	s.Tick()
-	wantCalls("after the last payment", 116, 120, minutes(59))
-	wantCalls("idle again", 0, 2, minutes(30))
+	wantCalls("after the last payment", 180, 210, minutes(59))
+	wantCalls("idle again", 0, 6, minutes(30))
 }
 
 func TestThePollHoldsWhenTheScheduleFiresAtEitherEndOfItsMinute(t *testing.T) {

@@ -1,151 +1,77 @@
 package poller
 
 import (
-	"cmp"
 	"context"
 	"time"
 
 	"lunas/shared/platform/clock"
 	"lunas/shared/scopes"
-	"lunas/shared/uniqueamount"
 )
 
-// What a poll reads (Q10).
-const (
-	overlap    = scopes.ReadOverlap // before the watermark, every time
-	sweepDepth = 10 * time.Minute   // before the watermark, in a sweep
-	sweepEvery = time.Minute
-	// sweepGap is the least time between sweeps, which a closed window otherwise brings forward.
-	sweepGap   = 10 * time.Second
-	maxCatchUp = 24 * time.Hour
-)
+// overlap is how far before the watermark every read starts (Q10).
+const overlap = scopes.ReadOverlap
 
 // A poll starts no new slice after these times, and leaves the rest to the next.
 const (
 	readTime = 10 * time.Second
-	// busySweepTime is shorter so that, while buyers wait, old rows do not hold up new ones.
-	busySweepTime = time.Second
+	// busyReadTime is for old rows, so that they do not hold up new ones while buyers wait.
+	busyReadTime = time.Second
 )
 
 // reading is one poll's work. It moves the store's poll state forward, and the poll stores it.
 type reading struct {
 	*Service
 	*scopes.Store
-	began       time.Time
+	began time.Time
+	// eager is set if the poll was asked for, so that no part of it waits for its usual interval.
+	eager       bool
 	credentials *scopes.Credentials // once opened
 	refreshed   bool
-	unproven    bool
+	unproven    bool // the credentials have yet to have a good read
 }
 
-// run reads the newest rows and then goes on with any sweep. It reports whether both are finished.
+// run does a poll's parts, the most urgent first, and stops at one that is unfinished. It reports whether all are.
 func (r *reading) run(ctx context.Context) (finished bool, err error) {
-	w := &r.Poll
-	floor, err := r.floor(ctx)
-	if err != nil {
+	start, caughtUp, err := r.readNewest(ctx)
+	if !caughtUp {
 		return false, err
 	}
-	start := clock.Later(w.Watermark.Add(-overlap), floor)
-	sweepFrom := clock.Later(clock.Earlier(w.Watermark.Add(-sweepDepth), w.Unswept), floor)
-
-	reached, err := r.readSlices(ctx, start, r.began, readTime)
-	w.Watermark = clock.Later(w.Watermark, reached)
-	if err != nil || reached.Before(r.began) {
-		return false, err
-	}
-	if w.Sweep == nil || w.Sweep.BeganAt.Before(floor) {
-		w.Sweep, err = r.beginSweep(ctx, sweepFrom, start)
-		if w.Sweep == nil {
-			return err == nil, err
+	finished, err = r.sweep(ctx, start)
+	for _, part := range []func(context.Context) (bool, error){r.followPending, r.fillGaps, r.lookBack} {
+		if err != nil || !finished || r.outOfTime(readTime) {
+			return false, err
 		}
+		finished, err = part(ctx)
 	}
-	return r.continueSweep(ctx)
+	return finished && err == nil, err
 }
 
-// floor is how far back a catch-up goes: a day, or further for a payment that is still pending.
-func (r *reading) floor(ctx context.Context) (time.Time, error) {
-	floor := r.began.Add(-maxCatchUp)
-	if r.Poll.Watermark.Add(-sweepDepth).After(floor) {
-		return floor, nil
+// readNewest reads from the watermark, however old that is. If it catches up, it has read from start to the present.
+func (r *reading) readNewest(ctx context.Context) (start time.Time, caughtUp bool, err error) {
+	state := &r.Poll
+	start = state.Watermark.Add(-overlap)
+	reached, err := r.readSlices(ctx, start, r.began, &state.Bookmark, readTime)
+	state.Watermark = clock.Later(state.Watermark, reached)
+	if !r.mayBeAGap(reached, err) || r.outOfTime(sliceTime) {
+		return start, err == nil && !reached.Before(r.began), err
 	}
-	for w, err := range r.totals.Windows(ctx, r.Scope.ID) {
-		if err != nil {
-			return floor, err
-		}
-		floor = clock.Earlier(floor, w.OpensAt)
+
+	// If the provider gives the present, it is the past that it will not give, and the store can sell again.
+	start = r.began.Add(-overlap)
+	present, presentErr := r.readSlices(ctx, start, r.began, &state.Bookmark, readTime)
+	if presentErr != nil || present.Before(r.began) {
+		return start, false, err
 	}
-	return floor, nil
+	state.Gaps, state.Watermark = state.Gaps.With(scopes.Stretch{From: reached, To: start}), r.began
+	return start, true, nil
 }
 
-// beginSweep returns a new sweep if one is due. It reaches back to every window that has closed.
-func (r *reading) beginSweep(ctx context.Context, from, until time.Time) (*scopes.Sweep, error) {
-	w := &r.Poll
-	since := r.began.Sub(w.SweptAt)
-	regular := since >= sweepEvery-2*time.Second // ticks arrive a little early
-	mayHaveClosed := since >= sweepGap && !w.NextClose.IsZero() && w.NextClose.Before(r.began)
+func (r *reading) outOfTime(allowed time.Duration) bool { return r.Now().Sub(r.began) >= allowed }
 
-	var closed []uniqueamount.Window
-	if r.Counters.Pending > 0 && (regular || mayHaveClosed) {
-		var err error
-		closed, w.NextClose, err = r.closedWindows(ctx, r.Scope.ID, r.began)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if !regular && len(closed) == 0 {
-		return nil, nil
-	}
-	for _, window := range closed {
-		from = clock.Earlier(from, window.OpensAt)
-	}
-	w.SweptAt, w.Bookmark = r.began, nil
-	return &scopes.Sweep{BeganAt: r.began, From: from, Next: from, Until: until, Expires: len(closed) > 0}, nil
-}
-
-func (r *reading) continueSweep(ctx context.Context) (finished bool, err error) {
-	sweep, allowed := *r.Poll.Sweep, readTime
+// timeForOldRows is how long into the poll it may start on rows that it has read before.
+func (r *reading) timeForOldRows() time.Duration {
 	if r.Counters.Pending > 0 {
-		allowed = busySweepTime
+		return busyReadTime
 	}
-	sweep.Next, err = r.readSlices(ctx, sweep.Next, sweep.Until, allowed)
-	r.Poll.Sweep = &sweep
-	if err != nil || sweep.Next.Before(sweep.Until) {
-		return false, err
-	}
-	r.Poll.Sweep, r.Poll.Unswept = nil, sweep.BeganAt.Add(sweepEvery-sweepDepth)
-	if !sweep.Expires {
-		return true, nil
-	}
-	// Every row of these windows is stored, so any that could settle has.
-	closed, _, err := r.closedWindows(ctx, r.Scope.ID, sweep.BeganAt)
-	if err == nil {
-		err = r.expire(ctx, r.Scope.ID, closed, func(w uniqueamount.Window) bool { return !w.OpensAt.Before(sweep.From) })
-	}
-	return err == nil, err
-}
-
-// readSlices reads from one time towards another, oldest first and at least one
-// slice, and returns the time up to which every row is stored.
-func (r *reading) readSlices(ctx context.Context, from, until time.Time, allowed time.Duration) (time.Time, error) {
-	for first := true; from.Before(until) && (first || r.Now().Sub(r.began) < allowed); first = false {
-		slice := r.Poll.Bookmark
-		resumed := slice != nil && slice.From.Equal(from)
-		if resumed {
-			r.Poll.Bookmark = nil
-		} else {
-			to := clock.Earlier(from.Add(cmp.Or(r.Poll.Slice, firstSlice)), until)
-			slice = &scopes.Bookmark{From: from, To: to, Ahead: to.Equal(r.began)}
-		}
-		if err := r.readSlice(ctx, slice); err != nil {
-			return from, err
-		}
-		if slice.Cursor != "" {
-			r.Poll.Bookmark = slice
-			return from, nil
-		}
-		from = slice.To
-		if resumed {
-			break // its first pages are older than this poll, so no sweep may begin on them
-		}
-	}
-	return from, nil
+	return readTime
 }

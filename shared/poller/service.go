@@ -2,6 +2,8 @@
 package poller
 
 import (
+	"context"
+
 	"lunas/shared/matching"
 	"lunas/shared/platform"
 	"lunas/shared/platform/needs"
@@ -31,5 +33,5 @@ func New(p platform.Platform, totals *uniqueamount.Method, matcher *matching.Ser
 
 // Module returns the poller's function.
 func (s *Service) Module() platform.Module {
-	return platform.Module{Consumers: []queue.Consumer{{Queue: scopes.TickQueue, Handle: s.tick, Needs: needs.Needs{Secret: true}}}}
+	return platform.Module{EveryMinute: []func(context.Context) error{s.everyMinute}, Consumers: []queue.Consumer{{Queue: scopes.TickQueue, Handle: s.tick, Needs: needs.Needs{Secret: true}}}}
 }

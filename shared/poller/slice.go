@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lunas/shared/matching"
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
@@ -18,7 +19,7 @@ import (
 const (
 	firstSlice    = 2 * time.Hour
 	shortestSlice = 2 * overlap
-	longestSlice  = 6 * time.Hour
+	longestSlice  = 24 * time.Hour
 	pagesPerSlice = 8
 
 	maxPages = 1000
@@ -31,25 +32,54 @@ type feedError struct{ cause error }
 
 func (e feedError) Error() string { return e.cause.Error() }
 
+func sliceLength(state *scopes.PollState) time.Duration { return cmp.Or(state.Slice, firstSlice) }
+
+// readSlices reads from one time towards another, oldest first and at least one slice, and returns the time up to
+// which every row is stored. A slice that it leaves half read goes into the bookmark, for a later poll to finish.
+func (r *reading) readSlices(ctx context.Context, from, until time.Time, bookmark **scopes.Bookmark, allowed time.Duration) (time.Time, error) {
+	for first := true; from.Before(until) && (first || !r.outOfTime(allowed)); first = false {
+		slice := *bookmark
+		resumed := slice != nil && slice.From.Equal(from)
+		if resumed {
+			*bookmark = nil
+		} else {
+			to := clock.Earlier(from.Add(sliceLength(&r.Poll)), until)
+			slice = &scopes.Bookmark{From: from, To: to, Ahead: to.Equal(r.began)}
+		}
+		if err := r.readSlice(ctx, slice); err != nil {
+			return from, err
+		}
+		if slice.Cursor != "" {
+			*bookmark = slice
+			return from, nil
+		}
+		from = slice.To
+		if resumed {
+			break // its first pages are older than this poll, so no sweep may begin on them
+		}
+	}
+	return from, nil
+}
+
 // readSlice reads pages until they end or the poll's time does, and returns once their rows are stored.
 // The slice has been read whole if its cursor is then empty.
 func (r *reading) readSlice(ctx context.Context, slice *scopes.Bookmark) error {
-	query := FeedQuery{Identity: r.Scope.Registered, From: slice.From, To: slice.To, Unproven: r.unproven}
+	query := FeedQuery{Identity: r.Scope.Registered, From: slice.From, To: slice.To}
 	if slice.Ahead {
 		query.To = slice.To.Add(r.Scope.Settings.Skew()) // the provider's clock may be ahead
 	}
 	var (
-		observed []matching.Observation
-		failure  error
+		rows    []matching.Row
+		failure error
 	)
-	for more := true; more; more = slice.Cursor != "" && slice.Pages < maxPages && r.Now().Sub(r.began) < sliceTime {
+	for more := true; more; more = slice.Cursor != "" && slice.Pages < maxPages && !r.outOfTime(sliceTime) {
 		// A page that fails may still have rows, and a next page.
 		query.Cursor = slice.Cursor
 		page, err := r.readPage(ctx, query)
-		for _, row := range page.Rows {
-			observed = append(observed, matching.Observe(r.Scope, matching.FeedSource, row, r.Now()))
+		if failure == nil {
+			failure = err
 		}
-		slice.Cursor, failure = page.Next, cmp.Or(failure, err)
+		rows, slice.Cursor = append(rows, page.Rows...), page.Next
 		slice.Pages++
 	}
 	if slice.Cursor != "" && slice.Pages >= maxPages {
@@ -58,16 +88,34 @@ func (r *reading) readSlice(ctx context.Context, slice *scopes.Bookmark) error {
 	if failure == nil || slice.Pages > 1 {
 		resizeSlice(&r.Poll, slice.To.Sub(slice.From), slice.Pages, failure == nil)
 	}
-	_, err := r.matching.Deliver(ctx, r.Scope.ID, observed)
-	return errors.Join(failure, err)
+	return errors.Join(failure, r.store(ctx, rows))
 }
 
-func resizeSlice(w *scopes.PollState, span time.Duration, pages int, whole bool) {
-	switch slice := cmp.Or(w.Slice, firstSlice); {
+// store hands rows to matching, and notes those that need another look.
+func (r *reading) store(ctx context.Context, rows []matching.Row) error {
+	observed := make([]matching.Observation, len(rows))
+	for i, row := range rows {
+		observed[i] = matching.Observe(r.Scope, matching.FeedSource, row, r.Now())
+	}
+	if _, err := r.matching.Deliver(ctx, r.Scope.ID, observed); err != nil {
+		return err
+	}
+	r.notePending(rows)
+	for _, row := range rows {
+		if row.Doubtful {
+			noteUnreadable(&r.Poll, cmp.Or(row.Time, r.began))
+		}
+	}
+	return nil
+}
+
+func resizeSlice(state *scopes.PollState, span time.Duration, pages int, whole bool) {
+	length := sliceLength(state)
+	switch {
 	case !whole || pages > pagesPerSlice:
-		w.Slice = max(shortestSlice, min(span/2, span*pagesPerSlice/time.Duration(pages)))
-	case span == slice && pages <= pagesPerSlice/4:
-		w.Slice = min(2*slice, longestSlice)
+		state.Slice = max(shortestSlice, min(span/2, span*pagesPerSlice/time.Duration(pages)))
+	case span == length && pages <= pagesPerSlice/4:
+		state.Slice = min(2*length, longestSlice)
 	}
 }
 
@@ -81,7 +129,7 @@ func (r *reading) readPage(ctx context.Context, query FeedQuery) (FeedPage, erro
 		r.credentials = &opened
 	}
 	feed := r.feeds[r.Scope.Registered.Provider]
-	query.Credentials = *r.credentials
+	query.Credentials, query.Unproven = *r.credentials, r.unproven
 	page, err := feed.Read(ctx, query)
 
 	refresher, canRefresh := feed.(Refresher)

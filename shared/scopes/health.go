@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 )
 
@@ -26,26 +27,34 @@ type FeedHealth struct {
 	State    FeedState  `json:"state" enum:"idle,ok,failing,unauthorized"`
 	LastOKAt *time.Time `json:"lastOkAt"`
 	Error    *string    `json:"error"`
+	Gaps     []Stretch  `json:"gaps" doc:"Times whose transactions the provider will not give. A statement that covers one closes it."`
 }
 
 // Health tells how the store's source is doing.
 func (st *Store) Health(now time.Time) FeedHealth {
-	switch w := st.Poll; {
+	health := st.lastHeard(now)
+	health.Gaps = st.Poll.Gaps.Shown()
+	return health
+}
+
+func (st *Store) lastHeard(now time.Time) FeedHealth {
+	state := st.Poll
+	switch {
 	case st.Silent(now):
-		return FeedHealth{State: FeedFailing, LastOKAt: &w.HeartbeatAt, Error: new("no heartbeat has come for 5 minutes")}
+		return FeedHealth{State: FeedFailing, LastOKAt: &state.HeartbeatAt, Error: new("no heartbeat has come for 5 minutes")}
 	case st.UsesHeartbeats():
-		return FeedHealth{State: FeedOK, LastOKAt: &w.HeartbeatAt}
+		return FeedHealth{State: FeedOK, LastOKAt: &state.HeartbeatAt}
 	case st.Scope.OnPush():
 		return FeedHealth{State: FeedIdle}
 	case st.Scope.Credentials == nil:
 		return FeedHealth{State: FeedUnauthorized, Error: new("the scope has no credentials")}
 	default:
-		return FeedHealth{State: cmp.Or(w.State, FeedIdle), LastOKAt: httpapi.OrNull(w.LastOKAt), Error: httpapi.OrNull(w.Error)}
+		return FeedHealth{State: cmp.Or(state.State, FeedIdle), LastOKAt: httpapi.OrNull(state.LastOKAt), Error: httpapi.OrNull(state.Error)}
 	}
 }
 
 // Blind reports whether the store must not sell (Q12).
 func (st *Store) Blind(now time.Time) bool {
 	state := st.Health(now).State
-	return st.Silent(now) || state == FeedUnauthorized || (state == FeedFailing && now.Sub(st.Poll.FailingSince) >= blindAfter)
+	return st.Silent(now) || state == FeedUnauthorized || (state == FeedFailing && !clock.IsRecent(st.Poll.FailingSince, now, blindAfter))
 }

@@ -10,14 +10,21 @@ import (
 	"lunas/shared/platform/table"
 )
 
-// UsesHeartbeats reports whether one has come since the scope went on push.
+// UsesHeartbeats reports whether one has come since the scope went on push, and they have not been turned off.
 func (st *Store) UsesHeartbeats() bool {
-	return st.Scope.OnPush() && !st.Scope.Settings.IgnoreHeartbeats && !st.Poll.HeartbeatAt.Before(st.Scope.PushSince)
+	switch {
+	case !st.Scope.OnPush() || st.Scope.Settings.IgnoreHeartbeats:
+		return false
+	case st.Poll.HeartbeatFor.IsZero(): // as 0.1.0 stored it
+		return !st.Poll.HeartbeatAt.Before(st.Scope.PushSince)
+	default:
+		return st.Poll.HeartbeatFor.Equal(st.Scope.PushSince)
+	}
 }
 
 // Silent reports whether a scope that sends heartbeats has stopped.
 func (st *Store) Silent(now time.Time) bool {
-	return st.UsesHeartbeats() && now.Sub(st.Poll.HeartbeatAt) >= blindAfter
+	return st.UsesHeartbeats() && !clock.IsRecent(st.Poll.HeartbeatAt, now, blindAfter)
 }
 
 // Heartbeat records that a push scope's source is alive.
@@ -29,7 +36,7 @@ func (s *Service) Heartbeat(ctx context.Context, by actor.Actor, id string) (Fee
 			return err
 		}
 		now, announced := s.Now(), st.Poll.Silent
-		st.Poll.HeartbeatAt, st.Poll.Silent = clock.Later(now, st.Scope.PushSince), false
+		st.Poll.HeartbeatAt, st.Poll.HeartbeatFor, st.Poll.Silent = now, st.Scope.PushSince, false
 		health = st.Health(now)
 		writes := []table.Write{table.Put(&st.Poll)}
 		if announced {

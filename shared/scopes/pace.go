@@ -19,24 +19,37 @@ const (
 // Pace is the time between a scope's reads (Q10).
 func (st *Store) Pace(now time.Time) time.Duration {
 	poll := clock.Seconds(st.Scope.Settings.PollSeconds)
-	switch w := st.Poll; {
+	state := st.Poll
+	switch {
 	case st.Scope.OnPush() && st.Counters.Pending > 0:
 		return 10 * time.Second // only to expire payments
-	case st.Silent(now) && !w.Silent:
+	case st.Scope.OnPush() && st.Silent(now) != state.Silent:
 		return time.Minute // only to announce it
 	case !st.Scope.Polled() || st.Scope.Credentials == nil:
 		return Never
-	case w.State == FeedUnauthorized:
-		return jobs.Backoff(w.Failures, time.Minute, 15*time.Minute)
-	case w.State == FeedFailing:
-		return jobs.Backoff(w.Failures, poll, max(poll, time.Minute))
-	case st.Counters.Pending > 0 || w.Behind:
+	case state.State == FeedUnauthorized:
+		return jobs.Backoff(state.Failures, time.Minute, 15*time.Minute)
+	case state.State == FeedFailing:
+		return jobs.Backoff(state.Failures, poll, max(poll, time.Minute))
+	case st.Counters.Pending > 0 || state.Behind:
 		return poll
 	case now.Sub(st.Counters.LastEndedAt) < time.Hour:
 		return max(poll, time.Minute)
 	default:
-		return IdlePace
+		return max(state.timeToNextErrand(), time.Minute)
 	}
+}
+
+// timeToNextErrand is how long after its last read an idle store has a pending row or a gap to read, or IdlePace if that is sooner.
+func (p *PollState) timeToNextErrand() time.Duration {
+	next := p.ReadAt.Add(IdlePace)
+	for _, row := range p.Followed {
+		next = clock.Earlier(next, row.ReadAt)
+	}
+	for _, gap := range p.Gaps {
+		next = clock.Earlier(next, gap.RetryAt)
+	}
+	return next.Sub(p.ReadAt)
 }
 
 // nextRead is when the feed should be read next.

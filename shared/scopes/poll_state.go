@@ -3,6 +3,7 @@ package scopes
 import (
 	"time"
 
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/table"
 )
 
@@ -21,7 +22,9 @@ type PollState struct {
 	Failures     int       `json:"failures,omitzero"`
 
 	HeartbeatAt time.Time `json:"heartbeatAt,omitzero"`
-	Silent      bool      `json:"silent,omitzero"` // the lack of heartbeats has been announced
+	// HeartbeatFor is the scope's PushSince when the last heartbeat came. Comparing their times instead would trust the clock.
+	HeartbeatFor time.Time `json:"heartbeatFor,omitzero"`
+	Silent       bool      `json:"silent,omitzero"` // the lack of heartbeats has been announced
 
 	SignIn    string    `json:"signIn,omitempty"` // the scope's, when the last read began
 	ReadAt    time.Time `json:"readAt,omitzero"`
@@ -36,17 +39,32 @@ type PollState struct {
 
 	Sweep   *Sweep    `json:"sweep,omitempty"` // in progress
 	SweptAt time.Time `json:"sweptAt,omitzero"`
-	// Unswept is where the next sweep must start, however late it is. Earlier rows have had their last look.
-	Unswept time.Time `json:"unswept,omitzero"`
 	// NextClose is when a pending window closes next, as far as the last look at them showed.
 	NextClose time.Time `json:"nextClose,omitzero"`
+
+	// Lookback holds, for each age at which rows are read again, the time up to which that has been done.
+	Lookback         []time.Time   `json:"lookback,omitempty"`
+	LookbackBookmark *Bookmark     `json:"lookbackBookmark,omitempty"`
+	Followed         []FollowedRow `json:"followed,omitempty"`
+	Gaps             Gaps          `json:"gaps,omitempty"`
+	// UnreadableSince is no later than any row that waits for a person to read it, or zero if none does.
+	UnreadableSince time.Time `json:"unreadableSince,omitzero"`
 }
 
 // Place implements table.Record.
 func (p *PollState) Place() table.Place { return table.Place{Key: scopeKey(p.ScopeID, "watch")} }
 
 // AheadOf reports whether the clock has been set back since the last read.
-func (p *PollState) AheadOf(now time.Time) bool { return p.ReadAt.Sub(now) > ReadOverlap }
+func (p *PollState) AheadOf(now time.Time) bool {
+	return clock.Later(p.ReadAt, p.Watermark).Sub(now) > ReadOverlap
+}
+
+// FollowedRow is a pending row of the feed, which is read again until it is final (Q7).
+type FollowedRow struct {
+	ProviderID string    `json:"providerId"`
+	Time       time.Time `json:"time"`
+	ReadAt     time.Time `json:"readAt"` // next
+}
 
 // Sweep is a second look further back, for rows that appeared late. It began
 // with a read from Until to the present, so once Next reaches Until, every

@@ -102,7 +102,7 @@ func (s *Service) newStore(id string, request ScopeRequest) (*Store, error) {
 			return nil, err
 		}
 	}
-	st.Poll.Watermark, st.Poll.Unswept = now, now
+	st.Poll.Watermark = now
 	return st, s.signIn(&st.Scope, request.Credentials)
 }
 

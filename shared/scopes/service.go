@@ -3,8 +3,6 @@
 package scopes
 
 import (
-	"context"
-
 	"lunas/shared/platform"
 )
 
@@ -26,5 +24,5 @@ func New(p platform.Platform, providers ...Provider) *Service {
 
 // Module returns the domain's functions.
 func (s *Service) Module() platform.Module {
-	return platform.Module{Routes: s.routes(), EveryMinute: []func(context.Context) error{s.queueAllTicks}}
+	return platform.Module{Routes: s.routes()}
 }

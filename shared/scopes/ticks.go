@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"lunas/shared/platform/clock"
-	"lunas/shared/platform/metrics"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/table"
 )
@@ -39,17 +38,8 @@ func tickIn(scopeID string, delay time.Duration) queue.Message {
 	return queue.Message{Body: body, Delay: max(0, delay)}
 }
 
-// queueAllTicks is the minute schedule's part. A tick never queues another, because Lambda cuts such chains.
-func (s *Service) queueAllTicks(ctx context.Context) error {
-	return s.ForEachStore(ctx, func(st *Store) error {
-		if st.Blind(s.Now()) {
-			metrics.FailingFeeds.Report(ctx, 1, "scope", st.Scope.ID)
-		}
-		return s.QueueTicks(ctx, st)
-	})
-}
-
 // QueueTicks sends the store's ticks up to the horizon, as delayed messages.
+// A tick never queues another, because Lambda cuts such chains.
 func (s *Service) QueueTicks(ctx context.Context, st *Store) error {
 	now := s.Now()
 	pace := st.Pace(now)
@@ -57,7 +47,8 @@ func (s *Service) QueueTicks(ctx context.Context, st *Store) error {
 		return nil
 	}
 	next := clock.Later(now, st.nextRead(now))
-	if poll := clock.Seconds(st.Scope.Settings.PollSeconds); st.Scope.Polled() && st.Counters.Pending > 0 && poll < time.Minute {
+	poll := clock.Seconds(st.Scope.Settings.PollSeconds)
+	if st.Scope.Polled() && st.Counters.Pending > 0 && poll < time.Minute {
 		// Ticks keep coming while reads back off, so that the poll is there when the feed recovers.
 		pace, next = poll, clock.Earlier(next, now.Add(poll))
 	}

@@ -80,7 +80,7 @@ func (f *feed) read(ctx context.Context, query poller.FeedQuery) (page poller.Fe
 	switch {
 	case storesAccount != "":
 		// Dropping the store's own rows in silence would expire its paid orders.
-		return page, fmt.Errorf("the store belongs to account %s, not to the scope's accountId; register it again", storesAccount.Quote(query.Credentials.Token))
+		return page, wrongToken{fmt.Sprintf("the store belongs to account %s, not to the scope's accountId; register it again", storesAccount.Quote(query.Credentials.Token))}
 	case len(page.Rows) > 0:
 		return page, nil
 	}

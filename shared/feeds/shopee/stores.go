@@ -16,7 +16,7 @@ const (
 	maxStorePages = 10
 )
 
-// wrongToken is a token that ShopeePay accepts, but that cannot see the store. Only another token cures it.
+// wrongToken is a token that ShopeePay accepts, but that is not of the scope's account and store. Waiting does not cure it.
 type wrongToken struct{ reason string }
 
 func (e wrongToken) Error() string { return e.reason }

@@ -9,11 +9,12 @@ import (
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/needs"
 	"lunas/shared/platform/reject"
+	"lunas/shared/poller"
 	"lunas/shared/scopes"
 )
 
 // Module returns the source's route.
-func Module(service *matching.Service) platform.Module {
+func Module(matcher *matching.Service, feeds *poller.Service) platform.Module {
 	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
 		Name: "import-statement", Method: http.MethodPost, Path: "/api/scopes/{id}/statements", Allow: scopes.Pushers,
 		Summary:      "Import a GoBiz or ShopeePay report",
@@ -21,7 +22,7 @@ func Module(service *matching.Service) platform.Module {
 		Rejects:      httpapi.Rejects{reject.NotFound: http.StatusNotFound, reject.TooLarge: http.StatusRequestEntityTooLarge},
 		MaxBodyBytes: httpapi.MaxFileBytes,
 		Needs:        needs.Needs{MemoryMB: 1024}, // processor time comes with memory
-	}, NewImporter(service).importStatement)}}
+	}, NewImporter(matcher, feeds).importStatement)}}
 }
 
 type upload struct {

@@ -14,6 +14,7 @@ import (
 	"lunas/shared/matching"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/reject"
+	"lunas/shared/poller"
 	"lunas/shared/scopes"
 )
 
@@ -48,6 +49,7 @@ type Imported struct {
 // Importer imports statements.
 type Importer struct {
 	matching *matching.Service
+	poller   *poller.Service
 
 	// One file is read at a time, which bounds the memory that imports take.
 	reading sync.Mutex
@@ -64,8 +66,10 @@ type input struct {
 	zone  Zone
 }
 
-// NewImporter returns an importer that hands its rows to the service.
-func NewImporter(service *matching.Service) *Importer { return &Importer{matching: service} }
+// NewImporter returns an importer that hands its rows to matching, and tells the poller what time they cover.
+func NewImporter(matcher *matching.Service, feeds *poller.Service) *Importer {
+	return &Importer{matching: matcher, poller: feeds}
+}
 
 // Import takes one page of a file, and waits until its rows are matched. Repeating it does no harm.
 func (i *Importer) Import(ctx context.Context, by actor.Actor, request Request) (Imported, error) {
@@ -87,8 +91,19 @@ func (i *Importer) Import(ctx context.Context, by actor.Actor, request Request) 
 	}
 	if next < len(st.entries) {
 		page.NextOffset = &next
+		return page, nil
 	}
-	return page, nil
+	return page, i.closeGaps(ctx, scope, st.entries)
+}
+
+// closeGaps follows the last page. The file then stands in for what the store's feed would not give (Q10).
+func (i *Importer) closeGaps(ctx context.Context, scope scopes.Scope, entries []entry) error {
+	taken := takenOf(entries)
+	if len(taken) == 0 || scope.Registered.Provider == scopes.Push {
+		return nil
+	}
+	byTime := func(a, b *entry) int { return a.Time.Compare(b.Time) }
+	return i.poller.Cover(ctx, scope.ID, slices.MinFunc(taken, byTime).Time, slices.MaxFunc(taken, byTime).Time)
 }
 
 // open reads the file as the scope's, and makes every check that may refuse it.

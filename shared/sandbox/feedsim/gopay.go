@@ -83,6 +83,8 @@ func (p *Providers) gopayTransactions(r *http.Request) (int, any, error) {
 		return gopayInvalid("StartTime", "required")
 	case endErr != nil:
 		return gopayInvalid("EndTime", "required")
+	case p.withholds(start, end):
+		return gopayInvalid("StartTime", "range")
 	}
 	rows, err := p.wholeWindow(r.Context(), newestFirst(listOf(gopay, r.FormValue("merchant_ids")), start, end, gopayMaxPage))
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/ids"
@@ -26,6 +27,7 @@ type Providers struct {
 	now       clock.Clock
 	faults    *sim.Faults
 	refreshes atomic.Int64
+	withheld  atomic.Pointer[[2]time.Time]
 	directory atomic.Pointer[Directory]
 
 	mu          sync.Mutex // held to add rows, and for the maps
@@ -41,6 +43,15 @@ func New(books *table.Table, now clock.Clock, faults *sim.Faults) *Providers {
 // RevokeToken makes an access or refresh token rejected from now on.
 func (p *Providers) RevokeToken(ctx context.Context, token string) error {
 	return p.books.Commit(ctx, table.Put(revocationOf(token)).Regardless())
+}
+
+// Withhold has both providers refuse any list that reaches into a stretch of time, as they may for
+// what they no longer keep. How they really answer is not known. It replaces the stretch given before.
+func (p *Providers) Withhold(from, to time.Time) { p.withheld.Store(&[2]time.Time{from, to}) }
+
+func (p *Providers) withholds(from, to time.Time) bool {
+	withheld := p.withheld.Load()
+	return withheld != nil && from.Before(withheld[1]) && to.After(withheld[0])
 }
 
 // Refreshes counts the refresh tokens exchanged since New.

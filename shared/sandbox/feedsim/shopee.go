@@ -100,7 +100,8 @@ func (p *Providers) shopeeCall(answer func(context.Context, shopeeQuery) (any, e
 		if err != nil || !accepted || r.Header.Get("X-Token") != token {
 			return http.StatusOK, shopeeSignedOut, err
 		}
-		if !wellFormed || request.Data.PageSize < 1 {
+		asked := request.Data.Filter
+		if !wellFormed || request.Data.PageSize < 1 || p.withholds(time.Unix(asked.StartTime, 0), time.Unix(asked.EndTime, 0)) {
 			return http.StatusOK, shopeeReply{Code: 1, Message: "invalid parameter"}, nil // the real code is not known
 		}
 		data, err := answer(r.Context(), request.Data)

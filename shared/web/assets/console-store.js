@@ -35,6 +35,7 @@ function feed(view, store) {
     update(view, { provider: "push" });
   return card(t("Feed", "Mutasi"), stateBadge(feedStates, store.feed.state),
     isBlind(store) && notice("bad", t("Lunas cannot see this store's money, and refuses new payments if that lasts.", "Lunas tidak dapat melihat dana masuk toko ini. Jika berlanjut, pembayaran baru ditolak."), h("br"), h("code", {}, store.feed.error)),
+    store.feed.gaps.map((gap) => notice("warn", t("The provider will not give these transactions. Import a statement that covers them: ", "Penyedia tidak memberikan mutasi berikut. Impor laporan transaksi yang mencakupnya: "), when(gap.from), " – ", when(gap.to))),
     facts([
       [t("Provider", "Penyedia"), providerNames[store.provider]],
       [t("Last read", "Terakhir terbaca"), store.feed.lastOkAt && when(store.feed.lastOkAt)],

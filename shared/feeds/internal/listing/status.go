@@ -55,7 +55,7 @@ func ReadStatus(label upstream.Text) (state matching.RowState, known bool) {
 	}
 	var (
 		refund  = hasStem(words, refundStems) || hasWord(words, refundWords)
-		failure = hasStem(words, failureStems) || hasWord(words, failureWords) || hasWord(words, outgoingWords)
+		failure = hasStem(words, failureStems) || hasWord(words, failureWords)
 		waiting = hasStem(words, waitingStems) || hasWord(words, waitingWords)
 		negated = hasWord(words, negations)
 	)
@@ -71,6 +71,8 @@ func ReadStatus(label upstream.Text) (state matching.RowState, known bool) {
 	case waiting:
 		return matching.RowPending, true
 	case negated && success:
+		return matching.RowFailed, true
+	case hasWord(words, outgoingWords) && !success: // "paid out" may be a sale that has reached the bank
 		return matching.RowFailed, true
 	default:
 		return matching.RowReceived, false

@@ -36,7 +36,7 @@ func TestAStatusIsKnownByItsWords(t *testing.T) {
 func TestAStatusThatSaysSomethingElseIsUnknown(t *testing.T) {
 	for _, label := range []upstream.Text{
 		"NEWLY_INVENTED", "1", "00", "-", "{}", "payment", "partially paid", "Penarikan berhasil", "withdrawal success", "credit card",
-		"refund failed", "Menunggu pengembalian dana", "not refunded", "no error", "checkout", "失败",
+		"refund failed", "Menunggu pengembalian dana", "not refunded", "no error", "checkout", "PAID_OUT", "失败",
 	} {
 		if state, known := listing.ReadStatus(label); state != matching.RowReceived || known {
 			t.Errorf("%q: got %q, known %t", label, state, known)
