@@ -63,7 +63,7 @@ build: ## A bootstrap for each function, where template.yaml expects it.
 	cd build && for name in $$(ls .linked); do mkdir $$name && mv .linked/$$name $$name/bootstrap; done && rmdir .linked
 
 deploy: build ## To AWS. ENV is dev or prod; PARAMETERS is as in "AlarmEmail=me@example.com". The functions are prebuilt, so sam build has nothing to do.
-	sam deploy --config-env $(ENV) --parameter-overrides "DeployedAt=$$(date -u +%FT%TZ) $$PARAMETERS"
+	go run ./cmd/deploy $(ENV)
 
 local: build cli ## The functions under SAM, on LocalStack. Needs Docker.
 	scripts/local

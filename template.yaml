@@ -174,6 +174,7 @@ Globals:
 
 Outputs:
   Url:
+    Description: Where Lunas answers.
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
   SecretArn:
     Description: Give this secret's value to `lunas admin-key` for the first admin key.
