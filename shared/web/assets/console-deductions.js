@@ -14,7 +14,7 @@ import { number, t } from "./words.js";
 export const pointTabs = () => tabs([
   ["#points", t("Integration", "Integrasi")],
   ["#deductions", t("Ledger", "Buku besar")],
-  ["#reversals", t("Voids and returns", "Batal dan retur")],
+  ["#reversals", t("Given back", "Pengembalian")],
   ["#reconciliation", t("Reconciliation", "Rekonsiliasi")],
   ["#contract", t("Contract", "Kontrak")],
 ]);
@@ -109,7 +109,7 @@ export const details = (...parts) => h("small", {}, parts.filter(Boolean).join("
 /** @param {Deduction} row */
 const standing = (row) => [
   h("div", {}, stateBadge(deductionStates, row.status), " ", details(row.voidedBy, row.voidReason, row.reason)),
-  row.returns.map((part) => h("div", {}, stateBadge(returnStates, part.status), " ", details(`${number(part.cp)} CP`, part.by, part.reason))),
+  ...row.returns.map((part) => h("div", {}, stateBadge(returnStates, part.status), " ", details(`${number(part.cp)} CP`, part.by, part.reason))),
 ];
 
 /** @param {View} view */
