@@ -3,6 +3,7 @@ package matching_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"lunas/shared/platform/queue"
 	"lunas/shared/sandbox/shoptest"
@@ -104,4 +105,12 @@ func TestCounterSalesTakesOnlySureMoneyThatResemblesNoPayment(t *testing.T) {
 
 	s.Push(J{"id": "walk-in", "amount": 12_000, "status": "failed"})
 	s.Rows("amount=12000").Has(J{"items.0.outcome": "reversed"})
+}
+
+func TestAnOldStatementsWalkInsWaitInTheInboxWithoutAnEventEach(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push")
+	s.Import(line{ID: "old", Amount: 9000, Time: s.Now().Add(-25 * time.Hour)}, line{ID: "recent", Amount: 9000, Time: s.Now().Add(-23 * time.Hour)})
+	s.Rows("outcome=unmatched").Has(J{"items.#": 2})
+	s.WantEvents("transaction.unmatched", 1)
 }

@@ -208,3 +208,14 @@ func TestARowThatTheFirstReleaseStoredStillCountsOnce(t *testing.T) {
 	announceSale(s, sale.Amount)
 	l.Get("/api/transactions?amount=9000").Has(J{"items.#": 2})
 }
+
+func TestASecondNameAtTheWrongStoreMovesAndLeavesThatStoresOwnSale(t *testing.T) {
+	t.Parallel()
+	l := shoptest.Start(t)
+	wrong, own := shoptest.Open(l, "push"), shoptest.Open(l, "push")
+	announceSale(wrong, 9000)
+	wrong.Import(line{ID: "tx-1", Amount: 9000, Time: l.Now()}).Has(J{"added": 0})
+	own.Import(line{ID: "tx-1", Amount: 9000, Time: l.Now(), Store: own.MerchantID}).Has(J{"added": 1})
+	wrong.Rows("").Has(J{"items.#": 1})
+	own.Rows("").Has(J{"items.#": 1})
+}

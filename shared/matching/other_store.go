@@ -34,9 +34,10 @@ func (t *Transaction) misplaced(o Observation) bool {
 
 // moves reports whether the observation takes a misplaced row to its own store. A row that has
 // paid a payment stays for a person, as does one that the other store's own source has seen too.
+// A second name always moves, since it counts for nothing where it is.
 func (t *Transaction) moves(o Observation) bool {
 	hasPaid := t.PaymentID != "" && !t.Outcome.InInbox() && t.Outcome != Dismissed
-	return t.misplaced(o) && !hasPaid && t.reportedOnlyBy(StatementSource)
+	return t.misplaced(o) && (t.SameAs != "" || (!hasPaid && t.reportedOnlyBy(StatementSource)))
 }
 
 // moveTo makes the transaction a new row of another store.
@@ -46,7 +47,9 @@ func (t *Transaction) moveTo(counters scopes.Counters) {
 }
 
 // awaitsMove reports whether a person has yet to move money that counts at the wrong store.
-func (t *Transaction) awaitsMove() bool { return t.BelongsTo != "" && t.State == RowReceived }
+func (t *Transaction) awaitsMove() bool {
+	return t.BelongsTo != "" && t.SameAs == "" && t.State == RowReceived
+}
 
 // flagMisplaced returns the write that tells a person of a misplaced row, or that ends the problem.
 func flagMisplaced(r revision, now time.Time) []table.Write {

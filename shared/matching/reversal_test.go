@@ -2,6 +2,7 @@ package matching_test
 
 import (
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -85,4 +86,17 @@ func TestPendingRowsAreListedUntilTheyAreFinal(t *testing.T) {
 	if err != nil || len(pending) != 1 || pending[0].Amount != 300 {
 		t.Errorf("got %+v, %v; want the row of Rp300", pending, err)
 	}
+}
+
+func TestARowThatWasStoredWhileTheClockRanAheadCanStillBeReversed(t *testing.T) {
+	t.Parallel()
+	var ahead atomic.Int64
+	l := sandboxtest.Start(t, sandboxtest.Options{Clock: func() time.Time { return sandboxtest.Friday.Add(time.Duration(ahead.Load())) }})
+	s := shoptest.Open(l, "push")
+	row := J{"id": "7", "amount": s.Charge(9000).Total, "time": s.Now()}
+	ahead.Store(int64(30 * 24 * time.Hour))
+	s.Push(row)
+	ahead.Store(0)
+	s.Push(shoptest.With(row, J{"status": "failed"}))
+	s.Rows("").Has(J{"items.#": 1, "items.0.outcome": "reversed"})
 }

@@ -23,7 +23,8 @@ func (t *Transaction) learnsFrom(o Observation) bool {
 // twice and in any order, so a state only moves on from pending, and a refund is final.
 func (t *Transaction) revisedBy(o Observation) bool {
 	earlier, reported := t.sourceNamed(o.Source)
-	stale := o.SeenAt.Before(t.ReportedAt)
+	// No command is a day on its way, so a report from further ahead was timed by a wrong clock.
+	stale := o.SeenAt.Before(t.ReportedAt) && t.ReportedAt.Sub(o.SeenAt) < day
 	// The feed shows how things stand now. Any other source may be saying again what it said before.
 	live := o.Source == FeedSource
 
