@@ -75,6 +75,9 @@ func Correct(before, after []Entry, now time.Time) (writes []table.Write) {
 // difference returns an entry for each day and origin in which after and before may differ.
 func difference(before, after []Entry) (changes []Entry) {
 	add := func(e Entry, totals Totals) {
+		if totals.Empty() {
+			return
+		}
 		at := slices.IndexFunc(changes, e.sharesSummaryWith)
 		if at < 0 {
 			e.Totals = Totals{}

@@ -9,6 +9,7 @@ const (
 	TakingsCount    Figure = "takings#"
 	TakingsAmount   Figure = "takings"
 	TakingsSuffixes Figure = "suffixes"
+	ExcessAmount    Figure = "excess"
 	RefundsCount    Figure = "refunds#"
 	RefundsAmount   Figure = "refunds"
 	InboxCount      Figure = "inbox#"

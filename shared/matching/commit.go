@@ -13,7 +13,11 @@ import (
 func (s *Service) commit(ctx context.Context, st *scopes.Store, decisions []decision, writes ...table.Write) error {
 	var pending batch
 	for i, d := range decisions {
-		pending.add(st.Scope.ID, d, s.consequences(d))
+		entries, err := s.book(ctx, &d)
+		if err != nil {
+			return err
+		}
+		pending.add(st.Scope.ID, d, append(entries, s.consequences(d)...))
 		last := i == len(decisions)-1
 		if !last && (d.payment.Moved() || len(pending.writes) > fullBatch) {
 			if err := s.commitBatch(ctx, st, pending); err != nil {
@@ -26,7 +30,7 @@ func (s *Service) commit(ctx context.Context, st *scopes.Store, decisions []deci
 	return s.commitBatch(ctx, st, pending)
 }
 
-// consequences returns what commits with a decision besides its transactions, their index entries and its payment.
+// consequences returns what commits with a decision besides its transactions, their index and journal entries, and its payment.
 func (s *Service) consequences(d decision) []table.Write {
 	writes := announce(d, s.Now())
 	for _, r := range d.revisions() {

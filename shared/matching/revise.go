@@ -16,7 +16,12 @@ func (t *Transaction) learnsFrom(o Observation) bool {
 		return statusChanges || t.misplaced(o)
 	}
 	earlier, reported := t.sourceNamed(o.Source)
-	return !reported || t.revisedBy(o) || (o.Row.State == RowFailed && !earlier.Failed)
+	return !reported || t.revisedBy(o) || t.learnsFee(o) || (o.Row.State == RowFailed && !earlier.Failed)
+}
+
+// learnsFee reports whether the observation has a fee to replace the stored one. Of two figures the feed's stands, since it has the sen.
+func (t *Transaction) learnsFee(o Observation) bool {
+	return o.Row.Fee != nil && (t.Fee == nil || (o.Source == FeedSource && *o.Row.Fee != *t.Fee))
 }
 
 // revisedBy reports whether an observation could change the outcome. Observations come late,
@@ -90,6 +95,9 @@ func (t Transaction) after(o Observation, counters scopes.Counters) Transaction 
 	}
 	if !t.inOtherStore(o) {
 		t.noteSource(o, revised)
+	}
+	if t.learnsFee(o) {
+		t.Fee = o.Row.Fee
 	}
 	t.ProviderID, t.Issuer = cmp.Or(t.ProviderID, o.Row.ProviderID), cmp.Or(t.Issuer, o.Row.Issuer)
 	return t

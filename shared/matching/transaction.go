@@ -50,6 +50,8 @@ type Transaction struct {
 	BelongsTo string `json:"belongsTo,omitempty"`
 	// SameAs makes this a second source's name for another transaction, and nothing in itself (Q5).
 	SameAs string `json:"sameAs,omitempty"`
+	// Booking is set by the commit, not by a decision.
+	Booking booking `json:"booking,omitzero"`
 }
 
 // Place implements table.Record.

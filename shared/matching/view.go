@@ -5,29 +5,32 @@ import (
 	"slices"
 	"time"
 
+	"lunas/shared/books"
 	"lunas/shared/platform/httpapi"
 )
 
 // TransactionView is a transaction as the API shows it.
 type TransactionView struct {
-	ID          string      `json:"id"`
-	ScopeID     string      `json:"scopeId"`
-	ProviderID  *string     `json:"providerId"`
-	Amount      int64       `json:"amount"`
-	Currency    string      `json:"currency"`
-	Time        time.Time   `json:"time"`
-	FirstSeenAt time.Time   `json:"firstSeenAt"`
-	Status      string      `json:"status" doc:"In the provider's own spelling."`
-	Issuer      *string     `json:"issuer"`
-	PaymentID   *string     `json:"paymentId" doc:"The payment that it settled or, for a late or duplicate row, that it was meant for."`
-	Outcome     Outcome     `json:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed"`
-	Suffix      int64       `json:"suffix" doc:"What it brought above the price of the payment that it settled."`
-	Sources     []string    `json:"sources" doc:"Those that reported it: feed, push, notification or statement."`
-	Text        *string     `json:"text" doc:"The notification that reported it, or why it is in doubt."`
-	Resolution  *Resolution `json:"resolution,omitempty" doc:"If a person resolved it."`
-	Excess      int64       `json:"excess" doc:"What it brought above that price, if that is more than Rp999. It is owed to the buyer, and is no suffix."`
-	Doubtful    bool        `json:"doubtful" doc:"No source is sure that this money came, or that it is a sale of its own."`
-	BelongsTo   string      `json:"belongsTo,omitempty" csv:"-" doc:"The scope that the provider names, if the row was imported and used at another. Reopening moves it there."`
+	ID          string        `json:"id"`
+	ScopeID     string        `json:"scopeId"`
+	ProviderID  *string       `json:"providerId"`
+	Amount      int64         `json:"amount"`
+	Currency    string        `json:"currency"`
+	Time        time.Time     `json:"time"`
+	FirstSeenAt time.Time     `json:"firstSeenAt"`
+	Status      string        `json:"status" doc:"In the provider's own spelling."`
+	Issuer      *string       `json:"issuer"`
+	PaymentID   *string       `json:"paymentId" doc:"The payment that it settled or, for a late or duplicate row, that it was meant for."`
+	Outcome     Outcome       `json:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed"`
+	Suffix      int64         `json:"suffix" doc:"What it brought above the price of the payment that it settled."`
+	Sources     []string      `json:"sources" doc:"Those that reported it: feed, push, notification or statement."`
+	Text        *string       `json:"text" doc:"The notification that reported it, or why it is in doubt."`
+	Resolution  *Resolution   `json:"resolution,omitempty" doc:"If a person resolved it."`
+	Excess      int64         `json:"excess" doc:"What it brought above that price, if that is more than Rp999. It is owed to the buyer, and is no suffix."`
+	Doubtful    bool          `json:"doubtful" doc:"No source is sure that this money came, or that it is a sale of its own."`
+	Fee         *books.Amount `json:"fee" nullable:"true" doc:"What the provider says that it kept, to two decimals. Null if no source says."`
+	Net         *books.Amount `json:"net" nullable:"true" doc:"amount less fee. Null if the fee is."`
+	BelongsTo   string        `json:"belongsTo,omitempty" csv:"-" doc:"The scope that the provider names, if the row was imported and used at another. Reopening moves it there."`
 }
 
 // View returns the transaction as the API shows it.
@@ -36,11 +39,16 @@ func (t *Transaction) View() TransactionView {
 	for i, w := range t.Sources {
 		sources[i] = kindOf(w.Source)
 	}
-	return TransactionView{
+	view := TransactionView{
 		ID: t.ID, ScopeID: t.ScopeID, ProviderID: httpapi.OrNull(t.ProviderID), Amount: t.Amount, Currency: cmp.Or(t.Currency, "IDR"),
 		Time: t.Time, FirstSeenAt: t.FirstSeenAt, Status: t.Status, Issuer: httpapi.OrNull(t.Issuer),
 		PaymentID: httpapi.OrNull(t.PaymentID), Outcome: t.Outcome,
 		Suffix: t.Suffix(), Excess: t.Excess(), Doubtful: t.Doubtful, BelongsTo: t.BelongsTo,
 		Sources: slices.Compact(sources), Text: httpapi.OrNull(t.Text), Resolution: t.Resolution,
 	}
+	if t.Fee != nil {
+		fee := books.Sen(*t.Fee)
+		view.Fee, view.Net = &fee, new(books.Rupiah(t.Amount).Minus(fee))
+	}
+	return view
 }

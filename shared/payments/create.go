@@ -35,10 +35,13 @@ type PaymentRequest struct {
 	Description      string          `json:"description,omitempty" maxLength:"500" doc:"Shown to the buyer."`
 	ReturnURL        string          `json:"returnUrl,omitempty" maxLength:"2048" doc:"Where the buyer's page leads when it ends."`
 	Metadata         json.RawMessage `json:"metadata,omitempty" doc:"Any JSON of up to 4 KB. The buyer never sees it."`
+	Cashier          string          `json:"cashier,omitempty" maxLength:"64" doc:"Who made the sale, for the daily report."`
 
 	// For gives the payment an owner, within which its reference is unique instead.
 	For       Owner  `json:"-"`
 	AccountID string `json:"-"`
+	// Funds says that the owner credits the price to a wallet.
+	Funds bool `json:"-"`
 }
 
 // Create stores a payment, or finds the one that the reference made before, and waits a moment for its code.
@@ -51,7 +54,7 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, request PaymentReq
 		return p, false, err
 	}
 	err = table.Retry(ctx, func() (err error) {
-		p, repeat, err = s.storeOrFind(ctx, request)
+		p, repeat, err = s.storeOrFind(ctx, by, request)
 		return err
 	})
 	if err != nil {
@@ -78,7 +81,7 @@ func (s *Service) resume(ctx context.Context, p Payment) error {
 	return method.Resume(ctx, p)
 }
 
-func (s *Service) storeOrFind(ctx context.Context, request PaymentRequest) (p Payment, repeat bool, err error) {
+func (s *Service) storeOrFind(ctx context.Context, by actor.Actor, request PaymentRequest) (p Payment, repeat bool, err error) {
 	purpose, err := s.purposeOf(request.For)
 	if err != nil {
 		return p, false, err
@@ -99,6 +102,7 @@ func (s *Service) storeOrFind(ctx context.Context, request PaymentRequest) (p Pa
 	}
 
 	p = newPayment(request, st.Scope, httpapi.Origin(ctx), now)
+	p.Till = Till{KeyID: by.KeyID, Outlet: by.Outlet, Cashier: request.Cashier}
 	method, err := s.methodOf(p)
 	if err != nil {
 		return p, false, err
@@ -134,7 +138,7 @@ func (s *Service) madeBy(ctx context.Context, used reference, request PaymentReq
 func newPayment(request PaymentRequest, scope scopes.Scope, origin string, now time.Time) Payment {
 	return Payment{
 		ID: "pay_" + ids.Timed(now), ScopeID: scope.ID, Scope: scope.Identity(), MerchantName: scope.MerchantName, Method: scope.Method,
-		For: request.For, AccountID: request.AccountID, Reference: request.Reference, Status: Creating, Amount: request.Amount,
+		For: request.For, AccountID: request.AccountID, Funds: request.Funds, Reference: request.Reference, Status: Creating, Amount: request.Amount,
 		Description: request.Description, ReturnURL: request.ReturnURL, Metadata: request.Metadata, Origin: origin,
 		CreatedAt: now, ExpiresAt: now.Add(clock.Seconds(cmp.Or(request.ExpiresInSeconds, scope.Settings.ExpirySeconds))),
 	}

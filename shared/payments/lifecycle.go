@@ -125,6 +125,6 @@ func (p Payment) Pay(money Money, now time.Time) Change {
 		how = moneyApplied
 	}
 	return p.step(how, now, func(p *Payment) {
-		p.PaidAt, p.PaidAmount, p.TransactionID = money.At, money.Amount, money.TransactionID
+		p.PaidAt, p.PaidAmount, p.TransactionID, p.ListedAsPaid = money.At, money.Amount, money.TransactionID, true
 	})
 }

@@ -28,6 +28,9 @@ type Payment struct {
 	Origin      string          `json:"origin"` // where its links start, for events
 	CreatedAt   time.Time       `json:"createdAt"`
 	ExpiresAt   time.Time       `json:"expiresAt"`
+	Till
+	// Funds is set if its money goes into a wallet, and so is no sale. Read it through IntoWallet.
+	Funds bool `json:"funds,omitzero"`
 
 	// Fixed when the total is issued (Q4).
 	Total    int64     `json:"total,omitzero"`
@@ -44,7 +47,22 @@ type Payment struct {
 	PaidAt        time.Time `json:"paidAt,omitzero"`
 	PaidAmount    int64     `json:"paidAmount,omitzero"`
 	TransactionID string    `json:"transactionId,omitempty"`
+	// ListedAsPaid is set with PaidAt. Only a payment of 0.1.0 is paid without it.
+	ListedAsPaid bool `json:"listedAsPaid,omitzero"`
 }
+
+// Till is who asked for a payment.
+type Till struct {
+	KeyID   string `json:"keyId,omitempty"`
+	Outlet  string `json:"outlet,omitempty"`
+	Cashier string `json:"cashier,omitempty"`
+}
+
+// PriceIn returns how much of the money that pays it counts as its price: all that was asked, or less if a person accepted less.
+func (p *Payment) PriceIn(paid int64) int64 { return min(p.Amount, paid) }
+
+// IntoWallet reports whether its price is credited to a wallet. In 0.1.0, that was every payment with an account.
+func (p *Payment) IntoWallet() bool { return p.Funds || (p.For == (Owner{}) && p.AccountID != "") }
 
 // Place implements table.Record.
 func (p *Payment) Place() table.Place {
@@ -56,6 +74,8 @@ func (p *Payment) Place() table.Place {
 	}
 	if owner := p.Owner(); owner != (Owner{}) {
 		place.IndexA.PK, place.IndexB.PK = purposePartition(owner.Purpose, p.Status), ownerPartition(owner)
+	} else if p.ListedAsPaid {
+		place.IndexC = table.Key{PK: paidSales.PartitionOf(p.ID), SK: table.TimeKey(p.PaidAt) + p.ID}
 	}
 	return place
 }

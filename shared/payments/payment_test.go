@@ -168,8 +168,8 @@ func TestPaymentsAreListedNewestFirstByDayAndAsASpreadsheet(t *testing.T) {
 		s.Get("/api/payments?"+query).WantError(422, "INVALID")
 	}
 
-	want := "id,scopeId,reference,status,requestedAmount,uniqueOffset,totalAmount,createdAt,expiresAt,paidAt,paidAmount,transactionId,description,metadata\n" +
-		friday.ID + "," + s.ID + `,"a,b",PENDING,1000,1,1001,2026-03-13T23:59:59+07:00,2026-03-14T00:04:59+07:00,,,,"'=HYPERLINK(""http://x"")",` + "\n"
+	want := "id,scopeId,reference,status,requestedAmount,uniqueOffset,totalAmount,createdAt,expiresAt,paidAt,paidAmount,transactionId,description,metadata,keyId,outlet,cashier\n" +
+		friday.ID + "," + s.ID + `,"a,b",PENDING,1000,1,1001,2026-03-13T23:59:59+07:00,2026-03-14T00:04:59+07:00,,,,"'=HYPERLINK(""http://x"")",,` + s.Get("/api/keys").Text("items.0.id") + ",,\n"
 	if got := string(s.Get("/api/payments?status=PENDING&format=csv").Want(200).Body); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
@@ -181,4 +181,20 @@ func TestWhatIsStoredIsWhatWasValidated(t *testing.T) {
 	s.Post("/api/payments", `{"scopeId": "`+s.ID+`", "reference": "a", "amount": 1000, "AMOUNT": -5000}`).WantError(422, "INVALID")
 	s.Post("/api/payments", `{"scopeId": "`+s.ID+`", "reference": "a", "amount": 1000.0}`).Has(J{"message": "body: amount: expected a whole number in plain digits"})
 	s.Patch("/api/scopes/"+s.ID, `{"settings": {"pollSeconds": 0}, "settings": {}}`).WantError(400, "INVALID")
+}
+
+func TestPaymentsAreListedByTheDayPaid(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push")
+	s.Advance(14*time.Hour - time.Second) // 23:59:59 in Jakarta
+	friday, overnight := s.Charge(1000), s.Charge(2000)
+	s.Charge(3000)
+	s.Push(J{"id": "a", "amount": friday.Total})
+	s.Advance(time.Second)
+	s.Push(J{"id": "b", "amount": overnight.Total})
+
+	s.Get("/api/payments?by=paid&to=2026-03-13").Has(J{"items.#": 1, "items.0.id": friday.ID})
+	s.Get("/api/payments?by=paid&from=2026-03-14&status=PAID&scopeId=" + s.ID).Has(J{"items.#": 1, "items.0.id": overnight.ID})
+	s.Get("/api/payments?by=paid&scopeId=scp_demo").Has(J{"items.#": 0})
+	s.Get("/api/payments?by=paid&status=PENDING").WantError(422, "INVALID")
 }

@@ -74,11 +74,17 @@ type paymentsQuery struct {
 	ScopeID   string `query:"scopeId" maxLength:"64"`
 	Status    Status `query:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED"`
 	Reference string `query:"reference" maxLength:"128"`
+	By        string `query:"by" enum:"created,paid" doc:"paid lists only the paid ones, with their order, from and to going by paidAt."`
 }
 
 func (s *Service) listPayments(ctx context.Context, in *paymentsQuery) (*httpapi.Exported[PaymentView], error) {
 	listing := Sales(in.ScopeID, statuses...)
-	if in.Status != "" {
+	switch {
+	case in.By == "paid" && in.Status != "" && in.Status != Paid:
+		return nil, reject.Field("status", "by_paid_with_status", "a list by the day paid holds only PAID payments")
+	case in.By == "paid":
+		listing = SalesByDayPaid(in.ScopeID)
+	case in.Status != "":
 		listing = Sales(in.ScopeID, in.Status)
 	}
 	if in.Reference != "" {

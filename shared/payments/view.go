@@ -34,6 +34,10 @@ type PaymentView struct {
 	Description     *string         `json:"description"`
 
 	Metadata json.RawMessage `json:"metadata"`
+
+	KeyID   *string `json:"keyId" doc:"The key that created it. Null on a top-up."`
+	Outlet  *string `json:"outlet" doc:"That key's outlet."`
+	Cashier *string `json:"cashier" doc:"As it was given."`
 }
 
 // View returns the payment as the API shows it now.
@@ -45,7 +49,10 @@ func (s *Service) View(ctx context.Context, p Payment) PaymentView {
 		ReturnURL: httpapi.OrNull(p.ReturnURL), Message: httpapi.OrNull(p.message(now)),
 		CreatedAt: p.CreatedAt, ExpiresAt: p.ExpiresAt,
 		PaidAt: httpapi.OrNull(p.PaidAt), PaidAmount: httpapi.OrNull(p.PaidAmount), TransactionID: httpapi.OrNull(p.TransactionID),
-		Description: httpapi.OrNull(p.Description), Metadata: p.Metadata,
+		Description: httpapi.OrNull(p.Description), Metadata: p.Metadata, Outlet: httpapi.OrNull(p.Outlet), Cashier: httpapi.OrNull(p.Cashier),
+	}
+	if !p.IntoWallet() { // which its customer reads
+		view.KeyID = httpapi.OrNull(p.KeyID)
 	}
 	if p.Total != 0 {
 		view.UniqueOffset, view.TotalAmount = new(p.Total-p.Amount), &p.Total

@@ -3,6 +3,7 @@ package proof
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"lunas/shared/platform/clock"
@@ -14,7 +15,7 @@ import (
 // books are the sums of a whole world.
 type books struct{ received, refunded, pointsSpent, walletBalances int64 }
 
-// checkReport sees that the merchant's daily report accounts for every rupiah and point that really moved.
+// checkReport sees that the merchant's daily report and balances account for every rupiah and point that really moved.
 func (w *world) checkReport() {
 	var truth, reported books
 	for _, s := range w.stores {
@@ -40,11 +41,18 @@ func (w *world) checkReport() {
 	auditor.wait(longestIndexLag)
 	path := fmt.Sprintf("/api/reports/daily?from=%s&to=%s", clock.Date(w.began), clock.Date(now().Add(time.Minute)))
 	for _, day := range expect[httpapi.Page[report.Day]](auditor, http.MethodGet, path, nil).Items {
-		reported.received += day.QRIS.Takings.Amount + day.QRIS.Excess + day.QRIS.Inbox.Amount + day.QRIS.Dismissed.Amount
 		reported.refunded += day.QRIS.Refunds.Amount
 		reported.walletBalances += day.Wallet.TopUps + day.Wallet.Adjustments - day.Wallet.Captured
 		for _, outlet := range day.Points {
 			reported.pointsSpent += int64(outlet.CP)
+		}
+	}
+	for _, row := range expect[httpapi.Page[struct {
+		Account string
+		Balance float64
+	}]](auditor, http.MethodGet, "/api/books/balances?date="+clock.Date(now().Add(time.Minute)), nil).Items {
+		if strings.HasPrefix(row.Account, "clearing:") {
+			reported.received += int64(row.Balance)
 		}
 	}
 	w.about("/api/reports/daily")(reported == truth, "the report adds up to %+v, and the truth is %+v", reported, truth)

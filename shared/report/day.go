@@ -76,6 +76,7 @@ func dayOf(r row, summaries []books.Summary) Day {
 		QRIS: QRISTotals{
 			Takings:   Sum{f[books.TakingsCount], f[books.TakingsAmount]},
 			Suffixes:  f[books.TakingsSuffixes],
+			Excess:    f[books.ExcessAmount],
 			Refunds:   Sum{f[books.RefundsCount], f[books.RefundsAmount]},
 			Inbox:     Sum{f[books.InboxCount], f[books.InboxAmount]},
 			Dismissed: Sum{f[books.DismissedCount], f[books.DismissedAmount]},

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"lunas/shared/books"
-	"lunas/shared/matching"
 	"lunas/shared/platform"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/clock"
@@ -24,8 +23,7 @@ const maxDays = 92
 
 // Service draws reports from the books.
 type Service struct {
-	Books    *books.Service
-	Matching *matching.Service
+	Books *books.Service
 }
 
 // Module returns the report's route.
@@ -80,19 +78,7 @@ func (s Service) Daily(ctx context.Context, by actor.Actor, q Query) ([]Day, err
 	for _, r := range slices.SortedFunc(maps.Keys(rows), row.compare) {
 		days = append(days, dayOf(r, rows[r]))
 	}
-	return days, s.fromRows(ctx, days, first, last)
-}
-
-func (s Service) fromRows(ctx context.Context, days []Day, first, last time.Time) error {
-	qris, err := s.Matching.DayTotals(ctx, first, last)
-	if err != nil {
-		return err
-	}
-	for i := range days {
-		q := qris[days[i].Date]
-		days[i].QRIS = QRISTotals{Takings: Sum(q.Takings), Suffixes: q.Suffixes, Excess: q.Excess, Refunds: Sum(q.Refunds), Inbox: Sum(q.Inbox), Dismissed: Sum(q.Dismissed)}
-	}
-	return nil
+	return days, nil
 }
 
 // row names one item of a report.

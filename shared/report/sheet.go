@@ -20,6 +20,7 @@ type sheetRow struct {
 	Payments    int64        `json:"payments"`
 	Takings     int64        `json:"takings"`
 	Suffixes    int64        `json:"suffixes"`
+	Excess      int64        `json:"excess"`
 	QRISRefunds int64        `json:"qrisRefunds"`
 	Fees        books.Amount `json:"fees"`
 	Inbox       int64        `json:"inbox"`
@@ -41,7 +42,7 @@ func sheetOf(days []Day) ([]byte, error) {
 		rows[i] = sheetRow{
 			Date: d.Date, ScopeID: d.ScopeID, Outlet: d.Outlet, Cashier: d.Cashier, Sales: d.Sales, Refunds: d.Refunds,
 			Payments: d.QRIS.Takings.Count, Takings: d.QRIS.Takings.Amount, Suffixes: d.QRIS.Suffixes, QRISRefunds: d.QRIS.Refunds.Amount,
-			Fees: d.QRIS.Fees, Inbox: d.QRIS.Inbox.Amount, Dismissed: d.QRIS.Dismissed.Amount,
+			Excess: d.QRIS.Excess, Fees: d.QRIS.Fees, Inbox: d.QRIS.Inbox.Amount, Dismissed: d.QRIS.Dismissed.Amount,
 			TopUps: d.Wallet.TopUps, Captured: d.Wallet.Captured, Adjustments: d.Wallet.Adjustments,
 			Orders: d.Orders.Completed, OrdersPrice: d.Orders.Price, OrdersCost: d.Orders.Cost, Margin: d.Orders.Margin,
 		}

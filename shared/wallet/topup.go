@@ -57,7 +57,7 @@ func (t *topUpCounters) end(was payments.Status, p payments.Payment) {
 
 // credit adds a paid top-up: what was asked for, without the unique offset, or less if a person accepted less (W3).
 func (a *Account) credit(p payments.Payment, now time.Time) *Entry {
-	return a.post(Entry{Type: TopUpEntry, Amount: min(p.Amount, p.PaidAmount), Reference: p.Reference, SourceID: p.ID}, now)
+	return a.post(Entry{Type: TopUpEntry, Amount: p.PriceIn(p.PaidAmount), Reference: p.Reference, SourceID: p.ID}, now)
 }
 
 // Credit is the data of wallet.credited: the top-up, and its entry in the ledger.
@@ -109,6 +109,6 @@ func (s topUps) Ended(ctx context.Context, was payments.Status, p payments.Payme
 	}
 	entry := account.credit(p, s.Now())
 	announce := outbox.Announce("wallet.credited", p.ScopeID, entry.At, Credit{s.payments.View(ctx, p), entry.Amount, entry.Seq, entry.BalanceAfter})
-	stored := entry.store(books.Origin{ScopeID: p.ScopeID}, "", s.Now())
+	stored := entry.store(books.Origin{ScopeID: p.ScopeID, Outlet: p.Outlet}, "", s.Now())
 	return slices.Concat(announce, stored, []table.Write{table.Put(&counters), table.Put(&account)}), nil
 }

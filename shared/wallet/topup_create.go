@@ -43,7 +43,7 @@ func (s *Service) CreateTopUp(ctx context.Context, by actor.Actor, request TopUp
 
 	p, repeat, err = s.payments.Create(ctx, by, payments.PaymentRequest{
 		ScopeID: cmp.Or(request.ScopeID, settings.TopUpScopeID), Amount: request.Amount, Reference: request.Reference,
-		For: payments.Owner{Purpose: topUpPurpose, ID: request.AccountID}, AccountID: request.AccountID,
+		For: payments.Owner{Purpose: topUpPurpose, ID: request.AccountID}, AccountID: request.AccountID, Funds: true,
 	})
 	noStore := errors.Is(err, reject.NotFound) && request.ScopeID == ""
 	switch badAmount := settings.checkTopUp(request.Amount); {

@@ -75,7 +75,7 @@ func (c *line) lose(requests string) {
 	c.losing = requests
 }
 
-var consolePages = strings.Fields(`today report payments inbox transactions stores stores/` + sandbox.DemoScope +
+var consolePages = strings.Fields(`today report books payments inbox transactions stores stores/` + sandbox.DemoScope +
 	` points deductions reversals reconciliation contract accounts topups orders webhooks keys settings sandbox`)
 
 func TestTheConsoleSignsInByKeyAndOutWhenThatIsRevoked(t *testing.T) {

@@ -2,8 +2,10 @@
 import { call, serverNow, withQuery } from "./api.js";
 import { chart, dayName } from "./console-chart.js";
 import { card, columns, figures, rowLink, rows } from "./console-kit.js";
-import { dayInputs, filters } from "./console-lists.js";
-import { loaded } from "./ui.js";
+import { dayInputs, filters, save } from "./console-lists.js";
+import { namesOf, readStores, storeChoice } from "./console-stores.js";
+import { input } from "./forms.js";
+import { button, field, loaded, select } from "./ui.js";
 import { isoDate, number, rupiah, t } from "./words.js";
 
 /** @import {Day} from "./console-chart.js" */
@@ -11,7 +13,7 @@ import { isoDate, number, rupiah, t } from "./words.js";
 export const daysAgo = (/** @type {number} */ days) => isoDate(serverNow() - days * 86_400_000);
 
 /**
- * @param {Record<string, string>} span from and to
+ * @param {Record<string, string>} span from and to, and any filters
  * @returns {Promise<Day[]>}
  */
 export const readDays = async (span) => /** @type {import("./api.js").Page<Day>} */ (await call("GET", withQuery("/api/reports/daily", span))).items;
@@ -49,9 +51,10 @@ function report(days) {
       money(t("Takings", "Penerimaan"), (day) => day.qris.takings.amount),
       money(t("Of which suffixes", "Termasuk kode unik"), (day) => day.qris.suffixes),
       money(t("Refunds", "Pengembalian"), (day) => day.qris.refunds.amount),
+      money(t("Fees", "Biaya"), (day) => day.qris.fees),
       money(t("In the inbox", "Di kotak masuk"), (day) => day.qris.inbox.amount),
       money(t("Dismissed", "Ditutup"), (day) => day.qris.dismissed.amount),
-    ], days.filter(({ qris }) => [qris.takings, qris.refunds, qris.inbox, qris.dismissed].some(({ count }) => count > 0)), nothing)),
+    ], days.filter(({ qris }) => [qris.takings, qris.refunds, qris.inbox, qris.dismissed].some(({ count }) => count !== 0) || qris.fees !== 0), nothing)),
     columns(
       card(t("Points by outlet", "Poin per outlet"), null, rows([
         dayColumn("deductions"),
@@ -76,13 +79,42 @@ function report(days) {
   ];
 }
 
+/**
+ * Each day's figures for each store, outlet or cashier.
+ * @param {Day[]} days
+ * @param {string} by
+ * @param {(id: string) => string} storeName
+ */
+function split(days, by, storeName) {
+  const whose = (/** @type {Day} */ day) => (by === "store" ? day.scopeId && storeName(day.scopeId) : [day.outlet, day.cashier].filter(Boolean).join(" · "));
+  return card(splits[by], null, rows([
+    { label: t("Day", "Tanggal"), cell: (day) => dayName(day.date) },
+    { label: t("Whose", "Milik"), cell: (day) => whose(day) || "—" },
+    money(t("Sales", "Penjualan"), (day) => day.sales),
+    money(t("Refunds", "Pengembalian"), (day) => day.refunds),
+    money(t("QRIS takings", "Penerimaan QRIS"), (day) => day.qris.takings.amount),
+    money(t("From wallets", "Dari dompet"), (day) => day.wallet.captured),
+    { label: "CP", amount: true, cell: (day) => number(sum(day.points, (outlet) => outlet.cp)) },
+  ], days, t("Nothing on these days.", "Tidak ada pada rentang ini.")));
+}
+
+/** @type {Record<string, string>} */
+const splits = { "": t("Not split", "Tidak dirinci"), store: t("By store", "Per toko"), outlet: t("By outlet", "Per outlet"), cashier: t("By cashier", "Per kasir") };
+
 /** @param {import("./console-kit.js").View} view */
-export default function dailyReport(view) {
+export default async function dailyReport(view) {
   if (!view.query.has("from") && !view.query.has("to")) {
     view.query.set("from", daysAgo(6));
     view.query.set("to", daysAgo(0));
   }
-  const span = filters(view, dayInputs(), () => shown.reload());
-  const shown = loaded(() => readDays(span.values()).then(report));
-  return [span.element, shown.element];
+  const stores = await readStores();
+  const fields = [dayInputs(), storeChoice(stores), input("Outlet", "outlet", { maxlength: 64 }), field(t("Split", "Rincian"), select({ name: "by" }, Object.entries(splits)))];
+  const chosen = filters(view, fields, () => shown.reload());
+  chosen.element.append(button(t("Export CSV", "Ekspor CSV"), () => save(withQuery("/api/reports/daily", { ...chosen.values(), format: "csv" }), "lunas-report.csv")));
+  const shown = loaded(async () => {
+    const query = chosen.values();
+    const days = await readDays(query);
+    return query.by ? split(days, query.by, namesOf(stores)) : report(days);
+  });
+  return [chosen.element, shown.element];
 }

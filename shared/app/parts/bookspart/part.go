@@ -5,14 +5,16 @@ import (
 	"lunas/shared/app/parts/scopespart"
 	"lunas/shared/app/wiring"
 	"lunas/shared/books"
+	"lunas/shared/matching"
 	"lunas/shared/orders"
+	"lunas/shared/payments"
 	"lunas/shared/platform"
 	"lunas/shared/points/deductions"
 	"lunas/shared/wallet"
 )
 
 // Subledgers are the domains' own records of money. Add to the end.
-var Subledgers = []books.Subledger{wallet.Subledger, orders.Subledger, deductions.Subledger}
+var Subledgers = []books.Subledger{wallet.Subledger, orders.Subledger, deductions.Subledger, matching.Subledger, payments.Subledger}
 
 // Service returns the wiring's one service.
 var Service = wiring.Shared(func(w *wiring.Wiring) *books.Service {

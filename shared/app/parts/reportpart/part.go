@@ -3,7 +3,6 @@ package reportpart
 
 import (
 	"lunas/shared/app/parts/bookspart"
-	"lunas/shared/app/parts/matchingpart"
 	"lunas/shared/app/wiring"
 	"lunas/shared/platform"
 	"lunas/shared/report"
@@ -11,5 +10,5 @@ import (
 
 // Module is a wiring.Part.
 func Module(w *wiring.Wiring) platform.Module {
-	return report.Service{Books: bookspart.Service(w), Matching: matchingpart.Service(w)}.Module()
+	return report.Service{Books: bookspart.Service(w)}.Module()
 }
