@@ -23,6 +23,9 @@ type OrderRuling struct {
 
 // Resolve ends an order whose fate cannot be established, as a person has decided.
 func (s *Service) Resolve(ctx context.Context, by actor.Actor, id string, decision OrderSettlement) (OrderView, error) {
+	if err := by.RequireAdmin(); err != nil {
+		return OrderView{}, err
+	}
 	if decision.Outcome != "capture" && decision.Outcome != "release" {
 		return OrderView{}, reject.Field("outcome", "unknown_order_outcome", "expected capture or release")
 	}

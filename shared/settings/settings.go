@@ -11,7 +11,6 @@ import (
 	"lunas/shared/platform"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
-	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 	"lunas/shared/wallet"
 )
@@ -72,8 +71,8 @@ func (s *Service) Get(ctx context.Context) (WalletSettings, error) {
 
 // Update changes the settings that are named, and returns them all.
 func (s *Service) Update(ctx context.Context, by actor.Actor, change WalletSettingsChange) (WalletSettings, error) {
-	if by.Role != actor.Admin {
-		return WalletSettings{}, reject.Forbidden.Because("admin_only", "only an admin may do this")
+	if err := by.RequireAdmin(); err != nil {
+		return WalletSettings{}, err
 	}
 	if change.TopUpScopeID != nil && *change.TopUpScopeID != "" {
 		if err := s.checkScope(ctx, *change.TopUpScopeID); err != nil {

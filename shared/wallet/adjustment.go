@@ -54,6 +54,9 @@ func (r AdjustmentRequest) check() error {
 
 // Adjust adds money to an account or takes it away, or returns the entry that the reference already made.
 func (s *Service) Adjust(ctx context.Context, by actor.Actor, accountID string, request AdjustmentRequest) (_ EntryView, repeat bool, _ error) {
+	if err := by.RequireAdmin(); err != nil {
+		return EntryView{}, false, err
+	}
 	if err := request.check(); err != nil {
 		return EntryView{}, false, err
 	}

@@ -45,17 +45,9 @@ func (e endpoint) view() WebhookView {
 	}
 }
 
-// checkAdmin guards every change to webhooks, since they carry all of the merchant's events.
-func checkAdmin(by actor.Actor) error {
-	if by.Role != actor.Admin {
-		return reject.Forbidden.Because("admin_only", "only an admin may do this")
-	}
-	return nil
-}
-
 // Register adds an endpoint, and returns it with its secret, which is never shown again.
 func (s *Service) Register(ctx context.Context, by actor.Actor, request WebhookRequest) (NewWebhook, error) {
-	if err := checkAdmin(by); err != nil {
+	if err := by.RequireAdmin(); err != nil {
 		return NewWebhook{}, err
 	}
 	if err := s.checkRequest(ctx, request); err != nil {
@@ -99,7 +91,7 @@ func (s *Service) checkRequest(ctx context.Context, request WebhookRequest) erro
 
 // Delete removes an endpoint, and cancels what waits for it.
 func (s *Service) Delete(ctx context.Context, by actor.Actor, id string) error {
-	if err := checkAdmin(by); err != nil {
+	if err := by.RequireAdmin(); err != nil {
 		return err
 	}
 	return s.changeRegistry(ctx, func(all *registry) error {
@@ -114,7 +106,7 @@ func (s *Service) Delete(ctx context.Context, by actor.Actor, id string) error {
 
 // Enable lets a disabled endpoint get new events again, under the same secret.
 func (s *Service) Enable(ctx context.Context, by actor.Actor, id string) (WebhookView, error) {
-	if err := checkAdmin(by); err != nil {
+	if err := by.RequireAdmin(); err != nil {
 		return WebhookView{}, err
 	}
 	enabled, err := s.changeEndpoint(ctx, id, func(e *endpoint) { e.DisabledAt = time.Time{} })
@@ -128,7 +120,7 @@ type WebhookTest struct {
 
 // SendTest raises an event that goes to one endpoint, whatever its filters.
 func (s *Service) SendTest(ctx context.Context, by actor.Actor, id string) (EventView, error) {
-	if err := checkAdmin(by); err != nil {
+	if err := by.RequireAdmin(); err != nil {
 		return EventView{}, err
 	}
 	var all registry

@@ -15,7 +15,7 @@ const ErrNoWebhook reject.Code = "NO_WEBHOOK"
 
 // Redeliver sends an event again: to the endpoints that it was meant for, or to the one named.
 func (s *Service) Redeliver(ctx context.Context, by actor.Actor, eventID, webhookID string) (view EventView, err error) {
-	if err := checkAdmin(by); err != nil {
+	if err := by.RequireAdmin(); err != nil {
 		return view, err
 	}
 	err = table.Retry(ctx, func() error {

@@ -1,6 +1,8 @@
 // Package actor says on whose behalf a domain is called.
 package actor
 
+import "lunas/shared/platform/reject"
+
 // Role is what a key or token may do. An admin may call every route.
 type Role string
 
@@ -27,3 +29,11 @@ type Actor struct {
 
 // Lunas is the actor of work that nobody asked for, such as a job's.
 var Lunas = Actor{Role: Admin, Name: "Lunas"}
+
+// RequireAdmin rejects any other actor.
+func (a Actor) RequireAdmin() error {
+	if a.Role != Admin {
+		return reject.Forbidden.Because("admin_only", "only an admin may do this")
+	}
+	return nil
+}
