@@ -35,6 +35,7 @@ func (CountryNumber) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{Extensions: map[string]any{"type": []string{huma.TypeInteger, huma.TypeString}}}
 }
 
+// UnmarshalJSON takes a whole number, in quotes or not.
 func (c *CountryNumber) UnmarshalJSON(value []byte) error {
 	number, err := strconv.ParseUint(strings.Trim(string(value), `"`), 10, 31)
 	if err != nil {
