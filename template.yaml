@@ -58,7 +58,7 @@ Parameters:
     Type: String
     Default: ""
     MaxLength: 2600 # all of a function's variables share 4 KB
-    AllowedPattern: "|[\\s\\S]*-----BEGIN CERTIFICATE-----[\\s\\S]+-----END CERTIFICATE-----\\s*"
+    AllowedPattern: "([\\s\\S]*-----BEGIN CERTIFICATE-----[\\s\\S]+-----END CERTIFICATE-----\\s*)?"
     ConstraintDescription: must be a certificate in PEM, of at most 2,600 characters
     Description: The certificate of the AS/400's private certificate authority, in PEM. It needs no line breaks.
   NumbersUrl:

@@ -55,7 +55,7 @@ func (a *Amount) UnmarshalJSON(number []byte) (err error) {
 // Schema implements huma.SchemaProvider.
 func (Amount) Schema(huma.Registry) *huma.Schema { return &huma.Schema{Type: huma.TypeNumber} }
 
-// Literal is a number as a request spells it. The handler parses it, so that a refusal can name the field.
+// Literal is a number as a request spells it. The handler parses it, so that a rejection can name the field.
 type Literal string
 
 // UnmarshalJSON implements json.Unmarshaler.
