@@ -115,7 +115,7 @@ func snapshot(part AuditPart) auditStep {
 			if err := t.Load(ctx, &after); err != nil || after.Version() == before.Version() {
 				return err
 			}
-			return table.ErrBusy
+			return table.ErrTorn
 		})
 		page.Part = part
 		return page, "", err

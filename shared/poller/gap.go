@@ -99,7 +99,7 @@ func (s *Service) Cover(ctx context.Context, scopeID string, first, last time.Ti
 		if err != nil {
 			return err
 		}
-		st.Poll.LeaseEnds = time.Time{} // a poll under way can no longer store its state, so the next need not wait
+		st.Poll.Lease.Release() // a poll under way can no longer store its state, so the next need not wait
 		return s.Table.Commit(ctx, table.Put(&st.Poll))
 	})
 }

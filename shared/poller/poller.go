@@ -16,9 +16,6 @@ import (
 	"lunas/shared/scopes"
 )
 
-// lease outlasts a poll: its time for reading, one more slow call, and the wait for the writer.
-const lease = 45 * time.Second
-
 // tick handles one message of the poll-tick queue.
 func (s *Service) tick(ctx context.Context, body []byte) error {
 	var message scopes.Tick
@@ -86,7 +83,8 @@ func (s *Service) poll(ctx context.Context, st *scopes.Store, eager bool) error 
 	}
 
 	finished, err := (&reading{Service: s, Store: st, began: began, eager: eager, unproven: unproven}).run(ctx)
-	state.LeaseEnds, state.Behind = time.Time{}, !finished
+	state.Lease.Release()
+	state.Behind = !finished
 
 	// Trouble on our side says nothing about the feed.
 	var writes []table.Write
@@ -119,7 +117,8 @@ func begin(state *scopes.PollState, scope scopes.Scope, now time.Time, eager boo
 	if eager {
 		state.Sweep, state.SweptAt = nil, time.Time{}
 	}
-	state.SignIn, state.ReadAt, state.LeaseEnds = scope.SignIn, now, now.Add(lease)
+	state.SignIn, state.ReadAt = scope.SignIn, now
+	state.Lease = table.Lease{Time: now.Add(scopes.PollTerm)} // the caller has decided that it is free, or does not count
 }
 
 // rewind drops every time that a clock wrote while it ran ahead, so that none puts off a read.

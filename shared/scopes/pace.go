@@ -63,6 +63,6 @@ func (st *Store) nextRead(now time.Time) time.Time {
 // ReadDue reports whether a tick should read the feed. Ticks arrive a little early or late, and sometimes twice.
 func (st *Store) ReadDue(now time.Time) bool {
 	early := min(st.Pace(now)/2, 2*time.Second)
-	leased := now.Before(st.Poll.LeaseEnds) && !st.hasUntriedCredentials() && !st.Poll.AheadOf(now)
+	leased := st.Poll.Lease.Held(now, PollTerm) && !st.hasUntriedCredentials() && !st.Poll.AheadOf(now)
 	return !leased && !now.Add(early).Before(st.nextRead(now))
 }

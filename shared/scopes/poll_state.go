@@ -10,6 +10,9 @@ import (
 // ReadOverlap is how far before the watermark every read starts (Q10).
 const ReadOverlap = 20 * time.Second
 
+// PollTerm is the term of a poll's lease. It outlasts the time for reading, one more slow call, and the wait for the writer.
+const PollTerm = 45 * time.Second
+
 // PollState is the poller's memory of one scope.
 type PollState struct {
 	table.Stored
@@ -26,9 +29,9 @@ type PollState struct {
 	HeartbeatFor time.Time `json:"heartbeatFor,omitzero"`
 	Silent       bool      `json:"silent,omitzero"` // the lack of heartbeats has been announced
 
-	SignIn    string    `json:"signIn,omitempty"` // the scope's, when the last read began
-	ReadAt    time.Time `json:"readAt,omitzero"`
-	LeaseEnds time.Time `json:"leaseEnds,omitzero"`
+	SignIn string      `json:"signIn,omitempty"` // the scope's, when the last read began
+	ReadAt time.Time   `json:"readAt,omitzero"`
+	Lease  table.Lease `json:"leaseEnds,omitzero"`
 
 	// Watermark is the time up to which the feed has been read and its rows stored.
 	Watermark time.Time     `json:"watermark"`

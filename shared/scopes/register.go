@@ -52,21 +52,22 @@ func (s *Service) Register(ctx context.Context, by actor.Actor, id string, reque
 		writes = append(writes, table.Put(&claims[i]))
 	}
 	err = s.Table.Commit(ctx, writes...)
-	if refusal, refused := errors.AsType[*table.Refusal](err); refused {
-		return ScopeView{}, alreadyClaimed(refusal, claims)
-	} else if err != nil {
+	if failed, conditionFailed := errors.AsType[*table.FailedCondition](err); conditionFailed {
+		return ScopeView{}, alreadyClaimed(failed, claims)
+	}
+	if err != nil {
 		return ScopeView{}, err
 	}
 	s.tickNow(ctx, st.Scope)
 	return st.View(s.Now()), nil
 }
 
-func alreadyClaimed(refusal *table.Refusal, claims []claim) error {
+func alreadyClaimed(failed *table.FailedCondition, claims []claim) error {
 	for i, held := range claims {
-		if !refusal.Of(&held) {
+		if !failed.Of(&held) {
 			continue
 		}
-		if err := refusal.Reload(&held); err != nil {
+		if err := failed.Reload(&held); err != nil {
 			return err
 		}
 		if i == 0 {
@@ -74,7 +75,7 @@ func alreadyClaimed(refusal *table.Refusal, claims []claim) error {
 		}
 		return ErrScopeExists.Because("qris_claimed", "scope {scopeId} already takes money into this QRIS account", held.ScopeID).In("staticQris")
 	}
-	return refusal
+	return failed
 }
 
 func (s *Service) newStore(id string, request ScopeRequest) (*Store, error) {

@@ -57,7 +57,7 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id string, change 
 	}
 	if st.Scope.Polled() && st.hasUntriedCredentials() {
 		s.tickNow(ctx, st.Scope)
-		s.Table.Await(ctx, trialWait, func() bool { return !st.hasUntriedCredentials() && st.Poll.LeaseEnds.IsZero() }, &st.Poll)
+		s.Table.Await(ctx, trialWait, func() bool { return !st.hasUntriedCredentials() && st.Poll.Lease.IsZero() }, &st.Poll)
 	}
 	return st.View(s.Now()), nil
 }
