@@ -21,10 +21,11 @@ import (
 type importCommand struct {
 	remote
 	output
-	File  string `arg:"" help:"A GoBiz or ShopeePay report, as CSV or XLSX."`
-	Scope string `required:"" env:"LUNAS_SCOPE" placeholder:"ID" help:"The store whose report it is."`
-	Dates string `enum:",day-first,month-first" default:"" placeholder:"ORDER" help:"How to read 03/04/2026 if nothing in the file tells: day-first or month-first."`
-	Zone  string `enum:",WIB,WITA,WIT" default:"" placeholder:"ZONE" help:"The zone of times that name none: WIB, WITA or WIT."`
+	File    string `arg:"" help:"A GoBiz or ShopeePay report, as CSV or XLSX."`
+	Scope   string `required:"" env:"LUNAS_SCOPE" placeholder:"ID" help:"The store whose report it is."`
+	Dates   string `enum:",day-first,month-first" default:"" placeholder:"ORDER" help:"How to read 03/04/2026 if nothing in the file tells: day-first or month-first."`
+	Zone    string `enum:",WIB,WITA,WIT" default:"" placeholder:"ZONE" help:"The zone of times that name none: WIB, WITA or WIT."`
+	Preview bool   `help:"Say what the import would add, and store nothing."`
 }
 
 // importResult sums up the pages of a file.
@@ -38,15 +39,16 @@ type importResult struct {
 func (importCommand) Help() string {
 	return `Rows that Lunas knows are not added again, so a file is safe to import twice.
 
-Example:
+Examples:
 
+	lunas import --scope scp_demo --preview report.xlsx
 	lunas import --scope scp_demo report.xlsx`
 }
 
 func (c importCommand) Run(ctx context.Context) error {
 	result, err := c.importFile(ctx)
 	switch {
-	case err != nil && result.Rows > 0:
+	case err != nil && result.Rows > 0 && !c.Preview:
 		failure := failureOf(err)
 		failure.Message += fmt.Sprintf(" (%d rows are done; importing the file again adds only the rest)", result.Rows)
 		return c.failed(failure)
@@ -55,7 +57,7 @@ func (c importCommand) Run(ctx context.Context) error {
 	case c.JSON:
 		return printJSON(result)
 	}
-	result.print()
+	result.print(c.Preview)
 	return nil
 }
 
@@ -98,6 +100,9 @@ func (c importCommand) importPage(ctx context.Context, file []byte, offset int) 
 	if c.Zone != "" {
 		query.Set("zone", c.Zone)
 	}
+	if c.Preview {
+		query.Set("preview", "true")
+	}
 	path := "/api/scopes/" + url.PathEscape(c.Scope) + "/statements?" + query.Encode()
 	return backoff.Retry(ctx, func() (statement.Imported, error) {
 		page, err := call[statement.Imported](ctx, c.remote, http.MethodPost, path, file)
@@ -109,9 +114,13 @@ func (c importCommand) importPage(ctx context.Context, file []byte, offset int) 
 }
 
 // print lists the skipped rows by their cause.
-func (r importResult) print() {
+func (r importResult) print(preview bool) {
 	const shownLines = 5
-	fmt.Printf("Rows: %d (%d added, %d already known, %d skipped)\n", r.Rows, r.Added, r.Known, len(r.Skipped))
+	summary := "Rows: %d (%d added, %d already known, %d skipped)\n"
+	if preview {
+		summary = "Nothing is imported yet. Rows: %d (%d to add, %d already known, %d to skip)\n"
+	}
+	fmt.Printf(summary, r.Rows, r.Added, r.Known, len(r.Skipped))
 	var causes []string
 	byCause := map[string][]statement.SkippedRow{}
 	for _, row := range r.Skipped {

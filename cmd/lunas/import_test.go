@@ -23,9 +23,11 @@ func TestImportSendsEveryPageAndSaysWhatItSkipped(t *testing.T) {
 		want string
 	}{
 		{[]string{path}, 1, `"03/04/2026 10:00" on line 2`},
+		{[]string{path, "--dates", "month-first", "--zone", "WITA", "--preview"}, 0, "Nothing is imported yet. Rows: 1008 (2 to add, 999 already known, 7 to skip)\n"},
 		{[]string{path, "--dates", "month-first"}, 0, "Rows: 1008 (2 added, 999 already known, 7 skipped)\n  line 1003: a summary line\n"},
 		{[]string{path, "--dates", "month-first"}, 0, "line 1007: a summary line\n  and 2 more"},
 		{[]string{path, "--dates", "month-first", "--json"}, 0, `{"rows":1008,"known":1001,"added":0,"skipped":[{"line":1003,"reason":"a summary line","cause":"summary_line"},`},
+		{[]string{fileHolding(t, "cash.csv", []byte("Transaction ID,Amount,Transaction time,Payment Type\na,500,2026-03-04 10:00,Cash\n"))}, 1, "every row is skipped"},
 		{[]string{path, "--scope", "scp_none", "--json"}, 1, `{"code":"NOT_FOUND"`},
 		{[]string{path + ".gone", "--json"}, 1, `{"code":"INVALID"`},
 	} {

@@ -148,7 +148,8 @@ func TestAStoreIsAddedFromAPictureAndTakesAStatement(t *testing.T) {
 		report += fmt.Sprintf("t%d,%d,%s\n", row, 9000+row, "2026-03-13 09:00:00")
 	}
 	b.upload("report.csv", []byte(report+"t9,banyak,2026-03-13 09:00:00\n"))
-	b.press("Import")
+	b.press("Check the file")
+	b.press("Import now")
 	b.sees("Imported: 3 added, 0 already known, 1 skipped.")
 	b.looksWhole("console-store")
 	b.fill("A payment lasts", "600")

@@ -30,10 +30,13 @@ type upload struct {
 	Offset  int       `query:"offset" minimum:"0" doc:"The nextOffset of the call before."`
 	Dates   DateOrder `query:"dates" enum:"day-first,month-first" doc:"How to read 03/04/2026, if nothing in the file tells."`
 	Zone    Zone      `query:"zone" enum:"WIB,WITA,WIT" doc:"Of the times that name none. Without it they are Jakarta's, and a file that looks otherwise is refused."`
+	Preview bool      `query:"preview" doc:"Says what the import would add, and stores nothing."`
 	RawBody []byte    `contentType:"application/octet-stream"`
 }
 
 func (i *Importer) importStatement(ctx context.Context, in *upload) (*httpapi.Reply[Imported], error) {
-	page, err := i.Import(ctx, httpapi.CallerOf(ctx), Request{ScopeID: in.ID, File: in.RawBody, Offset: in.Offset, Dates: in.Dates, Zone: in.Zone})
+	page, err := i.Import(ctx, httpapi.CallerOf(ctx), Request{
+		ScopeID: in.ID, File: in.RawBody, Offset: in.Offset, Dates: in.Dates, Zone: in.Zone, Preview: in.Preview,
+	})
 	return httpapi.OK(page), err
 }

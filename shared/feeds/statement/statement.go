@@ -34,6 +34,8 @@ type Request struct {
 	Offset  int
 	Dates   DateOrder // may be empty
 	Zone    Zone      // may be empty
+	// Preview counts the rows as the import would, and stores nothing.
+	Preview bool
 }
 
 // Imported tells what became of one page of a statement.
@@ -78,11 +80,15 @@ func (i *Importer) Import(ctx context.Context, by actor.Actor, request Request) 
 	if err != nil {
 		return Imported{}, err
 	}
+	to, err := i.destination(ctx, scope, st, request)
+	if err != nil {
+		return Imported{}, err
+	}
 
 	page, next := Imported{Skipped: []SkippedRow{}, TotalRows: len(st.entries)}, request.Offset
 	for step := range slices.Chunk(st.entries[next:min(next+pageRows, len(st.entries))], stepRows) {
 		next += len(step)
-		if err := i.importStep(ctx, scope, st.source, step, st.entries[next:], &page); err != nil {
+		if err := importStep(ctx, to, scope, st.source, step, st.entries[next:], &page); err != nil {
 			return Imported{}, err
 		}
 		if time.Now().After(deadline) {
@@ -143,7 +149,22 @@ func (i *Importer) read(request Request, store scopes.Identity) (statement, erro
 	return st, err
 }
 
-func (i *Importer) importStep(ctx context.Context, scope scopes.Scope, sourceName string, step, rest []entry, page *Imported) error {
+// destination takes a statement's rows: matching itself, or a preview of it.
+type destination interface {
+	Confirm(ctx context.Context, scope scopes.Scope, source string, rows []matching.Row) error
+	Import(ctx context.Context, scope scopes.Scope, source string, rows []matching.Row) (added int, err error)
+}
+
+func (i *Importer) destination(ctx context.Context, scope scopes.Scope, st statement, request Request) (destination, error) {
+	if !request.Preview {
+		return i.matching, nil
+	}
+	// Nothing is stored of the page before, so its last rows are gone over again: they may claim the same money as this one's first.
+	preview, before := i.matching.NewPreview(), st.entries[max(0, request.Offset-stepRows):request.Offset]
+	return preview, importStep(ctx, preview, scope, st.source, before, st.entries[request.Offset:], &Imported{})
+}
+
+func importStep(ctx context.Context, to destination, scope scopes.Scope, sourceName string, step, rest []entry, page *Imported) error {
 	var rows []matching.Row
 	for _, e := range step {
 		if e.skipped == nil {
@@ -156,10 +177,10 @@ func (i *Importer) importStep(ctx context.Context, scope scopes.Scope, sourceNam
 	if len(rows) == 0 {
 		return nil
 	}
-	if err := i.matching.Confirm(ctx, scope, sourceName, rivals(rows, rest, pairingReach(scope))); err != nil {
+	if err := to.Confirm(ctx, scope, sourceName, rivals(rows, rest, pairingReach(scope))); err != nil {
 		return err
 	}
-	added, err := i.matching.Import(ctx, scope, sourceName, rows)
+	added, err := to.Import(ctx, scope, sourceName, rows)
 	page.Added, page.Known = page.Added+added, page.Known+len(rows)-added
 	return err
 }

@@ -1,11 +1,12 @@
-// One store: its feed, its settings, and importing a statement.
+// One store: its feed and its settings.
 import { call, url } from "./api.js";
 import { card, columns, facts, isAdmin, mayAct, muted, stateBadge, when } from "./console-kit.js";
-import { credentialsOf, maxFileBytes, signInToGoPay, tokenInputs } from "./console-store-setup.js";
+import { statementCard } from "./console-statement.js";
+import { credentialsOf, signInToGoPay, tokenInputs } from "./console-store-setup.js";
 import { feedStates, isBlind, providerNames } from "./console-stores.js";
-import { fill, h } from "./dom.js";
+import { h } from "./dom.js";
 import { checkbox, formDialog, input } from "./forms.js";
-import { button, confirmed, field, form, notice, table, toast } from "./ui.js";
+import { button, confirmed, form, notice, toast } from "./ui.js";
 import { number, t } from "./words.js";
 
 /** @import {Schemas} from "./api.js" */
@@ -89,34 +90,6 @@ const settings = (view, store) =>
     })));
 
 /** @param {Store} store */
-function statement(store) {
-  const picker = h("input", { type: "file", required: true, accept: ".csv,.xlsx" });
-  const progress = h("div", { class: "stack", role: "status" });
-  async function send() {
-    const file = /** @type {File} */ (picker.files?.[0]);
-    fill(progress);
-    if (file.size > maxFileBytes) throw new Error(t("The file is over 4 MB. Export fewer days.", "Berkas melebihi 4 MB. Ekspor rentang tanggal yang lebih pendek."));
-    let [added, known, offset] = [0, 0, /** @type {number | null} */ (0)];
-    /** @type {Schemas["SkippedRow"][]} */
-    const skipped = [];
-    while (offset !== null) {
-      /** @type {Schemas["Imported"]} */
-      const part = await call("POST", url`/api/scopes/${store.id}/statements?offset=${offset}`, file);
-      [added, known, offset] = [added + part.added, known + part.known, part.nextOffset];
-      skipped.push(...part.skipped);
-      const counts = t(`${number(added)} added, ${number(known)} already known, ${number(skipped.length)} skipped.`, `${number(added)} ditambahkan, ${number(known)} sudah tercatat, ${number(skipped.length)} dilewati.`);
-      fill(progress, offset === null ? notice("good", t("Imported: ", "Selesai diimpor: "), counts) : notice("", t(`${number(offset)} of ${number(part.totalRows)} rows so far: `, `Baru ${number(offset)} dari ${number(part.totalRows)} baris: `), counts));
-    }
-    if (skipped.length) progress.append(table([{ label: t("Line", "Baris"), cell: (row) => row.line }, { label: t("Why it was skipped", "Alasan dilewati"), cell: (row) => row.reason }], skipped));
-  }
-  return card(t("Import a statement", "Impor laporan transaksi"), null,
-    muted(t("Finds money and refunds that the feed missed. Importing a file twice does no harm.", "Menemukan dana masuk dan pengembalian yang terlewat. Mengimpor berkas yang sama dua kali tetap aman.")),
-    form([field(t("GoBiz or ShopeePay report (CSV or XLSX)", "Laporan GoBiz atau ShopeePay (CSV atau XLSX)"), picker)], t("Import", "Impor"), send),
-    progress,
-  );
-}
-
-/** @param {Store} store */
 async function archive(store) {
   if (!(await confirmed(t(`Archive ${store.name}? It will take no more payments. This cannot be undone.`, `Arsipkan ${store.name}? Toko tidak akan menerima pembayaran lagi. Ini tidak dapat dibatalkan.`), t("Archive", "Arsipkan")))) return;
   await call("DELETE", url`/api/scopes/${store.id}`);
@@ -128,5 +101,5 @@ export default async function showStore(view) {
   /** @type {Store} */
   const store = await call("GET", url`/api/scopes/${view.id}`);
   view.heading(store.name, isAdmin() && button(t("Archive", "Arsipkan"), () => archive(store), { class: "danger" }));
-  return columns(h("div", { class: "stack" }, feed(view, store), mayAct() && statement(store)), settings(view, store));
+  return columns(h("div", { class: "stack" }, feed(view, store), mayAct() && statementCard(store.id)), settings(view, store));
 }
