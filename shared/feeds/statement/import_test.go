@@ -252,7 +252,8 @@ func TestAPaymentIsCreatedWhileAStatementIsHalfImported(t *testing.T) {
 		created sandboxtest.Response
 	)
 	tamper.OnSend(func(_ queue.Name, messages []queue.Message) []queue.Message {
-		if sends++; sends == 2 {
+		sends++
+		if sends == 2 {
 			tamper.OnSend(nil)
 			created = s.ask(25_000)
 		}

@@ -104,8 +104,9 @@ func TestAFileWithShiftedColumnsIsRefusedAndItsOriginalCountsOnce(t *testing.T) 
 		"without a merchant id":    "Outlet name;Order ID;Transaction ID;Amount;Transaction time\nKedai; Pusat;o-1,tx-1;500;2026-03-13 09:00\n",
 		"ShopeePay's":              strings.ReplaceAll(fixture(t, "shopeepay.csv"), "Toko Uji", "Toko, Uji"),
 	} {
-		t.Log(name)
-		s.send(file, "").WantError(422, "INVALID").Has(J{"reason": "shifted_columns", "values.line": "2"})
+		if reply := s.send(file, ""); reply.Status != 422 || reply.Text("reason") != "shifted_columns" || reply.Text("values.line") != "2" {
+			t.Errorf("%s: got %d %s", name, reply.Status, reply.Body)
+		}
 	}
 	s.imports(fixture(t, "outlet-name-whole.csv"), 2, 0)
 	s.rows("").Has(J{"items.#": 2, "items.0.issuer": "BCA"})

@@ -22,7 +22,7 @@ func (r record) movedColumn(cells []string) (column, bool) {
 		return 0, false
 	case r.header.provider == gopay && r.standsBeside(cells, storeID, isGoPayMerchantID):
 		return storeID, true
-	case r.header.provider == shopee && r.standsBeside(cells, transactionType, isPaymentLabel):
+	case r.header.provider == shopee && r.standsBeside(cells, transactionType, func(cell string) bool { return keyword(cell) == "payment" }):
 		return transactionType, true
 	}
 	return transactionID, holdsTwoValues(r.cells[transactionID]) && filled(r.cells[createdAt])
