@@ -70,6 +70,9 @@ func hostileFiles(t testing.TB, size int) []hostileFile {
 		{"rows that end in the last column", inRows(func() string { return fill(`<row><c r="XFD1"><v>1</v></c></row>`) }), 413},
 		{"one long number in every cell", everyCell(strings.Repeat("1", 500)), 413},
 		{"one wide text in every cell", everyCell(strings.Repeat("ﷺ", 170)), 413},
+		{"long strings", func() string {
+			return gobizWorkbook(t, "", strings.Repeat("<si><t>"+strings.Repeat("x", 200_000)+"</t></si>", 170))
+		}, 413},
 		{"sheets", func() string {
 			return changed(t, fixture(t, "xlsx-row-first-refs.xlsx"), map[string]func(string) string{"xl/workbook.xml": inserting(fill(`<sheet r:id="rId1"/>`), "</sheets>")})
 		}, 422},

@@ -83,11 +83,11 @@ func looksRounded(id string) bool {
 func sourceOf(taken []*entry) string {
 	switch {
 	case slices.ContainsFunc(taken, func(e *entry) bool { return e.ProviderID != "" }):
-		return source
+		return matching.StatementSource
 	case slices.ContainsFunc(taken, func(e *entry) bool { return e.Time.Second() != 0 }):
-		return source + "/without-ids"
+		return matching.StatementSource + "/without-ids"
 	default:
-		return source + "/without-seconds"
+		return matching.StatementSource + "/without-seconds"
 	}
 }
 

@@ -57,11 +57,11 @@ func read(file []byte, store scopes.Identity, dates DateOrder, zone Zone) (state
 		return statement{}, err
 	}
 	taken := takenOf(entries)
-	sourceName := sourceOf(taken)
+	source := sourceOf(taken)
 	mergeByID(taken)
 	numberEqualRows(taken)
 	oldestFirst(takenOf(entries))
-	return statement{sourceName, own, entries}, nil
+	return statement{source, own, entries}, nil
 }
 
 func entriesOf(s *sheet, provider string, dates DateOrder, zone Zone) ([]entry, error) {

@@ -7,13 +7,14 @@ import (
 
 	"golang.org/x/text/width"
 
+	"lunas/shared/feeds/statement/xlsx"
 	"lunas/shared/platform/reject"
 )
 
 const (
 	maxRows = 100_000
 	// maxTextBytes bounds all the cells together, since a small workbook can name one long string in every cell.
-	maxTextBytes = 32 << 20
+	maxTextBytes = xlsx.MaxTextBytes
 	maxCellBytes = 512
 	// titleRows is how far down the header is looked for.
 	titleRows = 50
@@ -76,12 +77,15 @@ func (size *fileSize) count(cells []string) error {
 	case size.rows > 2*maxRows:
 		return errTooManyRows
 	case size.textBytes > maxTextBytes:
-		return tooLarge("too_much_text", "the file's cells hold over {limit} MB", maxTextBytes>>20)
+		return errTooMuchText
 	}
 	return nil
 }
 
-var errTooManyRows = tooLarge("too_many_rows", "the file has over {limit} rows", maxRows)
+var (
+	errTooManyRows = tooLarge("too_many_rows", "the file has over {limit} rows", maxRows)
+	errTooMuchText = tooLarge("too_much_text", "the file's cells hold over {limit} MB", maxTextBytes>>20)
+)
 
 func tooLarge(reason, message string, limit int) error {
 	return reject.TooLarge.Because(reason, message+"; export a shorter period", limit).In("body")

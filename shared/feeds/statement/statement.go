@@ -19,8 +19,6 @@ import (
 )
 
 const (
-	source = "statement"
-
 	pageRows = 1000
 	// A page goes in steps, and ends early once pageTime is spent, well before the HTTP API gives up.
 	stepRows = 200
@@ -164,7 +162,7 @@ func (i *Importer) destination(ctx context.Context, scope scopes.Scope, st state
 	return preview, importStep(ctx, preview, scope, st.source, before, st.entries[request.Offset:], &Imported{})
 }
 
-func importStep(ctx context.Context, to destination, scope scopes.Scope, sourceName string, step, rest []entry, page *Imported) error {
+func importStep(ctx context.Context, to destination, scope scopes.Scope, source string, step, rest []entry, page *Imported) error {
 	var rows []matching.Row
 	for _, e := range step {
 		if e.skipped == nil {
@@ -177,10 +175,10 @@ func importStep(ctx context.Context, to destination, scope scopes.Scope, sourceN
 	if len(rows) == 0 {
 		return nil
 	}
-	if err := to.Confirm(ctx, scope, sourceName, rivals(rows, rest, pairingReach(scope))); err != nil {
+	if err := to.Confirm(ctx, scope, source, rivals(rows, rest, pairingReach(scope))); err != nil {
 		return err
 	}
-	added, err := to.Import(ctx, scope, sourceName, rows)
+	added, err := to.Import(ctx, scope, source, rows)
 	page.Added, page.Known = page.Added+added, page.Known+len(rows)-added
 	return err
 }

@@ -61,6 +61,9 @@ func rejectWorkbook(err error) error {
 	if _, rejected := errors.AsType[*reject.Error](err); rejected {
 		return err
 	}
+	if errors.Is(err, xlsx.ErrTooMuchText) {
+		return errTooMuchText
+	}
 	if errors.Is(err, xlsx.ErrTooLarge) {
 		return tooLarge("workbook_too_large", "the workbook holds more than {limit} MB of cells, unzipped", xlsx.MaxUnzippedBytes>>20)
 	}

@@ -97,5 +97,5 @@ func (index rowIndex) rowOf(sale matching.Transaction, written time.Time) *entry
 // hasProvidersID reports whether a sale's id is one that a report would have. A pushed row's is the sender's own.
 func hasProvidersID(sale matching.Transaction) bool {
 	first := sale.View().Sources[0]
-	return sale.ProviderID != "" && (first == matching.FeedSource || first == source)
+	return sale.ProviderID != "" && (first == matching.FeedSource || first == matching.StatementSource)
 }

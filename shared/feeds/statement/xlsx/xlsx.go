@@ -16,13 +16,18 @@ import (
 const (
 	// MaxUnzippedBytes bounds the parts that are read, together.
 	MaxUnzippedBytes = 64 << 20
-	// maxElements is more than that many bytes of real cells have.
+	// MaxTextBytes bounds the shared strings, which are all kept in memory.
+	MaxTextBytes = 32 << 20
+	// maxElements is more than MaxUnzippedBytes of real cells have.
 	maxElements = MaxUnzippedBytes / 12
 	maxSheets   = 200
 )
 
 // ErrTooLarge is returned for a workbook that holds more than MaxUnzippedBytes of real cells could.
 var ErrTooLarge = errors.New("the workbook is too large")
+
+// ErrTooMuchText is returned for shared strings of over MaxTextBytes.
+var ErrTooMuchText = errors.New("the workbook has too much text")
 
 // Book is an open workbook.
 type Book struct {
@@ -99,6 +104,9 @@ func (b *Book) readWorkbookElement(_ *part, element xml.StartElement) error {
 
 func (b *Book) readSharedString(p *part, _ xml.StartElement) error {
 	text, err := p.text()
+	if b.sharedText.Len()+len(text) > MaxTextBytes {
+		return ErrTooMuchText
+	}
 	b.sharedText.WriteString(text)
 	b.sharedOffsets = append(b.sharedOffsets, int32(b.sharedText.Len()))
 	return err
