@@ -543,6 +543,7 @@ Resources:
           - Effect: Allow
             Action: [sqs:SendMessage]
             Resource:
+              - !GetAtt AlertJobsQueue.Arn
               - !GetAtt BooksJobsQueue.Arn
               - !GetAtt OrderJobsQueue.Arn
               - !GetAtt PaymentJobsQueue.Arn
@@ -551,6 +552,27 @@ Resources:
               - !GetAtt WalletJobsQueue.Arn
               - !GetAtt WebhookJobsQueue.Arn
               - !GetAtt WriterQueue.Arn
+
+  RoleOfAlertJobs:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
+        - !Ref ReadSecret
+      Policies:
+        - PolicyName: ConsumeOwnQueue
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt AlertJobsQueue.Arn
 
   RoleOfBooksJobs:
     Type: AWS::IAM::Role
@@ -840,6 +862,13 @@ Resources:
       ManagedPolicyArns:
         - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
 
+  AlertJobsQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      QueueName: !Sub ${AWS::StackName}-alert-jobs
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
+
   BooksJobsQueue:
     Type: AWS::SQS::Queue
     Properties:
@@ -906,6 +935,23 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/reconciliation/accept"}}
+
+  AlertJobs:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/alert-jobs
+      Role: !GetAtt RoleOfAlertJobs.Arn
+      Timeout: 60
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
+      Events:
+        Messages:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt AlertJobsQueue.Arn
+            FunctionResponseTypes: [ReportBatchItemFailures]
 
   ArchiveScope:
     Type: AWS::Serverless::Function
@@ -1018,6 +1064,19 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/accounts/{id}/adjustments"}}
+
+  CreateAlert:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-alert
+      Role: !GetAtt RoleToWriteAndSecret.Arn
+      Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/alerts"}}
 
   CreateCustomerToken:
     Type: AWS::Serverless::Function
@@ -1152,6 +1211,16 @@ Resources:
           LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/deduct-cp"}}
+
+  DeleteAlert:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/delete-alert
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/api/alerts/{id}"}}
 
   DeleteWebhook:
     Type: AWS::Serverless::Function
@@ -1365,6 +1434,17 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/payments/{id}"}}
 
+  GetReady:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-ready
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/ready"}}
+        Head: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: HEAD, Path: "/ready"}}
+
   GetReconciliation:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1394,6 +1474,17 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/settings"}}
+
+  GetStatus:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-status
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/status"}}
+        Head: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: HEAD, Path: "/api/status"}}
 
   GetTopup:
     Type: AWS::Serverless::Function
@@ -1451,6 +1542,16 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/accounts"}}
+
+  ListAlerts:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/list-alerts
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/alerts"}}
 
   ListCatalog:
     Type: AWS::Serverless::Function
@@ -1950,6 +2051,19 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/reconciliation"}}
+
+  TestAlert:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/test-alert
+      Role: !GetAtt RoleToWriteAndSecret.Arn
+      Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/alerts/{id}/test"}}
 
   TestWebhook:
     Type: AWS::Serverless::Function

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 
 	"lunas/shared/app"
 	"lunas/shared/app/local"
@@ -32,7 +31,7 @@ func (c devCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, storage.Close()) }()
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Addr)
+	listener, err := c.listen(ctx)
 	if err != nil {
 		return err
 	}
@@ -47,7 +46,9 @@ func (c devCommand) Run(ctx context.Context) (err error) {
 		key, signIn = "$LUNAS_ADMIN_KEY", "" // the operator's own choice stays out of the output
 	}
 	fmt.Printf(welcome, listener.Addr(), key, sandbox.DemoScope, signIn)
-	return local.Serve(ctx, listener, a.Handler(world.Routes(a)...), a, storage)
+	storage.Simulators = world.File()
+	server := local.Server{App: a, Storage: storage, Handler: a.Handler(world.Routes(a)...), MaxConnections: c.MaxConnections}
+	return server.Serve(ctx, listener)
 }
 
 const welcome = `Lunas SANDBOX is at http://%[1]s. Its providers are simulated, and no money moves.

@@ -10,9 +10,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"lunas/shared/app"
 	"lunas/shared/platform/awstest"
@@ -39,7 +39,7 @@ func lunasProcess(t *testing.T, env []string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// startServer runs dev or serve on a free port, with the admin key that it prints, until kill is called.
+// startServer runs dev or serve on a free port, with its first admin key, until kill is called.
 func startServer(t *testing.T, env []string, args ...string) (client sandboxtest.Client, kill func()) {
 	t.Helper()
 	cmd := lunasProcess(t, env, append(args, "--addr", "127.0.0.1:0")...)
@@ -57,15 +57,31 @@ func startServer(t *testing.T, env []string, args ...string) (client sandboxtest
 
 	lines := bufio.NewReader(stdout)
 	address, _ := lines.ReadString('\n')
-	key, _ := lines.ReadString('\n')
-	if key == "" {
+	if address == "" {
 		kill()
 		t.Fatalf("lunas did not start: %s", &stderr)
 	}
 	go func() { _, _ = io.Copy(io.Discard, lines) }()
-	return sandboxtest.Client{
-		T: t, URL: regexp.MustCompile(`http://[\d.]+:\d+`).FindString(address), Key: regexp.MustCompile(`lunas_\w+`).FindString(key),
-	}, kill
+	key := mustRun(t, nil, "admin-key", filepath.Join(args[slices.Index(args, "--data")+1], "secret"))
+	return sandboxtest.Client{T: t, URL: regexp.MustCompile(`http://[\d.]+:\d+`).FindString(address), Key: strings.TrimSpace(key)}, kill
+}
+
+func TestServeKeepsTheAdminKeyOutOfALog(t *testing.T) {
+	cmd := lunasProcess(t, nil, "serve", "--data", t.TempDir(), "--addr", "127.0.0.1:0")
+	log, _ := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	lines := bufio.NewReader(log)
+	address, _ := lines.ReadString('\n')
+	hint, _ := lines.ReadString('\n')
+	_ = cmd.Process.Kill()
+	rest, _ := io.ReadAll(lines)
+	_ = cmd.Wait()
+	all := address + hint + string(rest)
+	if strings.Contains(all, "lunas_") || !strings.Contains(all, "lunas admin-key") {
+		t.Errorf("it printed %s", all)
+	}
 }
 
 func TestWhatDevAcknowledgedSurvivesAKill(t *testing.T) {
@@ -118,12 +134,7 @@ func TestServeTakesAPaymentByItsOwnTicksAndKeepsNoSecretInTheClear(t *testing.T)
 	if _, err := world.Feeds.Add(t.Context(), feedsim.Sale{Provider: "gopay", MerchantID: "G1", Amount: 7001, Status: "success"}); err != nil {
 		t.Fatal(err)
 	}
-	// A process of its own has the real clock.
-	for deadline := time.Now().Add(30 * time.Second); lunas.Get(path).Text("status") != "PAID"; time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the payment was not paid")
-		}
-	}
+	eventually(t, "the payment", func() bool { return lunas.Get(path).Text("status") == "PAID" })
 
 	kill()
 	stored, err := os.ReadFile(filepath.Join(dir, "lunas.db"))
@@ -134,9 +145,6 @@ func TestServeTakesAPaymentByItsOwnTicksAndKeepsNoSecretInTheClear(t *testing.T)
 		if bytes.Contains(stored, []byte(secret)) {
 			t.Errorf("the data file holds %s", secret)
 		}
-	}
-	if printed, _ := lunasProcess(t, nil, "admin-key", filepath.Join(dir, "secret")).Output(); string(printed) != lunas.Key+"\n" {
-		t.Errorf("admin-key prints %q", printed)
 	}
 }
 

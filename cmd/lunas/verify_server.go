@@ -31,7 +31,7 @@ func (v *verification) ask(ctx context.Context, address string) error {
 		return fmt.Errorf("--url: expected an address such as %s", defaultURL)
 	}
 	to, installation := remote{address, v.Key}, ""
-	if s, err := local.ReadSecret(v.Data, v.secret); v.Data != "" && err == nil {
+	if s, err := local.ReadSecret(ctx, v.Data, v.secret); v.Data != "" && err == nil {
 		to.Key, installation = cmp.Or(v.Key, auth.FirstAdminKey(s)), wallet.Installation(s)
 	}
 	for cursor := new(""); cursor != nil; {

@@ -5,6 +5,8 @@ package main
 
 import (
 	"lunas/shared/app/function"
+	"lunas/shared/app/parts/alertsenderpart"
+	"lunas/shared/app/parts/alertspart"
 	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/gopaypart"
 	"lunas/shared/app/parts/keyspart"
@@ -19,6 +21,7 @@ import (
 	"lunas/shared/app/parts/scopespart"
 	"lunas/shared/app/parts/settingspart"
 	"lunas/shared/app/parts/statementpart"
+	"lunas/shared/app/parts/statuspart"
 	"lunas/shared/app/parts/stickerpart"
 	"lunas/shared/app/parts/walletpart"
 	"lunas/shared/app/parts/webhookspart"
@@ -46,6 +49,9 @@ func main() {
 		bookspart.Module,
 		reportpart.Module,
 		webhookspart.Module,
+		statuspart.Module,
+		alertspart.Module,
+		alertsenderpart.Module,
 		webpart.Module,
 	)
 }

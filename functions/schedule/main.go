@@ -5,10 +5,13 @@ package main
 
 import (
 	"lunas/shared/app/function"
+	"lunas/shared/app/parts/alertsenderpart"
 	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/keyspart"
+	"lunas/shared/app/parts/matchingpart"
 	"lunas/shared/app/parts/orderspart"
 	"lunas/shared/app/parts/pointspart"
+	"lunas/shared/app/parts/pollerpart"
 	"lunas/shared/app/parts/scopespart"
 	"lunas/shared/app/parts/walletpart"
 	"lunas/shared/app/parts/webhookspart"
@@ -19,11 +22,14 @@ func main() {
 	function.Start("schedule",
 		keyspart.Module,
 		scopespart.Module,
+		matchingpart.Module,
+		pollerpart.Module,
 		writerpart.Module,
 		pointspart.Module,
 		walletpart.Module,
 		orderspart.Module,
 		bookspart.Module,
 		webhookspart.Module,
+		alertsenderpart.Module,
 	)
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"lunas/shared/app/parts/alertsenderpart"
+	"lunas/shared/app/parts/alertspart"
 	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/gopaypart"
 	"lunas/shared/app/parts/keyspart"
@@ -25,6 +27,7 @@ import (
 	"lunas/shared/app/parts/scopespart"
 	"lunas/shared/app/parts/settingspart"
 	"lunas/shared/app/parts/statementpart"
+	"lunas/shared/app/parts/statuspart"
 	"lunas/shared/app/parts/stickerpart"
 	"lunas/shared/app/parts/walletpart"
 	"lunas/shared/app/parts/webhookspart"
@@ -67,6 +70,9 @@ var parts = []wiring.Part{
 	bookspart.Module,
 	reportpart.Module,
 	webhookspart.Module,
+	statuspart.Module,
+	alertspart.Module,
+	alertsenderpart.Module,
 	webpart.Module,
 }
 

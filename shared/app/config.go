@@ -7,6 +7,7 @@ import (
 
 	"github.com/caarlos0/env/v11"
 
+	"lunas/shared/alerts"
 	"lunas/shared/app/wiring"
 	"lunas/shared/feeds/gopay"
 	"lunas/shared/feeds/shopee"
@@ -23,6 +24,7 @@ type Config struct {
 	AS400    as400.Config
 	Numbers  orders.Config
 	Webhooks webhooks.Config
+	Alerts   alerts.Config
 }
 
 // FromEnvironment reads the LUNAS_ variables.

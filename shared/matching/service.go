@@ -3,6 +3,7 @@
 package matching
 
 import (
+	"context"
 	"lunas/shared/payments"
 	"lunas/shared/platform"
 	"lunas/shared/scopes"
@@ -39,4 +40,6 @@ func New(p platform.Platform, pay *payments.Service, totals *uniqueamount.Method
 }
 
 // Module returns the domain's functions.
-func (s *Service) Module() platform.Module { return platform.Module{Routes: s.routes()} }
+func (s *Service) Module() platform.Module {
+	return platform.Module{Routes: s.routes(), EveryMinute: []func(context.Context) error{s.noteInbox}}
+}

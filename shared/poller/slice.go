@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"lunas/shared/matching"
@@ -156,11 +155,16 @@ func (r *reading) refresh(ctx context.Context, refresher Refresher) error {
 	if err != nil {
 		return err
 	}
+	stale := *r.credentials
 	r.credentials, r.refreshed = &fresh, true
 	return table.Retry(ctx, func() error {
 		scope := scopes.Scope{ID: r.Scope.ID}
-		if err := r.Table.Load(ctx, &scope); err != nil || !slices.Equal(scope.Credentials, r.Scope.Credentials) {
-			return err // the merchant has given others meanwhile, and theirs stand
+		if err := r.Table.Load(ctx, &scope); err != nil {
+			return err
+		}
+		// They are compared opened, because a rotation of the secret may have encrypted them anew.
+		if held, _ := scope.Credentials.Open(r.Secret, scope.ID); held != stale {
+			return nil // the merchant has given others meanwhile, and theirs stand
 		}
 		scope.Credentials = sealed
 		return r.Table.Commit(ctx, table.Put(&scope))

@@ -20,14 +20,16 @@ import (
 	"lunas/shared/sandbox/hostsim"
 	"lunas/shared/sandbox/numbersim"
 	"lunas/shared/sandbox/sim"
+	"lunas/shared/sandbox/telegramsim"
 )
 
 // Sandbox is the world outside Lunas. It keeps its own books, apart from Lunas's table.
 type Sandbox struct {
-	Clock   *Clock
-	Feeds   *feedsim.Providers
-	Numbers *numbersim.Provider
-	Host    *hostsim.Host
+	Clock    *Clock
+	Feeds    *feedsim.Providers
+	Numbers  *numbersim.Provider
+	Host     *hostsim.Host
+	Telegram *telegramsim.Server
 
 	file    *bbolt.DB
 	books   *table.Table
@@ -48,7 +50,7 @@ type part struct {
 
 // Open resumes the sandbox kept in a directory, and starts its simulators on loopback.
 func Open(ctx context.Context, dir string, base clock.Clock) (*Sandbox, error) {
-	file, err := local.OpenFile(dir, "sandbox.db")
+	file, err := local.OpenFile(dir, local.SimulatorsFile)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +75,7 @@ func (s *Sandbox) start(ctx context.Context, base clock.Clock) error {
 			return err
 		}
 	}
-	s.parts = []part{s.startFeeds(), s.startHost(), s.startNumbers(), walletPart(), localWebhooks()}
+	s.parts = []part{s.startFeeds(), s.startHost(), s.startNumbers(), walletPart(), localWebhooks(), s.startTelegram()}
 	return nil
 }
 
@@ -110,6 +112,9 @@ func (s *Sandbox) Routes(a *app.App) []httpapi.Route {
 	}
 	return routes
 }
+
+// File is where the simulators keep their books, for a backup.
+func (s *Sandbox) File() *bbolt.DB { return s.file }
 
 // Close stops the simulators.
 func (s *Sandbox) Close() error {

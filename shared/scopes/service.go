@@ -3,6 +3,7 @@
 package scopes
 
 import (
+	"context"
 	"lunas/shared/platform"
 )
 
@@ -24,5 +25,5 @@ func New(p platform.Platform, providers ...Provider) *Service {
 
 // Module returns the domain's functions.
 func (s *Service) Module() platform.Module {
-	return platform.Module{Routes: s.routes()}
+	return platform.Module{Routes: s.routes(), EveryMinute: []func(context.Context) error{s.Secret.AfterRotation(s.renewCredentials)}}
 }

@@ -44,8 +44,9 @@ func New(p platform.Platform, pay *payments.Service) *Service {
 // Module returns the domain's functions.
 func (s *Service) Module() platform.Module {
 	return platform.Module{
-		Routes:  s.routes(),
-		Workers: []jobs.Worker{{Queue: jobQueue, Handlers: map[string]jobs.Handler{expiryJob.Name: s.expire}}},
+		Routes:      s.routes(),
+		Workers:     []jobs.Worker{{Queue: jobQueue, Handlers: map[string]jobs.Handler{expiryJob.Name: s.expire}}},
+		EveryMinute: []func(context.Context) error{s.noteTopUpStore},
 	}
 }
 

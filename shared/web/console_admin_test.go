@@ -33,7 +33,7 @@ func TestAWebhookShowsItsAttemptsAndIsSentAgain(t *testing.T) {
 
 	l.Post("/api/payments/"+charge(l, J{"description": markup}).Text("id")+"/cancel", nil).Want(200)
 	l.Drain()
-	b.goTo("today").press("Deliveries being retried")
+	b.goTo("webhooks?delivery=retrying")
 	b.sees(receiver.URL, "13 Mar 2026")
 	b.looksWhole("console-webhooks")
 	b.press("payment.cancelled")

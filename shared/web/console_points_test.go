@@ -48,7 +48,7 @@ func TestTheFourPointsButtonsMakeRealCalls(t *testing.T) {
 	b.press("Compare now")
 	b.sees("Not on the AS/400")
 	b.looksWhole("console-reconciliation")
-	b.goTo("today").sees("Differences in points, 13 Mar 2026")
+	b.goTo("today").sees("The points ledger and the AS/400 differ on 2026-03-13")
 }
 
 func TestPointsAreReturnedOnceAndADifferenceIsAccepted(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"lunas/shared/app"
 	"lunas/shared/sandbox"
@@ -76,7 +77,7 @@ func (c *line) lose(requests string) {
 }
 
 var consolePages = strings.Fields(`today report books payments inbox transactions stores stores/` + sandbox.DemoScope +
-	` points deductions reversals reconciliation contract accounts topups orders webhooks keys settings sandbox`)
+	` points deductions reversals reconciliation contract accounts topups orders webhooks alerts keys settings sandbox`)
 
 func TestTheConsoleSignsInByKeyAndOutWhenThatIsRevoked(t *testing.T) {
 	t.Parallel()
@@ -129,7 +130,7 @@ func TestALesserKeyIsOfferedOnlyWhatItMayDo(t *testing.T) {
 		through := connect(t, l.KeyFor(J{"name": role, "role": role}))
 		b := openConsole(t, through.Client, "today")
 		for _, page := range append([]string{payment}, consolePages...) {
-			b.goTo(page).doesNotSee("Pay as the buyer", "Add a", "Archive", "Deduct one", "New key", "Compare now", "Could not check", "Try again")
+			b.goTo(page).doesNotSee("Pay as the buyer", "Add a", "Archive", "Deduct one", "New key", "Compare now", "Try again")
 			if role == "viewer" {
 				b.doesNotSee("New payment", "Cancel payment", "New account", "Import")
 			}
@@ -148,18 +149,22 @@ func TestTodayListsWhatNeedsAPersonAndNeverCallsAFailedCheckClear(t *testing.T) 
 	l.Post("/sandbox/feed", J{"scopeId": sandbox.DemoScope, "amount": 7000}).Want(200)
 	l.Post("/api/payments/"+charge(l, J{}).Text("id")+"/cancel", nil)
 	l.Tick()
-	l.Fault("as400", "drop-reply")
-	l.Post("/api/as400/deduct-cp", J{"memberId": sandbox.DemoMember, "cp": 1, "ref": "r", "invoiceNo": "i"})
-	l.Fault("as400", "down")
 	l.Fault("feed", "unauthorized")
 	l.Tick()
+	l.Advance(10 * time.Minute)
+	l.Tick()
 	through := connect(t, l.Client)
-	through.lose("GET /api/orders")
+	through.lose("GET /api/status")
 	b := openConsole(t, through.Client, "today")
-	b.sees("The feed of TOKO DEMO", "Signed out", "Money in the inbox", "Deductions of unknown outcome", "Orders of unknown outcome\nCould not check")
+	b.sees("HTTP 502")
+	b.doesNotSee("Nothing needs you")
+	through.lose("")
+	b.press("Try again")
+	b.sees("TOKO DEMO", "Stopped", "Money has come in that paid for nothing")
 	b.looksWhole("console-today-failing")
+	newTab(t).open(l.URL+"/console?lang=id#key="+l.Key).sees("Terhenti", "Ada dana masuk")
 
-	b.press("The feed of")
+	b.press("TOKO DEMO")
 	b.sees("Lunas cannot see this store's money")
 	b.looksWhole("console-store-failing")
 	l.Fault("feed", "none")

@@ -52,6 +52,6 @@ func (s *Service) Module() platform.Module {
 			outbox.FanOut.Name: s.fanOut,
 			resumeJob.Name:     s.resume,
 		}, Shortcuts: map[string]jobs.Shortcut{outbox.FanOut.Name: s.deliverDirectly}}},
-		EveryMinute: []func(context.Context) error{s.checkEndpoints},
+		EveryMinute: []func(context.Context) error{s.checkEndpoints, s.Secret.AfterRotation(s.renewKeys)},
 	}
 }

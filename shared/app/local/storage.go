@@ -1,23 +1,21 @@
-// Package local runs every function in one process, for `lunas dev` and `lunas serve`.
+// Package local runs every function in one process, for `lunas dev` and `lunas serve`, and looks after its data.
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/credentials"
 	"go.etcd.io/bbolt"
-	bbolterrors "go.etcd.io/bbolt/errors"
 
 	"lunas/shared/app"
 	"lunas/shared/platform"
 	"lunas/shared/platform/clock"
-	"lunas/shared/platform/ids"
 	"lunas/shared/platform/queue"
 	boltqueue "lunas/shared/platform/queue/bolt"
 	"lunas/shared/platform/queue/sqs"
@@ -25,6 +23,16 @@ import (
 	"lunas/shared/platform/table"
 	bolttable "lunas/shared/platform/table/bolt"
 	"lunas/shared/platform/table/dynamo"
+)
+
+// What a data directory holds.
+const (
+	dataFile        = "lunas.db"
+	SecretFile      = "secret"
+	SimulatorsFile  = "sandbox.db"
+	BackupsDir      = "backups"
+	CertificatesDir = "certificates"
+	controlDir      = "control"
 )
 
 // Location says where data is kept.
@@ -38,6 +46,15 @@ type Location struct {
 	Sandbox bool
 }
 
+// Emulator returns how to reach the emulator, and the table's name there.
+func (at Location) Emulator() (aws.Config, string) {
+	return aws.Config{
+		Region:       cmp.Or(os.Getenv("AWS_REGION"), "us-east-1"),
+		BaseEndpoint: &at.AWSEndpoint,
+		Credentials:  credentials.NewStaticCredentialsProvider("test", "test", ""), // emulators take any
+	}, cmp.Or(at.AWSName, "lunas")
+}
+
 // Storage is an open table, its queues, and the secret that goes with them.
 type Storage struct {
 	Table  table.Engine
@@ -45,29 +62,25 @@ type Storage struct {
 	Secret secret.Secret
 	// Fresh is set if the data was created just now.
 	Fresh bool
+	// Simulators, unless nil, is a sandbox's other file, which a backup then holds too.
+	Simulators *bbolt.DB
 
-	now   clock.Clock
-	file  *bbolt.DB
-	sweep func(time.Time) error
+	at   Location
+	now  clock.Clock
+	disk *disk // nil in an emulator
 }
 
-// Open opens the data, or creates it. secretText, if not empty, is used instead of the directory's secret.
-func Open(ctx context.Context, at Location, secretText string, now clock.Clock) (_ *Storage, err error) {
-	s := &Storage{now: now, sweep: func(time.Time) error { return nil }}
-	if at.AWSEndpoint == "" {
-		err = s.openFile(at.Dir)
+// Open opens the data, or creates it. It refuses data that has lost a part, rather than start afresh.
+// secretText, if not empty, is used instead of the directory's secret.
+func Open(ctx context.Context, at Location, secretText string, now clock.Clock) (*Storage, error) {
+	s := &Storage{at: at, now: now}
+	open := s.openFile
+	if at.AWSEndpoint != "" {
+		open = s.openEmulator
 	}
-	if err == nil && secretText == "" {
-		secretText, err = secretIn(at.Dir)
-	}
+	err := open(ctx)
 	if err == nil {
-		s.Secret, err = secret.New(secretText)
-	}
-	if err == nil && at.AWSEndpoint != "" {
-		err = s.openEmulator(ctx, at)
-	}
-	if err == nil {
-		err = s.checkKind(ctx, at.Sandbox)
+		err = s.checkInstallation(ctx, secretText)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -77,47 +90,44 @@ func Open(ctx context.Context, at Location, secretText string, now clock.Clock) 
 
 // Platform returns a platform on the storage.
 func (s *Storage) Platform() platform.Platform {
-	return platform.New(s.Table, s.Queue, s.now, s.Secret)
+	p := platform.New(s.Table, s.Queue, s.now, s.Secret)
+	if s.disk != nil {
+		p.Problems.WatchStorage(s.disk.check, s.now)
+	}
+	return p
 }
 
 // Close releases the data file.
 func (s *Storage) Close() error {
-	if s.file == nil {
+	if s.disk == nil {
 		return nil
 	}
-	return s.file.Close()
+	return s.disk.file.Close()
 }
 
-// OpenFile opens a bbolt file in a directory that only its owner may read.
-func OpenFile(dir, name string) (*bbolt.DB, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	file, err := bbolt.Open(filepath.Join(dir, name), 0o600, &bbolt.Options{Timeout: time.Second, FreelistType: bbolt.FreelistMapType})
-	if errors.Is(err, bbolterrors.ErrTimeout) {
-		return nil, fmt.Errorf("another lunas is using %s", dir)
-	}
-	return file, err
-}
-
-func (s *Storage) openFile(dir string) (err error) {
-	if s.file, err = OpenFile(dir, "lunas.db"); err != nil {
+func (s *Storage) openFile(context.Context) error {
+	if err := s.at.checkNotLost(); err != nil {
 		return err
 	}
-	items, err := bolttable.New(s.file)
+	file, err := OpenFile(s.at.Dir, dataFile)
 	if err != nil {
 		return err
 	}
-	s.Table, s.sweep = items, items.Sweep
-	s.Queue, err = boltqueue.New(s.file, s.now)
+	s.disk = &disk{file: file, low: lowDisk}
+	s.disk.Engine, err = bolttable.New(file)
+	if err != nil {
+		return err
+	}
+	s.Table = s.disk
+	s.Queue, err = boltqueue.New(file, s.now)
 	return err
 }
 
-func (s *Storage) openEmulator(ctx context.Context, at Location) (err error) {
-	config, name := at.emulator()
+func (s *Storage) openEmulator(ctx context.Context) (err error) {
+	config, name := s.at.Emulator()
 	items := dynamo.New(config, name)
 	if err := items.Create(ctx); err != nil {
-		return fmt.Errorf("create the table at %s: %w", at.AWSEndpoint, err)
+		return fmt.Errorf("create the table at %s: %w", s.at.AWSEndpoint, err)
 	}
 	var queues []queue.Name
 	for _, consumer := range app.Unconnected().Consumers() {
@@ -128,43 +138,10 @@ func (s *Storage) openEmulator(ctx context.Context, at Location) (err error) {
 	return err
 }
 
-func secretIn(dir string) (string, error) {
-	path := filepath.Join(dir, "secret")
-	text, err := os.ReadFile(path)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return string(text), err
+// sweep does for the file what DynamoDB's TTL does.
+func (s *Storage) sweep(now time.Time) error {
+	if s.disk == nil {
+		return nil
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	made := ids.Random(26) + ids.Random(26) + "\n"
-	return made, maybe.WriteFile(path, []byte(made), 0o600)
-}
-
-// kind marks a table as holding the sandbox's money or real money.
-type kind struct {
-	table.Stored
-	Sandbox bool `json:"sandbox"`
-}
-
-func (*kind) Place() table.Place { return table.Place{Key: table.Key{PK: "installation", SK: "kind"}} }
-
-func (s *Storage) checkKind(ctx context.Context, sandbox bool) error {
-	items := table.New(s.Table)
-	return table.Retry(ctx, func() error {
-		marked := kind{Sandbox: sandbox}
-		switch err := items.Load(ctx, &marked); {
-		case err != nil:
-			return err
-		case !marked.Exists():
-			s.Fresh = true
-			return items.Commit(ctx, table.Put(&marked))
-		case marked.Sandbox == sandbox:
-			return nil
-		case marked.Sandbox:
-			return errors.New("this data is the sandbox's, and its payments are not real; give lunas serve a place of its own")
-		default:
-			return errors.New("this data holds real money; give lunas dev a place of its own")
-		}
-	})
+	return s.disk.Sweep(now)
 }

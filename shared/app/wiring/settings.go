@@ -1,10 +1,14 @@
 package wiring
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 
 	"github.com/caarlos0/env/v11"
+
+	"lunas/shared/platform/problems"
 )
 
 // Config is the settings that belong to no one domain.
@@ -33,7 +37,7 @@ func Variables(environment map[string]string) Source {
 }
 
 // Settings returns a domain's settings. If one of them is wrong the domain gets none, which
-// turns it off and leaves the others running; the schedule then fails until it is mended.
+// turns it off and leaves the others running; the schedule then lists that as a problem.
 func Settings[T any](w *Wiring) T {
 	var settings T
 	if err := w.source(&settings); err != nil {
@@ -42,4 +46,17 @@ func Settings[T any](w *Wiring) T {
 		return *new(T)
 	}
 	return settings
+}
+
+var settingWrong = problems.Kind{
+	Name: "setting_wrong", Severity: problems.Outage,
+	English:    "A setting is wrong, so the job that uses it is off: {reason}. Correct it, and deploy again.",
+	Indonesian: "Ada pengaturan yang salah, sehingga fungsi yang memakainya mati: {reason}. Perbaiki, lalu deploy ulang.",
+}
+
+func (w *Wiring) noteBadSettings(ctx context.Context) error {
+	if len(w.badSettings) == 0 {
+		return w.Problems.Clear(ctx, settingWrong, "settings")
+	}
+	return w.Problems.Raise(ctx, settingWrong.About("settings", w.Now(), problems.Values{"reason": errors.Join(w.badSettings...).Error()}))
 }

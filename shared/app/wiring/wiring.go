@@ -76,7 +76,7 @@ func (w *Wiring) consumersOf(m module) []queue.Consumer {
 
 // Schedule is what runs every minute. One part's failure does not stop the others.
 func (w *Wiring) Schedule(ctx context.Context) error {
-	failures := slices.Clone(w.badSettings)
+	failures := []error{w.noteBadSettings(ctx)}
 	for _, m := range w.modules {
 		for _, task := range m.EveryMinute {
 			failures = append(failures, panics.AsError(func() error { return task(ctx) }))

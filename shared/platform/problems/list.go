@@ -13,13 +13,19 @@ import (
 const pageSize = 100
 
 // List reads the problems, and changes them for a caller that has no commit of its own to add a write to.
-type List struct{ table *table.Table }
+type List struct {
+	table   *table.Table
+	storage *storageWatch
+}
 
 // NewList returns the list that the table holds.
 func NewList(t *table.Table) *List { return &List{table: t} }
 
-// All returns every problem, by kind and then by subject.
-func (l *List) All(ctx context.Context) ([]Problem, error) { return l.between(ctx, "", "") }
+// All returns every problem. Those of one kind are together, in the order of their subjects.
+func (l *List) All(ctx context.Context) ([]Problem, error) {
+	stored, err := l.between(ctx, "", "")
+	return append(l.OfStorage(), stored...), err
+}
 
 // Of returns the problems of those kinds, in one read.
 func (l *List) Of(ctx context.Context, kinds ...Kind) ([]Problem, error) {
@@ -45,6 +51,9 @@ func (l *List) between(ctx context.Context, from, to string) ([]Problem, error) 
 
 // HasOutage reports whether any problem is an outage. It reads one item at most.
 func (l *List) HasOutage(ctx context.Context) (bool, error) {
+	if l.OfStorage() != nil {
+		return true, nil
+	}
 	found, err := table.Query[Problem](ctx, l.table, table.Range{Index: table.IndexA, PK: outages, Limit: 1})
 	return len(found) > 0, err
 }

@@ -65,6 +65,14 @@ const (
 // ID tells the problem from every other.
 func (p *Problem) ID() string { return p.Kind + "#" + p.Subject }
 
+// Message is the wording in a language, "id" or "en".
+func (p *Problem) Message(language string) string {
+	if language == "id" {
+		return p.Indonesian
+	}
+	return p.English
+}
+
 // Place implements table.Record.
 func (p *Problem) Place() table.Place {
 	place := table.Place{Key: table.Key{PK: allProblems, SK: p.ID()}}

@@ -1,11 +1,13 @@
 package secret
 
 import (
+	"context"
 	"crypto/aes"
 	"crypto/cipher"
 	"encoding/json"
 	"errors"
 	"slices"
+	"sync/atomic"
 )
 
 // ErrOtherSecret means that no generation of the secret decrypts a value.
@@ -65,4 +67,21 @@ func aead(key []byte) cipher.AEAD {
 	block, _ := aes.NewCipher(key)
 	gcm, _ := cipher.NewGCMWithRandomNonce(block)
 	return gcm
+}
+
+// AfterRotation turns the renewal of a domain's sealed values into a task for every minute. It runs
+// through the hour after a rotation, and once in any later process. Until the first rotation it costs nothing.
+func (s Secret) AfterRotation(renew func(context.Context) error) func(context.Context) error {
+	var finished atomic.Int64
+	return func(ctx context.Context) error {
+		if s.Generation() == int(finished.Load()) {
+			return nil
+		}
+		settled := current(s.generations(), s.now().Add(-Overlap))
+		if err := renew(ctx); err != nil {
+			return err
+		}
+		finished.Store(int64(settled))
+		return nil
+	}
 }

@@ -25,6 +25,7 @@ type keyring struct {
 // reading is the stored text as it was at one time.
 type reading struct {
 	at          time.Time
+	text        string
 	generations []generation // oldest first
 }
 
@@ -68,12 +69,15 @@ func (s Secret) read(ctx context.Context) error {
 	if known := s.latest.Load(); known != nil && !continues(generations, known.generations) {
 		return errReplaced
 	}
-	s.latest.Store(&reading{at: s.now(), generations: generations})
+	s.latest.Store(&reading{at: s.now(), text: text, generations: generations})
 	return nil
 }
 
 // Held is false for the zero Secret, which a function has if it may not read one. Any other use of that panics.
 func (s Secret) Held() bool { return s.keyring != nil }
+
+// Text is the stored text, for a backup.
+func (s Secret) Text() string { return s.latest.Load().text }
 
 // Generation counts the rotations that have taken effect.
 func (s Secret) Generation() int { return current(s.generations(), s.now()) }

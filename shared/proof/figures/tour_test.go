@@ -45,6 +45,7 @@ func (m *merchant) tour() {
 	m.tourPoints()
 	m.tourBooks()
 	m.tourEvents()
+	m.tourAlerts()
 	m.tourLists()
 }
 
@@ -239,6 +240,18 @@ func (m *merchant) tourEvents() {
 	m.call("enable-webhook", webhook, nil)
 	m.call("test-webhook", webhook, nil)
 	m.call("delete-webhook", webhook, nil)
+}
+
+// tourAlerts finds money in the inbox to tell of.
+func (m *merchant) tourAlerts() {
+	channel := m.call("create-alert", "", J{"telegram": J{"botToken": "1:a", "chatId": "1"}}).ID
+	m.call("test-alert", channel, nil)
+	m.push(777)
+	m.wait(2 * time.Minute)
+	for _, route := range []string{"list-alerts", "get-status", "get-ready"} {
+		m.call(route, "", nil)
+	}
+	m.call("delete-alert", channel, nil)
 }
 
 func (m *merchant) list(route, query string) fields {

@@ -41,6 +41,7 @@ export const sections = [
   { name: "orders", label: t("Orders", "Pesanan"), icon: "M7 3h10v18H7zM11 17h2", load: () => import("./console-orders.js"), detail: () => import("./console-order.js") },
 
   { name: "webhooks", label: t("Webhooks", "Webhook"), startsGroup: true, icon: "M13 3L5 14h6l-1 7 9-11h-6z", load: () => import("./console-webhooks.js"), detail: () => import("./console-event.js") },
+  { name: "alerts", label: t("Alerts", "Notifikasi"), shown: isAdmin, icon: "M5 17h14l-2-3v-4a5 5 0 00-10 0v4zM10 20h4", load: () => import("./console-alerts.js") },
   { name: "keys", label: t("API keys", "Kunci API"), shown: isAdmin, icon: "M8 12a4 4 0 100 8 4 4 0 000-8zM11 13l9-9M16 8l3 3", load: () => import("./console-keys.js") },
   { name: "settings", label: t("Settings", "Pengaturan"), shown: isAdmin, icon: "M4 7h16M4 17h16M9 4v6M15 14v6", load: () => import("./console-settings.js") },
   { name: "sandbox", label: "Sandbox", shown: playsSandbox, icon: "M9 3h6M10 3v6L5 20h14L14 9V3M7 15h10", load: () => import("./console-sandbox.js") },

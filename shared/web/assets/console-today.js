@@ -1,12 +1,11 @@
 // Today: the takings, the feeds, and what needs a person.
 import { call, url } from "./api.js";
-import { askForAccount } from "./console-accounts.js";
-import { attention, readAttention } from "./console-attention.js";
 import { chart } from "./console-chart.js";
 import { card, columns, figures, live, muted, playsSandbox, readsReports, rows, stateBadge, when } from "./console-kit.js";
 import { askForPayment, description, newPaymentButton, paymentColumns } from "./console-payments.js";
+import { problemList, readStatus } from "./console-problems.js";
 import { daysAgo, readDays, sum } from "./console-report.js";
-import { feedStates, providerNames } from "./console-stores.js";
+import { feedStates, providerNames, readStores } from "./console-stores.js";
 import { h } from "./dom.js";
 import { badge, button, loaded } from "./ui.js";
 import { number, rupiah, t } from "./words.js";
@@ -17,14 +16,16 @@ import { number, rupiah, t } from "./words.js";
 /** The sandbox's three jobs, until each has been done once. */
 async function guide() {
   const paths = ["/api/payments?status=PAID&", "/api/as400/ledger?", "/api/orders?status=completed&"];
-  const done = await Promise.all(paths.map((path) => /** @type {Promise<Page<unknown>>} */ (call("GET", `${path}limit=1`)).then(({ items }) => items.length > 0, () => false)));
+  /** @type {boolean[]} */
+  const done = [];
+  for (const path of paths) done.push(await /** @type {Promise<Page<unknown>>} */ (call("GET", `${path}limit=1`)).then(({ items }) => items.length > 0, () => false));
   const steps = /** @type {const} */ ([
     [t("Take a payment", "Terima pembayaran"), t("Type an amount to get its QR, then press “Pay as the buyer”.", "Ketik nominal untuk mendapat QR, lalu tekan “Bayar sebagai pembeli”."),
       button(t("Take a payment", "Coba pembayaran"), askForPayment)],
     [t("Spend points", "Potong poin"), t("Scan the demo member's QR, and deduct a point on the AS/400.", "Pindai QR mitra contoh, lalu potong satu poin di AS/400."),
       h("a", { class: "button", href: "#points" }, t("Try the points", "Coba poin"))],
     [t("Sell a number", "Jual nomor"), t("Make an account. On its customer's page, top up and order; here, pay and send the SMS.", "Buat akun. Isi saldo dan pesan di halaman pelanggannya; bayar dan kirim SMS dari sini."),
-      button(t("Make an account", "Buat akun"), askForAccount)],
+      button(t("Make an account", "Buat akun"), async () => (await import("./console-accounts.js")).askForAccount())],
   ]);
   return done.includes(false) && card(t("Try the three jobs", "Coba ketiga fungsinya"), null,
     h("ol", { class: "guide" }, steps.map(([title, how, start], i) => h("li", {}, h("h3", {}, title, " ", done[i] && badge("good", t("Done", "Selesai"))), muted(how), start))),
@@ -41,7 +42,8 @@ function takings(view) {
     everyMs: 60_000,
     async read() {
       const [from, to, now] = [daysAgo(6), daysAgo(1), daysAgo(0)];
-      const [latest, days] = await Promise.all([readDays({ from: now, to: now }), earlier.to === to ? earlier.days : readDays({ from, to })]);
+      const latest = await readDays({ from: now, to: now });
+      const days = earlier.to === to ? earlier.days : await readDays({ from, to });
       earlier = { to, days };
       return [...latest, ...days];
     },
@@ -67,19 +69,20 @@ const feeds = (stores) =>
     )));
 
 /**
- * Each part loads by itself, so that a slow or failing one holds up no other.
+ * Each part loads by itself, so that a slow or failing one holds up no other. Within a part the
+ * calls take turns: each is a Lambda, and a new AWS account may run only ten at once.
  * @param {View} view
  */
 export default function today(view) {
   view.heading(t("Today", "Hari ini"), newPaymentButton());
   return [
     playsSandbox() && loaded(guide).element,
-    readsReports() && loaded(() => takings(view)).element,
     loaded(() => live(view, {
       everyMs: 30_000,
-      read: readAttention,
-      draw: ({ stores, matters }) => columns(card(t("Needs attention", "Perlu ditangani"), null, attention(matters)), card(t("Feeds", "Mutasi toko"), null, feeds(stores))),
+      read: async () => ({ status: await readStatus(), stores: await readStores() }),
+      draw: ({ status, stores }) => columns(card(t("Needs attention", "Perlu ditangani"), null, problemList(status)), card(t("Feeds", "Mutasi toko"), null, feeds(stores))),
     })).element,
+    readsReports() && loaded(() => takings(view)).element,
     card(t("Latest payments", "Pembayaran terbaru"), h("a", { href: "#payments" }, t("See all", "Lihat semua")), loaded(() => live(view, {
       everyMs: 10_000,
       /** @returns {Promise<Page<import("./console-payments.js").Payment>>} */

@@ -14,7 +14,7 @@ import (
 
 const createTimeout = time.Minute
 
-// Create makes the table in an emulator, unless it is there. On AWS the template does so.
+// Create makes the table, unless it is there: in an emulator, or for a restore. A stack has its own from the template.
 func (e *Engine) Create(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, createTimeout)
 	defer cancel()
