@@ -14,6 +14,7 @@ import (
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
+	"lunas/shared/platform/reject"
 	"lunas/shared/qris"
 	"lunas/shared/scopes"
 )
@@ -73,7 +74,7 @@ func (c payCommand) create(ctx context.Context) (p payments.PaymentView, err err
 			for _, store := range stores.Items {
 				choices += fmt.Sprintf("\n  %s  %q", store.ID, store.Name)
 			}
-			return p, httpapi.Invalid("there are %d stores, so name one with --scope%s", len(stores.Items), choices)
+			return p, &reject.Error{Code: reject.Invalid, Message: fmt.Sprintf("there are %d stores, so name one with --scope%s", len(stores.Items), choices)}
 		}
 		request.ScopeID = stores.Items[0].ID
 	}

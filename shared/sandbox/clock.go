@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/clock"
-	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
 
@@ -45,7 +45,7 @@ func (c *Clock) Advance(ctx context.Context, by time.Duration) error {
 	defer c.advancing.Unlock()
 	moved := lead{Ahead: time.Duration(c.ahead.Load()) + by}
 	if moved.Ahead > maxLead {
-		return httpapi.Invalid("advanceSeconds: the clock can run at most 100 years ahead")
+		return reject.Field("advanceSeconds", "clock_too_far", "the clock can run at most 100 years ahead")
 	}
 	if err := c.books.Commit(ctx, table.Put(&moved).Regardless()); err != nil {
 		return err

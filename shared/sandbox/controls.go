@@ -59,7 +59,7 @@ type FaultSetting struct {
 func (c controls) setFault(ctx context.Context, in *struct{ Body FaultSetting }) (*httpapi.Reply[FaultSetting], error) {
 	setting := in.Body
 	if setting.Fault == sim.SoldOut && setting.Target != "numbers" {
-		return nil, httpapi.Invalid("fault: only the target numbers can be sold out")
+		return nil, reject.Field("fault", "fault_not_for_target", "only the target numbers can be sold out")
 	}
 	faults, err := c.faultsFor(ctx, setting)
 	if err != nil {

@@ -7,8 +7,8 @@ import (
 	"path"
 	"sync"
 
-	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
+	"lunas/shared/platform/reject"
 )
 
 //go:embed assets
@@ -35,7 +35,7 @@ func serveAsset(_ context.Context, in *struct {
 }) (*reply, error) {
 	content, err := assets.ReadFile("assets/" + in.File)
 	if err != nil {
-		return nil, httpapi.NotFound("asset", in.File)
+		return nil, reject.Missing("asset", in.File)
 	}
 	r, err := in.send(assetTypes[path.Ext(in.File)], content)
 	if err == nil && in.Version == assetVersion() { // during a deploy, a page may ask for another

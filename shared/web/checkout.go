@@ -9,6 +9,7 @@ import (
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
 )
 
 // checkoutPage is whole without its script, which only keeps it up to date.
@@ -26,7 +27,7 @@ func (p pages) checkout(ctx context.Context, in *struct {
 		return render(in.Browser, "checkout.html", checkoutPage{p.frame("checkout", in.Browser), checkout})
 	}
 	r, renderErr := render(in.Browser, "no-payment.html", p.frame("", in.Browser))
-	if _, missing := errors.AsType[*httpapi.Error](err); !missing || renderErr != nil {
+	if !errors.Is(err, reject.NotFound) || renderErr != nil {
 		return nil, errors.Join(renderErr, err)
 	}
 	r.Status = http.StatusNotFound

@@ -16,6 +16,7 @@ import (
 
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/clock"
+	"lunas/shared/platform/reject"
 )
 
 // API serves routes.
@@ -37,7 +38,7 @@ func (a API) Handler(routes ...Route) http.Handler {
 }
 
 func noRoute(w http.ResponseWriter, r *http.Request) {
-	refuse(w, NotFound("route", r.Method+" "+r.URL.Path))
+	writeError(w, shown(r.Context(), Operation{}, reject.Missing("route", r.Method+" "+r.URL.Path)))
 }
 
 // Document describes the routes in OpenAPI 3.1.
@@ -102,9 +103,9 @@ func (a API) guard(op Operation) func(huma.Context, func(huma.Context)) {
 			err = checkQuery(r.URL.RawQuery)
 		}
 		if err != nil {
-			refusal := shown(r.Context(), op, err)
-			refuse(w, refusal)
-			status = refusal.Status
+			rejection := shown(r.Context(), op, err)
+			writeError(w, rejection)
+			status = rejection.Status
 		} else {
 			ctx := context.WithValue(r.Context(), callerKey{}, caller)
 			ctx = context.WithValue(ctx, subjectKey{}, &subject)
@@ -121,12 +122,13 @@ func (a API) admit(r *http.Request, op Operation) (actor.Actor, error) {
 		return actor.Actor{Role: actor.Anyone}, nil
 	}
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if token = strings.TrimSpace(token); token == "" || !strings.EqualFold(scheme, "Bearer") {
-		return actor.Actor{}, Unauthorized("send a key in the header Authorization: Bearer KEY")
+	token = strings.TrimSpace(token)
+	if token == "" || !strings.EqualFold(scheme, "Bearer") {
+		return actor.Actor{}, reject.Unauthorized.Because("no_key", "send a key in the header Authorization: Bearer KEY")
 	}
 	caller, err := a.Authenticate(r.Context(), token)
 	if err == nil && caller.Role != actor.Admin && !slices.Contains(op.Allow, caller.Role) {
-		err = Forbidden("the role %s may not call %s %s; these may: %s", caller.Role, op.Method, op.Path, op.roles())
+		err = reject.Forbidden.Because("role_not_allowed", "the role {role} may not call {route}; these may: {roles}", caller.Role, op.Method+" "+op.Path, op.roles())
 	}
 	return caller, err
 }
@@ -135,11 +137,11 @@ func (a API) origin(r *http.Request) string {
 	return cmp.Or(strings.TrimSuffix(a.PublicURL, "/"), cmp.Or(r.URL.Scheme, "http")+"://"+r.Host)
 }
 
-func refuse(w http.ResponseWriter, refusal *Error) {
+func writeError(w http.ResponseWriter, rejection *Error) {
 	w.Header().Set("Content-Type", jsonType)
-	if refusal.Status == http.StatusUnauthorized {
+	if rejection.Status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
-	w.WriteHeader(refusal.Status)
-	_ = json.NewEncoder(w).Encode(refusal) // fails only if the caller has left
+	w.WriteHeader(rejection.Status)
+	_ = json.NewEncoder(w).Encode(rejection) // fails only if the caller has left
 }

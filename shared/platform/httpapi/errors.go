@@ -13,7 +13,7 @@ import (
 	"lunas/shared/platform/reject"
 )
 
-// Error is a refusal that is shown to the caller. Any other error is logged, and shown as UNAVAILABLE.
+// Error is a rejection as the caller sees it. Any other error is logged, and shown as UNAVAILABLE.
 type Error struct {
 	Status  int               `json:"-"`
 	Code    string            `json:"code" example:"INVALID" doc:"The kind of error."`
@@ -27,52 +27,6 @@ func (e *Error) Error() string { return e.Code + ": " + e.Message }
 
 // GetStatus implements huma.StatusError.
 func (e *Error) GetStatus() int { return e.Status }
-
-// Refuse returns an error with a domain's own code.
-func Refuse(status int, code, format string, args ...any) *Error {
-	return &Error{Status: status, Code: code, Message: fmt.Sprintf(format, args...)}
-}
-
-// Invalid refuses input. Start the message with the field's name.
-func Invalid(format string, args ...any) *Error {
-	return Refuse(http.StatusUnprocessableEntity, "INVALID", format, args...)
-}
-
-// Unauthorized refuses a key or token.
-func Unauthorized(message string) *Error {
-	return Refuse(http.StatusUnauthorized, "UNAUTHORIZED", "%s", message)
-}
-
-// Forbidden refuses a known caller.
-func Forbidden(format string, args ...any) *Error {
-	return Refuse(http.StatusForbidden, "FORBIDDEN", format, args...)
-}
-
-// NotFound says that there is no such object, or none that the caller may see.
-func NotFound(kind, id string) *Error {
-	return Refuse(http.StatusNotFound, "NOT_FOUND", "there is no %s %.80q", kind, id)
-}
-
-// Conflict refuses an act that the object's state does not allow.
-func Conflict(code, format string, args ...any) *Error {
-	return Refuse(http.StatusConflict, code, format, args...)
-}
-
-// LimitReached refuses a request that would go over a limit. Name the limit.
-func LimitReached(format string, args ...any) *Error {
-	return Refuse(http.StatusTooManyRequests, "LIMIT_REACHED", format, args...)
-}
-
-// Unavailable refuses a request that may be sent again unchanged.
-func Unavailable(format string, args ...any) *Error {
-	return Refuse(http.StatusServiceUnavailable, "UNAVAILABLE", format, args...)
-}
-
-// ReferenceReused refuses a reference that was first sent with other content.
-func ReferenceReused(reference string) *Error {
-	return Refuse(http.StatusUnprocessableEntity, "REFERENCE_REUSED",
-		"reference %q was already used with other content; a new request takes a new reference", reference)
-}
 
 // Rejects gives codes their statuses.
 type Rejects map[reject.Code]int
@@ -102,21 +56,24 @@ func (op Operation) statusOf(ctx context.Context, code reject.Code) int {
 
 // shown returns what the caller is told of an error.
 func shown(ctx context.Context, op Operation, err error) *Error {
-	if refusal, ok := errors.AsType[*Error](err); ok {
-		return refusal
+	if ready, ok := errors.AsType[*Error](err); ok {
+		return ready
 	}
-	if rejection, ok := errors.AsType[*reject.Error](err); ok {
-		return &Error{
-			Status: op.statusOf(ctx, rejection.Code), Code: string(rejection.Code), Message: rejection.Message,
-			Field: rejection.Field, Reason: rejection.Reason, Values: rejection.Values,
+	rejection, rejected := errors.AsType[*reject.Error](err)
+	if !rejected {
+		slog.ErrorContext(ctx, "request failed", "route", op.Name, "error", err)
+		if op.Unfinished != nil {
+			return op.Unfinished
 		}
+		rejection = errUnfinished
 	}
-	slog.ErrorContext(ctx, "request failed", "route", op.Name, "error", err)
-	if op.Unfinished != nil {
-		return op.Unfinished
+	return &Error{
+		Status: op.statusOf(ctx, rejection.Code), Code: string(rejection.Code), Message: rejection.Message,
+		Field: rejection.Field, Reason: rejection.Reason, Values: rejection.Values,
 	}
-	return Unavailable("Lunas could not finish the request; send it again")
 }
+
+var errUnfinished = reject.Unavailable.Because("unfinished", "Lunas could not finish the request; send it again")
 
 // huma builds its own errors, such as those of validation, through a global.
 func init() {
@@ -140,10 +97,10 @@ func fromHuma(status int, message string, causes ...error) huma.StatusError {
 	}
 	switch status {
 	case http.StatusRequestEntityTooLarge:
-		return Refuse(status, "TOO_LARGE", "%s", message)
+		return &Error{Status: status, Code: string(reject.TooLarge), Message: message}
 	case http.StatusUnprocessableEntity:
-		return Invalid("%s", message)
+		return &Error{Status: status, Code: string(reject.Invalid), Message: message}
 	default:
-		return Refuse(http.StatusBadRequest, "INVALID", "%s", message)
+		return &Error{Status: http.StatusBadRequest, Code: string(reject.Invalid), Message: message}
 	}
 }

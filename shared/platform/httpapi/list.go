@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"unicode/utf8"
 
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
 
@@ -29,7 +30,7 @@ type Page[View any] struct {
 func List[T, View any, P table.RecordOf[T]](ctx context.Context, t *table.Table, q ListQuery, listing table.Listing[T], view func(T) View) (*Reply[Page[View]], error) {
 	cursor, err := base64.RawURLEncoding.DecodeString(q.Cursor)
 	if err != nil || !utf8.Valid(cursor) {
-		return nil, Invalid("cursor: pass the nextCursor of the previous page, unchanged")
+		return nil, reject.Field("cursor", "bad_cursor", "pass the nextCursor of the previous page, unchanged")
 	}
 	listing.Cursor, listing.Limit = string(cursor), cmp.Or(q.Limit, defaultLimit)
 	records, next, err := table.List[T, P](ctx, t, listing)

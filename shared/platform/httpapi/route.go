@@ -36,8 +36,7 @@ type Operation struct {
 	Summary      string
 	Description  string
 	Statuses     []int   // of success, the usual one first; 200 or 204 if empty
-	Refusals     []int   // statuses that are particular to the route
-	Rejects      Rejects // the codes that are particular to the route; it replaces Refusals
+	Rejects      Rejects // the codes that are particular to the route
 	MaxBodyBytes int64   // MaxJSONBytes if zero
 	Produces     string  // the media type of a File
 	// TakesForm lets a body whose fields are all text come as a form too.
@@ -138,7 +137,7 @@ func (r Route) add(api huma.API, guard func(huma.Context, func(huma.Context))) {
 		Summary:         r.Summary,
 		Description:     r.Description,
 		Tags:            []string{r.tag()},
-		Errors:          slices.AppendSeq(slices.Clone(r.Refusals), maps.Values(r.Rejects)),
+		Errors:          slices.Sorted(maps.Values(r.Rejects)),
 		MaxBodyBytes:    cmp.Or(r.MaxBodyBytes, MaxJSONBytes),
 		BodyReadTimeout: time.Minute,               // huma's 5 s are too few for a file on a slow line
 		Security:        []map[string][]string{{}}, // none is needed

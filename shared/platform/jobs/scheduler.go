@@ -60,7 +60,8 @@ func (s *Scheduler) prompt(ctx context.Context, writes []table.Write) {
 			continue
 		}
 		message := remind(job)
-		if message.Delay = max(0, job.DueAt.Sub(s.now())); message.Delay <= queue.MaxDelay {
+		message.Delay = max(0, job.DueAt.Sub(s.now()))
+		if message.Delay <= queue.MaxDelay {
 			reminders[job.Queue] = append(reminders[job.Queue], message)
 		}
 	}

@@ -75,7 +75,7 @@ func List[T any, P RecordOf[T]](ctx context.Context, t *Table, l Listing[T]) (pa
 	if l.Keep == nil {
 		return listFrom[T, P](ctx, t, l, l.Limit)
 	}
-	// The stretches grow, so a page costs by how rare its matches are, and not by how long the list is.
+	// Each read is larger than the last, so a page whose matches are rare takes few of them.
 	for seen, stretch := 0, 2*l.Limit; ; stretch = 3 * seen {
 		stretch = min(stretch, maxPageItems-seen)
 		more, next, err := listFrom[T, P](ctx, t, l, stretch)
@@ -83,13 +83,14 @@ func List[T any, P RecordOf[T]](ctx context.Context, t *Table, l Listing[T]) (pa
 			return nil, "", err
 		}
 		page, seen = append(page, more...), seen+stretch
-		if l.Cursor, l.Limit = next, l.Limit-len(more); next == "" || l.Limit == 0 || seen == maxPageItems {
+		l.Cursor, l.Limit = next, l.Limit-len(more)
+		if next == "" || l.Limit == 0 || seen == maxPageItems {
 			return page, next, nil
 		}
 	}
 }
 
-// listFrom makes the page out of the first so many candidates.
+// listFrom reads that many candidates, and makes a page of those that the listing keeps.
 func listFrom[T any, P RecordOf[T]](ctx context.Context, t *Table, l Listing[T], candidates int) (page []T, next string, err error) {
 	var (
 		r     = Range{Index: l.Index, From: l.From, To: l.To, Descending: true, Limit: candidates + 1}

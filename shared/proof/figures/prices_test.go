@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -39,9 +40,10 @@ const (
 	// moreLooks is how often a caller reads in vain within writerTime.
 	moreLooks = 5
 
-	coldShare     = 0.01
-	coldStartTime = 500 * time.Millisecond
-	logBytes      = 500 // of an invocation: Lambda's three lines and Lunas's one
+	coldShare       = 0.01
+	coldStartTime   = 500 * time.Millisecond
+	logBytes        = 500 // of an invocation: Lambda's three lines and Lunas's one
+	gatewayLogBytes = 200
 
 	// Lambda keeps five long polls open on each queue, and an empty one ends after 20 s.
 	// AWS says that it may go down to two.
@@ -96,13 +98,14 @@ func (b bill) add(in *invocation, d deployment, isRoute bool) {
 	b["lambda"] += perInvocation + seconds*float64(d.functions[in.function].MemoryMB)/1024*perGBSecond
 	b["dynamodb"] += in.writeUnits*perWriteUnit + (in.readUnits+moreLooks*in.waitUnits)*perReadUnit
 	b["sqs"] += in.sends*perSQSRequest + in.fifoSends*perFIFORequest
-	b["secrets"] += coldShare * perSecretRead
+	b["secrets"] += coldShare * perSecretRead * float64(secretsOf(d.functions[in.function]))
 	b["logs"] += logBytes * perLogGB / gb
 
 	const receiveAndDelete = 2
 	switch {
 	case isRoute:
 		b["api"] += perHTTPRequest + float64(in.replyBytes)*perEgressGB/gb
+		b["logs"] += gatewayLogBytes * perLogGB / gb
 	case in.function == wiring.ScheduleFunction:
 		b["scheduler"] += perScheduleRun
 	case in.function == "writer":
@@ -122,4 +125,13 @@ func (d deployment) emptyPolls(period time.Duration) (dollars float64) {
 		dollars += float64(period/longPoll) * price
 	}
 	return dollars
+}
+
+func secretsOf(f sandboxtest.Function) (count int) {
+	for variable := range f.Variables {
+		if strings.HasSuffix(variable, "_ARN") {
+			count++
+		}
+	}
+	return count
 }

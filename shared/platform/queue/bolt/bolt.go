@@ -19,7 +19,7 @@ import (
 
 const (
 	longPoll = 20 * time.Second
-	// The clock can be moved without notice, so a receiver that waits on it keeps looking.
+	// The sandbox can move the clock at any moment, so a receiver that waits for a delayed message checks this often.
 	clockPoll = 25 * time.Millisecond
 )
 
@@ -68,7 +68,7 @@ func (e *Engine) Send(ctx context.Context, to queue.Name, messages []queue.Messa
 	return nil
 }
 
-// after gives no time for no pause, so that a clock that is set back holds nothing up.
+// after returns the zero time if there is no pause, so that the message is ready even if the clock is then set back.
 func (e *Engine) after(pause time.Duration) time.Time {
 	if pause <= 0 {
 		return time.Time{}

@@ -25,8 +25,8 @@ type message struct {
 	Due      time.Time  `json:"due,omitzero"`
 	Receives int        `json:"receives,omitempty"`
 
-	id   uint64
-	lane *lane
+	id       uint64
+	sequence *sequence
 }
 
 func (m *message) key() []byte     { return binary.BigEndian.AppendUint64(nil, m.id) }
@@ -72,7 +72,8 @@ func write(db *bbolt.DB, messages []*message, do func(*bbolt.Tx, *message) error
 func save(tx *bbolt.Tx, m *message) (err error) {
 	live := tx.Bucket(liveBucket)
 	if m.id == 0 {
-		if m.id, err = live.NextSequence(); err != nil {
+		m.id, err = live.NextSequence()
+		if err != nil {
 			return err
 		}
 	}

@@ -10,9 +10,9 @@ import (
 
 const batchMessages = 10
 
-// lane is messages that leave in order: a FIFO group, or one message of another queue.
+// sequence holds messages that leave in order: a FIFO group, or one message of another queue.
 // It is ready, or waiting for its first message to fall due, or has messages in flight.
-type lane struct {
+type sequence struct {
 	messages []*message
 	inFlight int
 }
@@ -23,37 +23,38 @@ type flight struct {
 	takenAt, reallyTakenAt time.Time
 }
 
-// abandoned asks the real clock too: a jump of the other says nothing about the consumer.
+// abandoned requires real time to have passed too, since a test or the sandbox may move the clock while a consumer works.
 func (f flight) abandoned(now time.Time) bool {
 	return now.Sub(f.takenAt) >= queue.Visibility && time.Since(f.reallyTakenAt) >= queue.Visibility
 }
 
 // schedule decides which of one queue's messages leave next.
 type schedule struct {
-	groups  map[string]*lane
-	ready   []*lane
+	groups  map[string]*sequence
+	ready   []*sequence
 	waiting byDue
 	flights map[string]flight // by receipt
 	changed chan struct{}     // closed, and replaced, when there may be more to take
 }
 
 func newSchedule() *schedule {
-	return &schedule{groups: map[string]*lane{}, flights: map[string]flight{}, changed: make(chan struct{})}
+	return &schedule{groups: map[string]*sequence{}, flights: map[string]flight{}, changed: make(chan struct{})}
 }
 
 func (s *schedule) add(m *message) {
-	if m.lane = s.groups[m.Group]; m.lane != nil {
-		m.lane.messages = append(m.lane.messages, m)
+	m.sequence = s.groups[m.Group]
+	if m.sequence != nil {
+		m.sequence.messages = append(m.sequence.messages, m)
 		return
 	}
-	m.lane = &lane{messages: []*message{m}}
+	m.sequence = &sequence{messages: []*message{m}}
 	if m.Group != "" {
-		s.groups[m.Group] = m.lane
+		s.groups[m.Group] = m.sequence
 	}
-	s.lineUp(m.lane)
+	s.lineUp(m.sequence)
 }
 
-func (s *schedule) lineUp(l *lane) {
+func (s *schedule) lineUp(l *sequence) {
 	if l.messages[0].Due.IsZero() {
 		s.ready = append(s.ready, l)
 	} else {
@@ -71,7 +72,7 @@ func (s *schedule) take(now time.Time) (batch []*message) {
 		}
 	}
 	for s.waiting.due(now) {
-		s.ready = append(s.ready, heap.Pop(&s.waiting).(*lane))
+		s.ready = append(s.ready, heap.Pop(&s.waiting).(*sequence))
 	}
 	for len(s.ready) > 0 && len(batch) < batchMessages {
 		l := s.ready[0]
@@ -99,22 +100,22 @@ func (s *schedule) held(receipts ...string) (messages []*message) {
 	return messages
 }
 
-// giveBack ends a message's flight, and frees its lane if that was the last.
+// giveBack ends a message's flight, and frees its sequence if that was the last.
 func (s *schedule) giveBack(m *message) {
 	delete(s.flights, m.receipt())
-	m.lane.inFlight--
-	if len(m.lane.messages) == 0 {
+	m.sequence.inFlight--
+	if len(m.sequence.messages) == 0 {
 		delete(s.groups, m.Group)
-	} else if m.lane.inFlight == 0 {
-		s.lineUp(m.lane)
+	} else if m.sequence.inFlight == 0 {
+		s.lineUp(m.sequence)
 	}
 }
 
-// remove forgets a message in flight. It is near the front of its lane, so the front is what shifts.
+// remove forgets a message in flight. It is near the front of its sequence, so the front is what shifts.
 func (s *schedule) remove(m *message) {
-	messages := m.lane.messages
+	messages := m.sequence.messages
 	copy(messages[1:], messages[:slices.Index(messages, m)])
-	messages[0], m.lane.messages = nil, messages[1:]
+	messages[0], m.sequence.messages = nil, messages[1:]
 	s.giveBack(m)
 }
 
@@ -125,15 +126,15 @@ func (s *schedule) idle(now time.Time) bool {
 // timed reports whether time alone can make a message ready.
 func (s *schedule) timed() bool { return len(s.waiting) > 0 || len(s.flights) > 0 }
 
-// byDue is a heap of lanes, with the one that falls due first on top.
-type byDue []*lane
+// byDue is a heap of sequences, with the one that falls due first on top.
+type byDue []*sequence
 
 func (h byDue) due(now time.Time) bool { return len(h) > 0 && !h[0].messages[0].Due.After(now) }
 
 func (h byDue) Len() int           { return len(h) }
 func (h byDue) Less(i, j int) bool { return h[i].messages[0].Due.Before(h[j].messages[0].Due) }
 func (h byDue) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
-func (h *byDue) Push(l any)        { *h = append(*h, l.(*lane)) }
+func (h *byDue) Push(l any)        { *h = append(*h, l.(*sequence)) }
 
 func (h *byDue) Pop() any {
 	last := len(*h) - 1

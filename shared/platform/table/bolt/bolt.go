@@ -81,7 +81,8 @@ func (e *Engine) Query(ctx context.Context, r table.Range) (items []table.Item, 
 			if err != nil {
 				return err
 			}
-			if items = append(items, item); len(items) == r.Limit {
+			items = append(items, item)
+			if len(items) == r.Limit {
 				break
 			}
 		}
@@ -98,7 +99,8 @@ func values(cursor *bbolt.Cursor, r table.Range) iter.Seq[[]byte] {
 		step := cursor.Next
 		if r.Descending {
 			step = cursor.Prev
-			if key, _ = cursor.Seek(end); key == nil {
+			key, _ = cursor.Seek(end)
+			if key == nil {
 				key, value = cursor.Last()
 			} else {
 				key, value = cursor.Prev()

@@ -61,7 +61,8 @@ func (e *Engine) getBatch(ctx context.Context, keys []table.Key) (found []attrib
 			return nil, err
 		}
 		found = append(found, out.Responses[*e.name]...)
-		if unread = out.UnprocessedKeys[*e.name].Keys; len(unread) > 0 {
+		unread = out.UnprocessedKeys[*e.name].Keys
+		if len(unread) > 0 {
 			return nil, errUnprocessed
 		}
 		return found, nil
