@@ -15,7 +15,7 @@ func TestAStatementIsPreviewedWithItsDatesAndZoneAndThenImported(t *testing.T) {
 	l := sandboxtest.Start(t, sandboxtest.Options{})
 	b := openConsole(t, l.Client, "stores/"+sandbox.DemoScope)
 	b.sees("Import a statement")
-	b.untilTrue(`{const send = fetch; window.fetch = (path, init) => { window.sentAs = init?.body?.type ?? window.sentAs; return send(path, init) }; true}`)
+	b.untilTrue(`((send) => window.fetch = (path, init) => { window.sentAs = init?.body?.type ?? window.sentAs; return send(path, init) })(fetch)`)
 	report, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().
 		String("Transaction ID\tAmount\tTransaction time\tPayment Type\na\t9000\t02/01/2026 10:00\tQRIS\nb\t9000\t02/01/2026 10:00\tCash\n")
 	b.upload("report.csv", []byte(report))
