@@ -1,7 +1,6 @@
 package poller_test
 
 import (
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -11,13 +10,13 @@ import (
 
 // withWrongClock starts a Lunas, and returns a function that does something while its clock is a month ahead.
 func withWrongClock(t *testing.T) (*sandboxtest.Lunas, func(func())) {
-	var ahead atomic.Int64
-	l := sandboxtest.Start(t, sandboxtest.Options{Clock: func() time.Time { return sandboxtest.Friday.Add(time.Duration(ahead.Load())) }})
+	var wrong sandboxtest.WrongClock
+	l := sandboxtest.Start(t, sandboxtest.Options{Clock: wrong.Now})
 	return l, func(act func()) {
-		ahead.Store(int64(30 * day))
+		wrong.SetAhead(30 * day)
 		act()
 		l.Drain()
-		ahead.Store(0)
+		wrong.SetAhead(0)
 	}
 }
 
@@ -85,4 +84,31 @@ func TestAfterAWrongClockEveryKindOfReadGoesOn(t *testing.T) {
 		abandoned.Is("EXPIRED")
 		s.Rows("").Has(J{"items.#": 3})
 	}
+}
+
+func TestAPaymentIssuedUnderAWrongClockDoesNotStayPendingForAMonth(t *testing.T) {
+	t.Parallel()
+	for _, provider := range []string{"gopay", "push"} {
+		l, aMonthAhead := withWrongClock(t)
+		s := shoptest.Open(l, provider)
+		var p shoptest.Payment
+		aMonthAhead(func() { p = s.Charge(25_000) })
+		s.After(10 * time.Minute)
+		p.Is("EXPIRED")
+	}
+}
+
+func TestAClockThatWasYearsBehindHasNothingReadFromBeforeTheStore(t *testing.T) {
+	t.Parallel()
+	var wrong sandboxtest.WrongClock
+	s := shoptest.Open(sandboxtest.Start(t, sandboxtest.Options{Clock: wrong.Now}), "gopay")
+	s.Feed(111, J{"secondsAgo": (10 * day).Seconds()})
+	wrong.SetAhead(-5 * 365 * day)
+	s.Tick()
+	wrong.SetAhead(0)
+	s.Feed(222)
+	if calls := s.CallsDuring(func() { s.After(time.Hour) }).Feed; calls > 10 {
+		t.Errorf("got %d calls", calls)
+	}
+	s.Rows("").Has(J{"items.#": 1, "items.0.amount": 222})
 }

@@ -20,6 +20,9 @@ func stretchOf(w uniqueamount.Window) scopes.Stretch {
 	return scopes.Stretch{From: w.OpensAt, To: w.ClosesAt}
 }
 
+// isMistimed reports whether a window was set by a clock that ran far ahead. No buyer's money can fall in it, so it need not be waited for.
+func isMistimed(w uniqueamount.Window, now time.Time) bool { return w.OpensAt.Sub(now) > 2*lookback }
+
 // expire has the expirable payments expired whose windows have been seen whole.
 func (s *Service) expire(ctx context.Context, st *scopes.Store, closedBefore time.Time, seen func(uniqueamount.Window) bool) error {
 	closed, _, err := s.expirable(ctx, st, closedBefore)
@@ -43,7 +46,7 @@ func (s *Service) expirable(ctx context.Context, st *scopes.Store, before time.T
 		if err != nil {
 			return nil, next, err
 		}
-		if !w.ClosesAt.Before(before) {
+		if !w.ClosesAt.Before(before) && !isMistimed(w, s.Now()) {
 			next = w.ClosesAt
 			break
 		}

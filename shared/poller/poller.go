@@ -104,13 +104,16 @@ func (s *Service) poll(ctx context.Context, st *scopes.Store, eager bool) error 
 
 // begin takes the lease for a read.
 func begin(state *scopes.PollState, scope scopes.Scope, now time.Time, eager bool) {
-	start := scope.CreatedAt
-	if clock.IsFuture(start, now) {
-		start = now.Add(-lookback) // it was registered under a wrong clock
+	start, startIsKnown := scope.CreatedAt, !clock.IsFuture(scope.CreatedAt, now)
+	if !startIsKnown {
+		start = now.Add(-lookback)
 	}
 	switch {
 	case state.AheadOf(now):
 		rewind(state, start, now)
+	case startIsKnown && start.Sub(state.Watermark) > 2*lookback: // a clock that was far behind left it there
+		state.Watermark, state.Lookback, state.Sweep, state.Gaps = start, nil, nil, nil
+		setLookback(state, start)
 	case len(state.Lookback) != len(lookbackAges):
 		setLookback(state, start)
 	}
