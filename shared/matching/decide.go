@@ -135,6 +135,6 @@ func (t *Transaction) mayBeCounterSale() bool {
 // settle pays a payment with the money.
 func (d *decision) settle(p payments.Payment, now time.Time) {
 	t := &d.after
-	t.Outcome, t.PaymentID, t.AbovePrice = Settled, p.ID, max(0, t.Amount-p.Amount)
+	t.Outcome, t.PaymentID, t.AbovePrice = Settled, p.ID, t.Amount-p.PriceIn(t.Amount)
 	d.about, d.payment = p, p.Pay(payments.Money{TransactionID: t.ID, Amount: t.Amount, At: t.Time, ByHand: t.Resolution != nil}, now)
 }

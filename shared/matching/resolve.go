@@ -22,7 +22,7 @@ const (
 // ResolveRequest names a payment, calls the row a counter sale, or dismisses it.
 type ResolveRequest struct {
 	PaymentID   string `json:"paymentId,omitempty" maxLength:"64" doc:"A PENDING, EXPIRED or CANCELLED payment of the row's scope."`
-	AcceptShort bool   `json:"acceptShort,omitempty" doc:"Accept less than the payment's requestedAmount."`
+	AcceptShort bool   `json:"acceptShort,omitempty" doc:"Accept less than both the payment's requestedAmount and its totalAmount."`
 	AcceptOver  bool   `json:"acceptOver,omitempty" doc:"Accept more than Rp999 above it. The excess is then owed to the buyer."`
 	Sale        bool   `json:"sale,omitempty" doc:"A sale at the counter, which counts as takings."`
 	Dismiss     bool   `json:"dismiss,omitempty"`
@@ -77,7 +77,7 @@ func (r ResolveRequest) rejection(t Transaction, p payments.Payment) error {
 		return payments.ErrAlreadyPaid.Because("paid_by_other", "payment {paymentId} has been paid by {transactionId}", p.ID, p.TransactionID)
 	case p.Status == payments.Creating || p.Status == payments.Failed:
 		return reject.Field("paymentId", "no_total", "the payment is {status}, and has no total to pay", p.Status)
-	case t.Amount < p.Amount && !r.AcceptShort:
+	case p.Short(t.Amount) && !r.AcceptShort:
 		return ErrUnderpaid.Because("underpaid", "{amount} is less than the {price} requested; send acceptShort to accept it", t.Amount, p.Amount)
 	case t.Amount > p.Amount+uniqueamount.MaxSuffix && !r.AcceptOver:
 		return ErrOverpaid.Because("overpaid", "{amount} is {excess} more than the {price} requested; send acceptOver to accept it, and owe the buyer the excess",

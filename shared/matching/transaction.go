@@ -37,7 +37,7 @@ type Transaction struct {
 	ReportedAt   time.Time `json:"reportedAt"` // when Row was read
 	Outcome      Outcome   `json:"outcome"`
 	PaymentID    string    `json:"paymentId,omitempty"`
-	AbovePrice   int64     `json:"suffix,omitzero"` // what it brought above the price of the payment that it settled
+	AbovePrice   int64     `json:"suffix,omitzero"` // what it brought above the price of the payment that it settled; negative for a subtracted suffix
 	// SettledFrom is when the window opened of the payment that Lunas settled with it.
 	SettledFrom time.Time   `json:"settledFrom,omitzero"`
 	Sources     []source    `json:"witnesses"`

@@ -29,7 +29,7 @@ const maxMetadataBytes = 4 << 10
 // PaymentRequest asks a buyer for money.
 type PaymentRequest struct {
 	ScopeID          string          `json:"scopeId" minLength:"1" maxLength:"64"`
-	Amount           int64           `json:"amount" minimum:"1" maximum:"9999999" doc:"The price in rupiah. The buyer pays 1 to 999 more."`
+	Amount           int64           `json:"amount" minimum:"1" maximum:"9999999" doc:"The price in rupiah. The buyer pays 1 to 999 more, or less if the store subtracts its suffix."`
 	Reference        string          `json:"reference" minLength:"1" maxLength:"128" doc:"Your own id for this attempt to pay, unique in the scope."`
 	ExpiresInSeconds int             `json:"expiresInSeconds,omitempty" minimum:"30" maximum:"86400"`
 	Description      string          `json:"description,omitempty" maxLength:"500" doc:"Shown to the buyer."`

@@ -59,7 +59,15 @@ type Till struct {
 }
 
 // PriceIn returns how much of the money that pays it counts as its price: all that was asked, or less if a person accepted less.
-func (p *Payment) PriceIn(paid int64) int64 { return min(p.Amount, paid) }
+func (p *Payment) PriceIn(paid int64) int64 {
+	if p.Short(paid) {
+		return paid
+	}
+	return p.Amount
+}
+
+// Short reports whether money is less than both the price and the total, which is the lower if the suffix is subtracted.
+func (p *Payment) Short(paid int64) bool { return paid < p.Amount && (p.Total == 0 || paid < p.Total) }
 
 // IntoWallet reports whether its price is credited to a wallet. In 0.1.0, that was every payment with an account.
 func (p *Payment) IntoWallet() bool { return p.Funds || (p.For == (Owner{}) && p.AccountID != "") }

@@ -19,7 +19,7 @@ type PaymentView struct {
 	Reference       string          `json:"reference"`
 	Status          Status          `json:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED"`
 	RequestedAmount int64           `json:"requestedAmount"`
-	UniqueOffset    *int64          `json:"uniqueOffset"`
+	UniqueOffset    *int64          `json:"uniqueOffset" doc:"totalAmount less requestedAmount. Negative if the store subtracts its suffix."`
 	TotalAmount     *int64          `json:"totalAmount" doc:"What the buyer must pay. Null until it is issued."`
 	QRString        *string         `json:"qrString" csv:"-" doc:"Null unless PENDING and before expiresAt."`
 	QRURL           *string         `json:"qrUrl" csv:"-"`

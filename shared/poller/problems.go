@@ -11,6 +11,7 @@ import (
 	"lunas/shared/platform/metrics"
 	"lunas/shared/platform/problems"
 	"lunas/shared/scopes"
+	"lunas/shared/uniqueamount"
 )
 
 var (
@@ -46,7 +47,7 @@ func (s *Service) everyMinute(ctx context.Context) error {
 		tickErrs []error
 	)
 	err := s.scopes.ForEachStore(ctx, func(st *scopes.Store) error {
-		tickErr := s.scopes.QueueTicks(ctx, st)
+		tickErr := errors.Join(s.totals.RedateFutureWindows(ctx, st), s.scopes.QueueTicks(ctx, st))
 		own, err := s.problemsOf(ctx, st)
 		mu.Lock()
 		defer mu.Unlock()
@@ -54,7 +55,7 @@ func (s *Service) everyMinute(ctx context.Context) error {
 		return err
 	})
 	if err == nil { // or else a problem that could not be looked for would be cleared
-		err = s.Problems.Set(ctx, found, feedFailing, phoneSilent, feedGap, rowUnreadable)
+		err = s.Problems.Set(ctx, found, feedFailing, phoneSilent, feedGap, rowUnreadable, uniqueamount.TotalsShort)
 	}
 	return errors.Join(append(tickErrs, err)...)
 }
@@ -75,6 +76,7 @@ func (s *Service) problemsOf(ctx context.Context, st *scopes.Store) (found []pro
 		values := problems.Values{"store": name, "from": spelled(gaps[0].From), "to": spelled(gaps[len(gaps)-1].To)}
 		found = append(found, feedGap.About(id, now, values))
 	}
+	found = append(found, uniqueamount.Shortage(st, now)...)
 	rows, err := s.unreadableRows(ctx, st)
 	if len(rows) > 0 {
 		values := problems.Values{"store": name, "count": strconv.Itoa(len(rows)), "at": spelled(rows[0].Time)}

@@ -31,7 +31,7 @@ type Sum struct {
 // QRISTotals sums a day's transactions.
 type QRISTotals struct {
 	Takings   Sum          `json:"takings" doc:"The rows that paid a payment or a top-up, and counter sales. A refund leaves them as they were."`
-	Suffixes  int64        `json:"suffixes" doc:"The part of the takings that made totals unique."`
+	Suffixes  int64        `json:"suffixes" doc:"The part of the takings that made totals unique. Subtracted suffixes are negative."`
 	Excess    int64        `json:"excess" doc:"What buyers paid far above the prices, and are owed. It is not in the takings."`
 	Refunds   Sum          `json:"refunds" doc:"The refunds of QRIS money that were made on this day."`
 	Inbox     Sum          `json:"inbox" doc:"The late, duplicate and unmatched rows."`

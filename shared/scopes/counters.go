@@ -19,6 +19,9 @@ type Counters struct {
 	QuarantineEnds time.Time `json:"quarantineEnds,omitzero"`
 	PaidRestFrom   time.Time `json:"paidRestFrom,omitzero"`
 	UnpaidRestFrom time.Time `json:"unpaidRestFrom,omitzero"`
+	// ShortAt is when a payment last found no free total, and ShortPrice is its price.
+	ShortAt    time.Time `json:"shortAt,omitzero"`
+	ShortPrice int64     `json:"shortPrice,omitzero"`
 	// Lists names the sets of sources that the amount index has a list for.
 	Lists []string `json:"lists,omitempty"`
 	// FormerListUntil is after the last row that 0.1.0 indexed.
@@ -45,6 +48,6 @@ func (c *Counters) quietFrom(settings Settings) time.Time {
 	if settings.ReuseAfterSeconds == 0 {
 		return c.QuarantineEnds
 	}
-	rests := clock.Later(c.PaidRestFrom.Add(settings.Rest(true)), c.UnpaidRestFrom.Add(settings.Rest(false)))
+	rests := clock.Later(c.PaidRestFrom, c.UnpaidRestFrom).Add(settings.Rest())
 	return clock.Later(c.QuarantineEnds, rests)
 }

@@ -32,7 +32,7 @@ func (st *Store) View(now time.Time) ScopeView {
 	return ScopeView{
 		ID: scope.ID, Name: scope.Name, Identity: scope.Identity(),
 		MerchantName: scope.MerchantName, MerchantCity: scope.MerchantCity, NMID: scope.NMID,
-		Settings: scope.Settings, Feed: st.Health(now), CreatedAt: scope.CreatedAt, RegisteredProvider: scope.Registered.Provider,
+		Settings: scope.Settings.shown(), Feed: st.Health(now), CreatedAt: scope.CreatedAt, RegisteredProvider: scope.Registered.Provider,
 	}
 }
 

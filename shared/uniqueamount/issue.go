@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"lunas/shared/payments"
@@ -32,14 +33,21 @@ func (m *Method) issue(ctx context.Context, cmd writer.Command, paymentID string
 		return fail("The store was archived.")
 	}
 
-	first, last := totalsFor(p.Amount)
-	stored := table.All[Slot](ctx, m.Table, table.Range{PK: slotsPartition(p.ScopeID), From: table.NumberKey(first), To: table.NumberKey(last), Limit: 125})
-	chosen, found, err := chooseSlot(p.ScopeID, p.Amount, stored, st.Scope.Settings, now)
+	totals := totalsFor(p.Amount, st.Scope.Settings.Suffix)
+	if len(totals) == 0 {
+		return fail(fmt.Sprintf("The store subtracts its suffix, which leaves no total for a price of %d.", p.Amount))
+	}
+	best, err := m.choose(ctx, st.Scope, totals, now)
 	if err != nil {
 		return err
 	}
-	if !found {
-		return fail(fmt.Sprintf("Every total from %d to %d is in use. Try again shortly, with a new reference.", first, last))
+	chosen := best.slot
+	writes = append(writes, best.writes...)
+	if best.rank.Standing != free {
+		st.Counters.ShortAt, st.Counters.ShortPrice = now, p.Amount
+	}
+	if best.rank.Standing == taken {
+		return fail(fmt.Sprintf("Every total from %d to %d is in use. Try again shortly, with a new reference.", slices.Min(totals), slices.Max(totals)))
 	}
 	code, err := codeFor(p, chosen, st.Scope, now)
 	if err != nil {

@@ -18,6 +18,7 @@ const (
 	issueCommand  writer.Kind[string]   = "issue"
 	cancelCommand writer.Kind[string]   = "cancel"
 	expireCommand writer.Kind[[]string] = "expire"
+	redateCommand writer.Kind[string]   = "redate"
 )
 
 // Method implements payments.Method.
@@ -35,6 +36,7 @@ func New(p platform.Platform, pay *payments.Service, w *writer.Writer) *Method {
 	issueCommand.Handle(w, m.issue)
 	cancelCommand.Handle(w, m.cancel)
 	expireCommand.Handle(w, m.expire)
+	redateCommand.Handle(w, m.redate)
 	return m
 }
 

@@ -55,6 +55,22 @@ func (s *Slot) quarantineEnds() time.Time {
 	return clock.Later(s.LeftAt.Add(2*s.Skew), s.windowClosed().Truncate(time.Second).Add(time.Second))
 }
 
+// heldUntil is when a total whose payment has ended may go out as a last resort. An unpaid one waits for its whole window.
+func (s *Slot) heldUntil(settings scopes.Settings) time.Time {
+	if s.Paid || settings.Rest() == 0 {
+		return s.quarantineEnds()
+	}
+	return clock.Later(s.quarantineEnds(), s.ExpiresAt.Add(s.Skew))
+}
+
+// freeFrom is when such a total has had its rest too (Q3).
+func (s *Slot) freeFrom(settings scopes.Settings) time.Time {
+	if settings.Rest() == 0 {
+		return s.heldUntil(settings)
+	}
+	return clock.Later(s.heldUntil(settings), s.restFrom().Add(settings.Rest()))
+}
+
 // windowClosed is the last moment at which a row could be the holder's (Q4).
 func (s *Slot) windowClosed() time.Time { return clock.Earlier(s.LeftAt, s.ExpiresAt).Add(s.Skew) }
 

@@ -93,7 +93,7 @@ func TestATotalComesBackOnlyAfterItsQuarantineAndRest(t *testing.T) {
 		paid  bool
 		free  time.Duration
 	}{
-		{"paid rests an hour", 86_400, true, time.Hour},
+		{"paid rests a day", 86_400, true, 24 * time.Hour},
 		{"paid rests less if told to", 600, true, 10 * time.Minute},
 		{"cancelled rests a day from its expiry", 86_400, false, 24*time.Hour + 5*time.Minute},
 		{"a short rest still outlasts the window", 1, false, 6 * time.Minute},
