@@ -13,9 +13,9 @@ var errConfined = reject.Forbidden.Because("key_confined", "this key may see onl
 // Within narrows the origin that a reader asks for to the store and the outlet of their key.
 // It rejects a store that does not exist, whose books would otherwise look empty.
 func (s *Service) Within(ctx context.Context, by actor.Actor, asked Origin) (Origin, error) {
-	var own Origin
-	if by.Role != actor.Admin {
-		own = Origin{ScopeID: by.ScopeID, Outlet: by.Outlet}
+	own := Origin{ScopeID: by.ScopeID}
+	if by.Role == actor.Viewer { // any other key's outlet is only recorded on what it does
+		own.Outlet = by.Outlet
 	}
 	within := Origin{cmp.Or(asked.ScopeID, own.ScopeID), cmp.Or(asked.Outlet, own.Outlet), asked.Cashier}
 	switch {

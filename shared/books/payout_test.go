@@ -60,3 +60,14 @@ func TestABadPayoutIsRejectedAndMovesNothing(t *testing.T) {
 	k.Post("/api/payouts", shoptest.With(request, J{"scopeId": "scp_none"})).WantError(404, "NOT_FOUND")
 	k.Get("/api/books/entries").Has(J{"items.#": 0})
 }
+
+func TestAnArchivedStoreIsStillPaidOutAndStillHasItsBooks(t *testing.T) {
+	k := start(t)
+	s := shoptest.Open(k.Lunas, "push")
+	s.Stray(5000)
+	k.Delete("/api/scopes/" + s.ID).Want(204)
+
+	backOffice := k.KeyFor(J{"name": "back office", "role": "server", "outlet": "SUB"})
+	backOffice.Post("/api/payouts", J{"scopeId": s.ID, "amount": 4000, "reference": "last"}).Want(201)
+	k.wantBalance("scopeId="+s.ID, books.Clearing(s.ID), "1000")
+}

@@ -25,7 +25,7 @@ type Service struct {
 	posting    chan struct{} // held while this process posts, which spares its readers lost commits
 }
 
-// New returns the service. checkScope rejects the id of a store that does not exist.
+// New returns the service. checkScope rejects the id of a store that has never existed.
 func New(p platform.Platform, checkScope func(ctx context.Context, id string) error, subledgers ...Subledger) *Service {
 	return &Service{Platform: p, Subledgers: subledgers, checkScope: checkScope, posting: make(chan struct{}, 1)}
 }

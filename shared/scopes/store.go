@@ -46,3 +46,13 @@ func (s *Service) Scope(ctx context.Context, id string) (Scope, error) {
 	st, err := s.openStore(ctx, id)
 	return st.Scope, err
 }
+
+// CheckKnown rejects an id that no scope has ever had. An archived one still has books, and may still be paid out.
+func (s *Service) CheckKnown(ctx context.Context, id string) error {
+	scope := Scope{ID: id}
+	err := s.Table.Load(ctx, &scope)
+	if err == nil && !scope.Exists() {
+		err = reject.Missing("scope", id)
+	}
+	return err
+}

@@ -1,5 +1,5 @@
 // Payouts: what providers sent to the bank.
-import { call, url, withQuery } from "./api.js";
+import { call, demand, url, withQuery } from "./api.js";
 import { card, isAdmin } from "./console-kit.js";
 import { daysAgo } from "./console-report.js";
 import { namesOf } from "./console-stores.js";
@@ -9,6 +9,18 @@ import { date, rupiah, t } from "./words.js";
 
 /** @import {Schemas} from "./api.js" */
 /** @import {View} from "./console-kit.js" */
+
+/**
+ * A reference that was used before records nothing, even if its payout has been undone.
+ * @param {Schemas["PayoutRequest"]} payout
+ */
+async function postNamed(payout) {
+  const used = new Error(t("This store already has a payout with that reference, so nothing was recorded. If that one was undone, add something to the reference.", "Toko ini sudah punya pencairan dengan rujukan itu, jadi tidak ada yang dicatat. Jika yang lama sudah dibatalkan, beri tambahan pada rujukannya."));
+  const reply = await demand("POST", "/api/payouts", payout).catch((/** @type {import("./api.js").Refusal} */ refusal) => {
+    throw refusal.code === "REFERENCE_REUSED" ? used : refusal;
+  });
+  if (reply.headers.has("Idempotent-Replayed")) throw used;
+}
 
 /**
  * @param {View} view
@@ -26,7 +38,7 @@ function askForPayout(view, stores, scopeId) {
   ], t("Record", "Catat"), async (value) => {
     const deductions = /^0*$/.test(value("deductions")) ? 0 : amountOf(value("deductions"));
     const payout = { scopeId, amount: amountOf(value("amount")), deductions, at: `${value("day")}T00:00:00+07:00` };
-    await (value("reference") ? call("POST", "/api/payouts", { ...payout, reference: value("reference") }) : postOnce("payout", "/api/payouts", payout));
+    await (value("reference") ? postNamed({ ...payout, reference: value("reference") }) : postOnce("payout", "/api/payouts", payout));
     await view.reload();
   });
 }

@@ -76,6 +76,8 @@ const details = (payment, store) =>
     [t("Suffix", "Kode unik"), payment.uniqueOffset !== null && rupiah(payment.uniqueOffset)],
     [t("Received", "Diterima"), payment.paidAmount !== null && rupiah(payment.paidAmount)],
     [t("Store", "Toko"), store],
+    ["Outlet", payment.outlet],
+    [t("Cashier", "Kasir"), payment.cashier],
     [t("Reference", "Rujukan"), payment.reference],
     [t("Created", "Dibuat"), when(payment.createdAt)],
     payment.paidAt ? [t("Paid at", "Dibayar"), when(payment.paidAt)] : [t("Deadline", "Batas waktu"), when(payment.expiresAt)],

@@ -7,7 +7,7 @@ import { namesOf, readStores, storeChoice, storeField } from "./console-stores.j
 import { h } from "./dom.js";
 import { amountInput, amountOf, formDialog, input, postOnce } from "./forms.js";
 import { hasEnded } from "./payment.js";
-import { button, toast } from "./ui.js";
+import { button, field, select, toast } from "./ui.js";
 import { rupiah, t } from "./words.js";
 
 /** @import {Schemas} from "./api.js" */
@@ -69,6 +69,8 @@ export async function askForPayment() {
   });
 }
 
+const dayChoice = () => field(t("Days go by", "Tanggal menurut"), select({ name: "by" }, [["", t("When created", "Waktu dibuat")], ["paid", t("When paid", "Waktu dibayar")]]));
+
 /** @param {View} view */
 export default async function payments(view) {
   view.heading(t("Payments", "Pembayaran"), newPaymentButton());
@@ -77,7 +79,7 @@ export default async function payments(view) {
   return h("section", { class: "card" }, filteredList(view, {
     path: "/api/payments",
     file: "payments",
-    fields: [input(t("Reference", "Rujukan"), "reference", { maxlength: 128, placeholder: t("In full", "Ketik lengkap") }), stateChoice("status", paymentStates), storeChoice(stores), dayInputs()],
+    fields: [input(t("Reference", "Rujukan"), "reference", { maxlength: 128, placeholder: t("In full", "Ketik lengkap") }), stateChoice("status", paymentStates), storeChoice(stores), dayInputs(), dayChoice()],
     columns: paymentColumns(view, description,
       { label: t("Reference", "Rujukan"), cell: (payment) => payment.reference },
       ...(stores.length > 1 ? [{ label: t("Store", "Toko"), cell: (/** @type {Payment} */ payment) => storeName(payment.scopeId) }] : []),

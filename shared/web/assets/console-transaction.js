@@ -119,6 +119,7 @@ export default async function showTransaction(view) {
             [t("Store", "Toko"), storeName(row.scopeId)],
             [t("Time", "Waktu"), when(row.time)],
             [t("First seen", "Pertama terbaca"), when(row.firstSeenAt)],
+            [t("Provider's fee", "Biaya penyedia"), typeof row.fee === "number" && rupiah(row.fee)],
             [t("Paid with", "Dibayar lewat"), row.issuer],
             [t("Payment", "Pembayaran"), row.paymentId && h("a", { href: url`#payments/${row.paymentId}` }, row.paymentId)],
             [t("Provider's ID", "ID di penyedia"), row.providerId],

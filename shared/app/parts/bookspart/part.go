@@ -18,7 +18,7 @@ var Subledgers = []books.Subledger{wallet.Subledger, orders.Subledger, deduction
 
 // Service returns the wiring's one service.
 var Service = wiring.Shared(func(w *wiring.Wiring) *books.Service {
-	return books.New(w.Platform, scopespart.Check(w), Subledgers...)
+	return books.New(w.Platform, scopespart.Service(w).CheckKnown, Subledgers...)
 })
 
 // Module is a wiring.Part.
