@@ -6,7 +6,7 @@ import (
 	"hash/crc32"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -26,11 +26,28 @@ type unposted struct {
 	Entry Entry  `json:"entry"`
 }
 
-// recorded keeps in order the entries that one process records within a millisecond.
-var recorded atomic.Uint32
+// recorded is when this process last recorded an entry, and how many it had recorded in that nanosecond.
+var recorded struct {
+	sync.Mutex
+	at, before int64
+}
+
+// nextPlace keeps in order the entries that one process records within a millisecond.
+// Unlike a plain count, it does not depend on the process's past, so a simulation replays exactly.
+func nextPlace() string {
+	recorded.Lock()
+	defer recorded.Unlock()
+	at := time.Now().UnixNano()
+	if at == recorded.at {
+		recorded.before++
+	} else {
+		recorded.at, recorded.before = at, 0
+	}
+	return fmt.Sprintf("%016x%04x", at, recorded.before)
+}
 
 func newUnposted(e Entry, now time.Time) *unposted {
-	return &unposted{ID: fmt.Sprintf("%s%08x%s", table.TimeKey(now), recorded.Add(1), ids.Random(12)), Entry: e}
+	return &unposted{ID: table.TimeKey(now) + nextPlace() + ids.Random(12), Entry: e}
 }
 
 func (u *unposted) Place() table.Place {

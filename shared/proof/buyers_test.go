@@ -48,7 +48,7 @@ func (w *world) randomPurchase(d dice, account string) *purchase {
 		store: pick(d, w.stores...), account: account,
 		price:    pick[int64](d, 10_000, 10_000, 9_999+2, 10_002, 25_000), // neighbours compete for totals
 		lag:      pick(d, 0, 0, 0, d.between(0, 15*time.Second), d.between(0, 2*time.Minute)),
-		statuses: pick(d, []string{"pending", "success"}, []string{"pending", "failed"}, []string{"success", "refunded"}),
+		statuses: pick(d, []string{"pending", "success"}, []string{"pending", "failed"}, []string{"success", "refunded"}, []string{"success", "failed"}),
 		looks:    d.IntN(7),
 		clerk:    pick(d, ignores, ignores, ignores, applies, dismisses, quarrels),
 	}

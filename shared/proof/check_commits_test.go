@@ -56,8 +56,8 @@ func (w *world) checkCommits() {
 			if event, is := eventIn(e); is {
 				subject := read[struct{ ID, Ref string }](reply{body: string(event.Data)})
 				written, names = append(written, event.Type+" "+subject.ID+subject.Ref), append(names, event.ID, subject.ID+subject.Ref)
-			} else if eventType, subject := r.take(e); eventType != "" {
-				owed, names = append(owed, eventType+" "+subject), append(names, e.key.PK)
+			} else if events := r.owedBy(e); len(events) > 0 {
+				owed, names = append(owed, events...), append(names, e.key.PK)
 			}
 		}
 		slices.Sort(owed)
@@ -68,14 +68,28 @@ func (w *world) checkCommits() {
 	}
 }
 
-// take checks an edit, and returns the event that it owes, if any.
+// owedBy checks an edit, and returns the events that it owes, each as its type and its subject.
+func (r *replay) owedBy(e edit) (events []string) {
+	for _, t := range r.trades {
+		if t.owes != nil {
+			events = append(events, t.owes(e)...)
+		}
+	}
+	if strings.HasPrefix(e.key.PK, "transaction#") {
+		return append(events, r.takeTransaction(decoded[matching.Transaction](e.before), decoded[matching.Transaction](e.after))...)
+	}
+	if eventType, subject := r.take(e); eventType != "" {
+		events = append(events, eventType+" "+subject)
+	}
+	return events
+}
+
+// take is owedBy for the records that owe one event at most.
 func (r *replay) take(e edit) (eventType, subject string) {
 	is := func(prefix string) bool { return strings.HasPrefix(e.key.PK, prefix) }
 	switch {
 	case is("payment#"):
 		return r.takePayment(decoded[payments.Payment](e.before), decoded[payments.Payment](e.after))
-	case is("transaction#"):
-		return r.takeTransaction(decoded[matching.Transaction](e.before), decoded[matching.Transaction](e.after))
 	case is("points#deduction#"):
 		return r.takeDeduction(decoded[deduction](e.before), decoded[deduction](e.after))
 	case is("order#"):

@@ -135,14 +135,25 @@ func (r *replay) takeWatch(was, feed watch) (eventType, subject string) {
 	}
 }
 
-func (r *replay) takeTransaction(was, t matching.Transaction) (eventType, subject string) {
+func (r *replay) takeTransaction(was, t matching.Transaction) (events []string) {
 	r.rows[t.ProviderID] = true
-	if was.Outcome == matching.Settled || was.Outcome == matching.Dismissed || was.Outcome == matching.Refunded {
-		r.about(t.ID)(t.PaymentID == was.PaymentID && (t.Outcome == was.Outcome || t.Outcome == matching.Refunded),
-			"Q5: it was %s for %q, and became %s for %q", was.Outcome, was.PaymentID, t.Outcome, t.PaymentID)
+	moved := was.ID != "" && was.ScopeID != t.ScopeID
+	kept := t.PaymentID == was.PaymentID && (t.Outcome == was.Outcome || t.Outcome == matching.Refunded)
+	switch check := r.about(t.ID); {
+	case moved:
+		check(was.Outcome != matching.Settled || t.Reopened > was.Reopened, "Q5: it had paid %s, and was moved with no person involved", was.PaymentID)
+	case was.Outcome == matching.Settled:
+		check(kept || (t.PaymentID == was.PaymentID && t.Outcome == matching.Reversed), "Q5: it had paid %s, and became %s for %q", was.PaymentID, t.Outcome, t.PaymentID)
+	case was.Outcome == matching.Refunded, was.Outcome == matching.Dismissed && !was.Doubtful && t.State != matching.RowFailed:
+		check(kept, "Q5: it was %s for %q, and became %s for %q", was.Outcome, was.PaymentID, t.Outcome, t.PaymentID)
 	}
-	if t.Outcome != was.Outcome && (t.Outcome == matching.Late || t.Outcome == matching.Duplicate || t.Outcome == matching.Unmatched || t.Outcome == matching.Refunded) {
-		return "transaction." + string(t.Outcome), t.ID
+
+	if moved && was.Outcome == matching.Settled {
+		events = append(events, "transaction.reversed "+t.ID)
 	}
-	return "", ""
+	changed := moved || t.Outcome != was.Outcome || t.PaymentID != was.PaymentID
+	if changed && (t.Outcome.InInbox() || t.Outcome == matching.Refunded || t.Outcome == matching.Reversed) {
+		events = append(events, "transaction."+string(t.Outcome)+" "+t.ID)
+	}
+	return events
 }

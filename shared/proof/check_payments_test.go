@@ -57,7 +57,11 @@ func (w *world) checkSale(s *store, paid *sale, rows []matching.Transaction, byI
 	named := byID[row.PaymentID]
 	switch {
 	case paid.status == "failed":
-		check(row.Outcome == matching.Ignored, "Q6: the sale failed, and its transaction is %s", row.Outcome)
+		want := matching.Ignored
+		if named.TransactionID == row.ID && !paid.knownAt.IsZero() {
+			want = matching.Reversed
+		}
+		check(row.Outcome == want, "Q6: the sale failed, and its transaction is %s", row.Outcome)
 	case paid.status == "refunded":
 		check(row.Outcome == matching.Refunded, "Q9: the sale was refunded, and its transaction is %s", row.Outcome)
 	case row.Outcome == matching.Settled:

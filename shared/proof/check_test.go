@@ -22,6 +22,11 @@ func (w *world) check() {
 	w.checkOrders()
 	w.checkWallet()
 	w.checkCommits()
+	for _, t := range w.trades {
+		if t.check != nil {
+			t.check()
+		}
+	}
 }
 
 // settle lets time pass until Lunas owes nothing, and reports whether that came about.
@@ -67,10 +72,18 @@ func (w *world) unfinished() (name, what string) {
 			return p.ID, "the payment is " + string(p.Status)
 		}
 	}
+	for _, t := range w.trades {
+		if t.unfinished == nil {
+			continue
+		}
+		if name, what := t.unfinished(); what != "" {
+			return name, what
+		}
+	}
 	rows := w.transactionsBySale()
 	for _, s := range w.stores {
 		for _, paid := range s.sales {
-			if row := rows[paid.id]; paid.status != "failed" && (len(row) == 0 || row[0].State != stateOf[paid.status]) {
+			if row := rows[paid.id]; (len(row) == 0 && paid.status != "failed") || (len(row) > 0 && row[0].State != stateOf[paid.status]) {
 				return paid.id, "Q9: no transaction shows that the sale ended as " + paid.status
 			}
 		}
@@ -78,7 +91,7 @@ func (w *world) unfinished() (name, what string) {
 	return w.unsyncedMember()
 }
 
-var stateOf = map[string]matching.RowState{"success": matching.RowReceived, "refunded": matching.RowRefunded}
+var stateOf = map[string]matching.RowState{"success": matching.RowReceived, "failed": matching.RowFailed, "refunded": matching.RowRefunded}
 
 // decoded returns an item's record, or the zero one if there is no item.
 func decoded[T any](item *table.Item) (record T) {

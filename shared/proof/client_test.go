@@ -32,7 +32,10 @@ func (a *actor) together(acts ...func(*actor)) {
 	for _, act := range acts {
 		other := *a
 		other.dice = a.fork()
-		acting.Go(func() { act(&other) })
+		acting.Go(func() {
+			other.awaitTurn(a.w.ctx)
+			act(&other)
+		})
 	}
 	acting.Wait()
 }

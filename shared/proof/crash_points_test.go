@@ -130,9 +130,10 @@ type point struct {
 }
 
 // inFlow leaves out the work that goes on every minute whatever else happens, which the simulation breaks instead.
-// The delivery of events is alike for every flow, so it is broken in one of them.
+// Delivering events and posting entries are alike for every flow, so they are broken in one of them.
 func (f flow) inFlow(inv *invocation) bool {
-	return !inv.routine() && (inv.function != "webhook-jobs" || f.name == "payment by push")
+	alike := inv.function == "webhook-jobs" || strings.Contains(inv.subject, `"post-entries"`)
+	return !inv.routine() && (!alike || f.name == "payment by push")
 }
 
 // run plays the flow in a new world, and returns that with the flow's calls.
@@ -159,6 +160,7 @@ func (f flow) run(t *testing.T, at point) (w *world, calls []call) {
 	}), calls
 }
 
+// TestEveryCrashPoint breaks each call of each flow in turn.
 func TestEveryCrashPoint(t *testing.T) {
 	for _, f := range flows {
 		t.Run(f.name, func(t *testing.T) {

@@ -8,7 +8,7 @@
 // were told. Then the faults stop, time passes, and Lunas's records are checked
 // against those notes and the providers' own books.
 //
-//	world, lambda, table, queue, network       what Lunas runs on
+//	world, dice, lambda, table, queue, network what Lunas runs on
 //	memory, provider_books, history            what is kept of a run
 //	faults, weather                            what goes wrong
 //	client, stores, buyers, tills, customers   the workload
@@ -17,6 +17,6 @@
 //	simulation, crash_points                   the two tests
 //
 // LUNAS_SOAK_OPERATIONS sets the length of TestSimulation, and LUNAS_SOAK_SEED its
-// seed. A failure names the seed that runs its world alone. A seed fixes the stories
-// and the weather, but not Lunas's own jitter, so two runs of a world drift apart.
+// seed. A failure names the seed that runs its world alone. A seed fixes all that
+// happens in a world, so every run of it has the same history.
 package proof

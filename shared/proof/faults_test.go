@@ -40,7 +40,8 @@ var (
 // call describes an outside call.
 type call struct {
 	verb, object string
-	changes      bool // false if it only reads
+	changes      bool   // false if it only reads
+	detail       string // tells it from other calls on the object
 }
 
 const callUpstream = "call"
@@ -100,18 +101,18 @@ func (f *faults) copies(d dice) int {
 	}
 }
 
-func (f *faults) of(inv *invocation, c call) fault {
+func (f *faults) of(d dice, inv *invocation, c call) fault {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	switch {
 	case f.aim != nil:
 		return f.aim(inv, c)
-	case !inv.dice.chance(f.rate):
+	case !d.chance(f.rate):
 		return noFault
 	case c.changes:
-		return pick(inv.dice, failBefore, failAfter, failAfter, landsLate, crashBefore, crashAfter, stallBefore, stallAfter)
+		return pick(d, failBefore, failAfter, failAfter, landsLate, crashBefore, crashAfter, stallBefore, stallAfter)
 	default:
-		return pick(inv.dice, noFault, noFault, failBefore, crashBefore, stallBefore, stallAfter)
+		return pick(d, noFault, noFault, failBefore, crashBefore, stallBefore, stallAfter)
 	}
 }
 
@@ -121,18 +122,20 @@ func makeCall(ctx context.Context, c call, effect func(dice) error) error {
 	if !inv.alive() {
 		return errCrashed
 	}
-	w, d, fault := inv.w, inv.dice.fork(), inv.w.faults.of(inv, c)
-	if fault != noFault {
-		w.faults.count("call " + string(fault))
-		w.history.note(inv, "FAULT: %s %s %s", c.verb, c.object, fault)
-	}
+	w, d := inv.w, inv.diceFor(c)
+	fault := w.faults.of(d, inv, c)
 	travel := pick(d, tick, tick, tick, 2*tick)
 	if fault == stallBefore {
 		travel = d.between(time.Second, longestStall)
 	}
-	switch {
-	case !d.sleep(ctx, travel):
+	if !d.sleep(ctx, travel) {
 		return ctx.Err()
+	}
+	if fault != noFault {
+		w.faults.count("call " + string(fault))
+		w.history.note(inv, "FAULT: %s %s %s", c.verb, c.object, fault)
+	}
+	switch {
 	case !inv.alive(), fault == crashBefore:
 		return inv.crash()
 	case fault == failBefore:

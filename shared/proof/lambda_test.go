@@ -35,6 +35,7 @@ const (
 type lambdas struct {
 	w      *world
 	secret secret.Secret
+	config app.Config
 	mu     sync.Mutex
 	warm   map[string][]lambda.Handler // by function
 }
@@ -42,18 +43,30 @@ type lambdas struct {
 func newLambdas(w *world) *lambdas {
 	s, err := secret.New(strings.Repeat("simulation", 6))
 	w.must(err)
-	return &lambdas{w: w, secret: s, warm: map[string][]lambda.Handler{}}
+	return &lambdas{w: w, secret: s, config: configuration(), warm: map[string][]lambda.Handler{}}
 }
 
 // invocation is one run of a function.
 type invocation struct {
 	w        *world
-	dice     dice
 	function string
 	subject  string // the request or the message
 	deadline time.Time
 	dead     atomic.Bool
 	stop     context.CancelFunc
+
+	mu    sync.Mutex
+	luck  uint64
+	calls map[uint64]uint64 // how often each has been made
+}
+
+// diceFor gives a call its luck by what it is, so that it makes no difference which of several goroutines calls first.
+func (inv *invocation) diceFor(c call) dice {
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	name := hashOf(c.verb, c.object, c.detail)
+	inv.calls[name]++
+	return inv.w.dice.seeded(inv.luck ^ name + inv.calls[name])
 }
 
 type invocationKey struct{}
@@ -76,7 +89,7 @@ func (inv *invocation) routine() bool {
 
 // invoke runs a function on an event, and reports whether it answered.
 func (l *lambdas) invoke(d dice, function, subject string, timeout time.Duration, event, answer any) bool {
-	inv := &invocation{w: l.w, dice: d.fork(), function: function, subject: subject, deadline: time.Now().Add(timeout)}
+	inv := &invocation{w: l.w, luck: d.Uint64(), calls: map[uint64]uint64{}, function: function, subject: subject, deadline: time.Now().Add(timeout)}
 	ctx := upstream.Through(context.WithValue(l.w.ctx, invocationKey{}, inv), l.w.outside)
 	ctx, inv.stop = context.WithDeadline(ctx, inv.deadline)
 	defer inv.crash() //nolint:errcheck // a process is frozen once it has answered
@@ -104,7 +117,7 @@ func (l *lambdas) take(function string, d dice) lambda.Handler {
 	}
 	skew := d.between(-maxSkew, maxSkew).Truncate(time.Millisecond)
 	p := platform.New(l.w.table, l.w.queues, func() time.Time { return now().Add(skew) }, l.secret)
-	instance, err := app.Alone(p, configuration(), function)
+	instance, err := app.Alone(p, l.config, function)
 	l.w.must(err)
 	return instance
 }

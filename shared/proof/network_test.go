@@ -34,7 +34,6 @@ func configuration() (config app.Config) {
 	config.GoPay.FeedURL, config.GoPay.AccountURL, config.Shopee.FeedURL = gopayURL, gopayURL, shopeeURL
 	config.AS400 = as400.Config{URL: hostURL + hostsim.Root, User: "LUNAS", Password: "simulation"}
 	config.Numbers.URL, config.Numbers.Key = numbersURL, "simulation"
-	config.Numbers.ReadsPerSecond = 255 // permits are drawn unseeded, and among this many two readers seldom draw the same
 	config.Webhooks.Loopback = true
 	return config
 }
@@ -95,7 +94,7 @@ func (o *outside) RoundTrip(r *http.Request) (*http.Response, error) {
 	arrived, reply := r.Clone(context.WithoutCancel(ctx)), httptest.NewRecorder()
 	arrived.Body = io.NopCloser(bytes.NewReader(body))
 
-	err := makeCall(ctx, call{callUpstream, action, changes}, func(dice) error {
+	err := makeCall(ctx, call{callUpstream, action, changes, r.URL.RawQuery}, func(dice) error {
 		served := make(chan error, 1)
 		o.w.running.Go(func() {
 			err := serve(o.servers[address], reply, arrived)

@@ -32,7 +32,7 @@ func newQueues(w *world) *queues {
 }
 
 func (q *queues) Send(ctx context.Context, to queue.Name, messages []queue.Message) error {
-	return makeCall(ctx, call{"send to", string(to), true}, func(d dice) error {
+	return makeCall(ctx, call{"send to", string(to), true, string(messages[0].Body)}, func(d dice) error {
 		for _, sent := range messages {
 			for nth := range q.w.faults.copies(d) {
 				m := &message{Message: sent}
@@ -52,7 +52,7 @@ func (q *queues) Send(ctx context.Context, to queue.Name, messages []queue.Messa
 }
 
 func (q *queues) Release(ctx context.Context, from queue.Name, receipt string, pause time.Duration) error {
-	return makeCall(ctx, call{"release to", string(from), true}, func(dice) error {
+	return makeCall(ctx, call{"release to", string(from), true, receipt}, func(dice) error {
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		q.pauses[receipt] = pause

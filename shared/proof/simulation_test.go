@@ -22,6 +22,11 @@ type story interface {
 var friday = time.Date(2026, 3, 13, 3, 0, 0, 0, time.UTC)
 
 func (w *world) randomStory(d dice) story {
+	for _, t := range w.trades {
+		if t.story != nil && d.chance(t.share) {
+			return t.story(d)
+		}
+	}
 	switch roll := d.IntN(100); {
 	case roll < 22:
 		return w.randomPurchase(d, "")
@@ -47,10 +52,9 @@ func (w *world) randomStory(d dice) story {
 }
 
 // simulate runs one world: ten minutes of all three jobs in a storm, and then fair weather.
-func simulate(t *testing.T, seed uint64) *world {
+func simulate(t *testing.T, seed uint64, stories int) *world {
 	const (
-		stories = 600
-		span    = 10 * time.Minute
+		span = 10 * time.Minute
 		// The storm lasts until the last order has met its deadline, or given up looking for its number.
 		stormSpan = span + 21*time.Minute
 	)
@@ -68,6 +72,11 @@ func simulate(t *testing.T, seed uint64) *world {
 		for range 3 {
 			w.addMember(500_00)
 			w.openAccount(100_000)
+		}
+		for _, t := range w.trades {
+			if t.open != nil {
+				t.open()
+			}
 		}
 		expect[object](w.actor(), "PATCH", "/api/settings", object{"maxOpenOrders": 25, "maxOpenTopups": 8, "maxUnpaidTopupsPerDay": 100})
 
@@ -112,9 +121,9 @@ func TestSimulation(t *testing.T) {
 			t.Fatalf("%d worlds never came to %q", worlds, unreached(seen))
 		}
 		t.Run(fmt.Sprint(seed+worlds), func(t *testing.T) {
-			w := simulate(t, seed+worlds)
+			w := simulate(t, seed+worlds, 600)
 			if verdict := w.verdict(); verdict != "" {
-				t.Errorf("%s\nTo run this world alone: LUNAS_SOAK_SEED=%d LUNAS_SOAK_OPERATIONS=1 go test -count=20 -failfast -run TestSimulation ./shared/proof", verdict, seed+worlds)
+				t.Errorf("%s\nTo run this world alone: LUNAS_SOAK_SEED=%d LUNAS_SOAK_OPERATIONS=1 go test -run TestSimulation ./shared/proof", verdict, seed+worlds)
 			}
 			operations += uint64(w.played)
 			w.countInto(seen)

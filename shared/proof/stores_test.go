@@ -89,7 +89,7 @@ func (s *store) receive(a *actor, amount int64, meantFor string, lag time.Durati
 		if status == "success" {
 			paid.knownAt = now()
 		}
-		lag = a.between(0, 40*time.Second)
+		lag = a.between(2*maxSkew, 40*time.Second) // any sooner, and the instances' clocks could not put the two in order
 	}
 	return paid
 }

@@ -34,7 +34,8 @@ func (t *laggingTable) Get(ctx context.Context, keys []table.Key) (found map[tab
 	if underMutex(ctx, keys[0]) {
 		return t.memory.Get(ctx, keys)
 	}
-	err = makeCall(ctx, call{verb: "get", object: keys[0].PK}, func(dice) (err error) {
+	first := slices.MinFunc(keys, compareKeys)
+	err = makeCall(ctx, call{verb: "get", object: first.PK, detail: first.SK}, func(dice) (err error) {
 		found, err = t.memory.Get(ctx, keys)
 		return err
 	})
@@ -42,7 +43,7 @@ func (t *laggingTable) Get(ctx context.Context, keys []table.Key) (found map[tab
 }
 
 func (t *laggingTable) Query(ctx context.Context, r table.Range) (found []table.Item, err error) {
-	err = makeCall(ctx, call{verb: "query", object: r.PK}, func(dice) (err error) {
+	err = makeCall(ctx, call{verb: "query", object: r.PK, detail: r.From}, func(dice) (err error) {
 		found, err = t.memory.Query(ctx, r)
 		return err
 	})
@@ -50,11 +51,11 @@ func (t *laggingTable) Query(ctx context.Context, r table.Range) (found []table.
 }
 
 func (t *laggingTable) Commit(ctx context.Context, changes []table.Change) error {
-	first := changes[0].Item.Key
-	if underMutex(ctx, first) {
+	if underMutex(ctx, changes[0].Item.Key) {
 		return t.memory.Commit(ctx, changes)
 	}
-	return makeCall(ctx, call{"commit", first.PK, true}, func(d dice) error {
+	first := slices.MinFunc(changes, func(a, b table.Change) int { return compareKeys(a.Item.Key, b.Item.Key) }).Item.Key
+	return makeCall(ctx, call{"commit", first.PK, true, first.SK}, func(d dice) error {
 		for !t.reserve(changes) {
 			if d.chance(0.2) || !d.sleep(t.w.ctx, tick) { // the engine tries a conflict again, but not for ever
 				return table.ErrBusy

@@ -3,7 +3,6 @@ package proof
 import (
 	"context"
 	"log/slog"
-	"math/rand/v2"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -15,15 +14,14 @@ import (
 	"time"
 )
 
-// tick is the grain of a world's time. Every outside call takes at least one, and
-// clocks show whole ones, which hides the unseeded jitter of Lunas's short retry pauses.
+// tick is the grain of a world's time. Every outside call ends in a later one, and clocks show whole ones.
 const tick = 100 * time.Millisecond
 
 func TestMain(m *testing.M) {
 	if os.Getenv("LUNAS_TEST_LOG") == "" {
 		slog.SetDefault(slog.New(slog.DiscardHandler))
 	}
-	runtime.GOMAXPROCS(1) // goroutines that start together then run in one order
+	runtime.GOMAXPROCS(1) // one goroutine runs at a time anyway
 	debug.SetGCPercent(400)
 	os.Exit(m.Run())
 }
@@ -58,11 +56,12 @@ type world struct {
 	holds     []*hold
 	gifts     []*adjustment
 	rentals   []*rental
+	trades    []trade
 }
 
 // inWorld runs play in a new world that starts at the time given, and returns the world once it has stopped.
 func inWorld(t *testing.T, seed uint64, start time.Time, play func(*world)) (w *world) {
-	cryptotest.SetGlobalRandom(t, seed) // ids and versions
+	cryptotest.SetGlobalRandom(t, seed) // ids, versions and jitter
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(start))
 		ctx, stop := context.WithCancel(t.Context())
@@ -71,6 +70,9 @@ func inWorld(t *testing.T, seed uint64, start time.Time, play func(*world)) (w *
 		defer stop()
 		w.table, w.queues, w.outside = newLaggingTable(w), newQueues(w), newOutside(w)
 		w.lambdas = newLambdas(w)
+		for _, begin := range trades {
+			w.trades = append(w.trades, begin(w))
+		}
 		w.spawn(w.dice, w.lambdas.keepSchedule)
 		play(w)
 	})
@@ -80,7 +82,11 @@ func inWorld(t *testing.T, seed uint64, start time.Time, play func(*world)) (w *
 // spawn starts something that has dice of its own, so that what else happens does not change its luck.
 func (w *world) spawn(from dice, run func(dice)) {
 	own := from.fork()
-	w.running.Go(func() { run(own) })
+	w.running.Go(func() {
+		if own.awaitTurn(w.ctx) {
+			run(own)
+		}
+	})
 }
 
 func (w *world) must(err error) {
@@ -91,44 +97,3 @@ func (w *world) must(err error) {
 
 // now is the true time, which the providers keep.
 func now() time.Time { return time.Now().UTC().Truncate(tick) }
-
-// dice are seeded, and safe for the goroutines of one invocation to share.
-type dice struct{ *rand.Rand }
-
-type splitMix struct{ state atomic.Uint64 }
-
-func (s *splitMix) Uint64() uint64 {
-	z := s.state.Add(0x9e3779b97f4a7c15)
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
-}
-
-func newDice(seed uint64) dice {
-	source := new(splitMix)
-	source.state.Store(seed)
-	return dice{rand.New(source)}
-}
-
-func (d dice) fork() dice            { return newDice(d.Uint64()) }
-func (d dice) chance(p float64) bool { return d.Float64() < p }
-
-func (d dice) between(least, most time.Duration) time.Duration {
-	return least + time.Duration(d.Int64N(int64(most-least)+1))
-}
-
-func pick[T any](d dice, choices ...T) T { return choices[d.IntN(len(choices))] }
-
-// sleep waits for at least that long, unless ctx ends. It wakes a random few
-// microseconds into a tick, and that alone orders all that happens in the tick.
-func (d dice) sleep(ctx context.Context, span time.Duration) bool {
-	ticks := max(1, (span+tick-1)/tick)
-	timer := time.NewTimer(time.Until(now().Add(ticks*tick + d.between(0, time.Millisecond))))
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}

@@ -1,11 +1,11 @@
 package webhooks
 
 import (
-	"math/rand/v2"
 	"time"
 
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/jitter"
 	"lunas/shared/platform/jobs"
 )
 
@@ -99,5 +99,5 @@ func pauseAfter(failures int) time.Duration {
 		return firstPause
 	}
 	pause := jobs.Backoff(failures-1, secondPause, longestPause)
-	return (pause - rand.N(pause/10)).Truncate(time.Millisecond)
+	return (pause - jitter.UpTo(pause/10)).Truncate(time.Millisecond)
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"math/rand/v2"
 	"slices"
 	"time"
 
+	"lunas/shared/platform/jitter"
 	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/table"
 )
@@ -74,7 +74,7 @@ func (p *Provider) TakeReadersLease(ctx context.Context, lease *Lease, longest t
 		slog.WarnContext(ctx, "the readers' budget could not be read", "error", err)
 		return false
 	}
-	free := slices.DeleteFunc(rand.Perm(p.permits), func(number int) bool {
+	free := slices.DeleteFunc(jitter.Perm(p.permits), func(number int) bool {
 		return slices.ContainsFunc(used, func(one permit) bool { return one.Number == number && one.Until.Held(now, AskEvery) })
 	})
 	for _, number := range free[:min(len(free), attempts)] {

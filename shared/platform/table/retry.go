@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"lunas/shared/platform/jitter"
 )
 
 // Retry runs a step that reads, decides and commits. It runs it again, after a short
@@ -16,9 +18,14 @@ func Retry(ctx context.Context, step func() error) error {
 // RetryPolicy says how often and for how long a step is tried.
 type RetryPolicy struct{ FirstPause, LongestPause, Total time.Duration }
 
+// jittered makes each pause anything up to twice as long. The library's own jitter cannot be seeded.
+type jittered struct{ backoff.BackOff }
+
+func (j jittered) NextBackOff() time.Duration { return jitter.UpTo(2 * j.BackOff.NextBackOff()) }
+
 // Retry is the package's Retry, under this policy.
 func (p RetryPolicy) Retry(ctx context.Context, step func() error) error {
-	pauses := &backoff.ExponentialBackOff{InitialInterval: p.FirstPause, Multiplier: 2, RandomizationFactor: 1, MaxInterval: p.LongestPause}
+	pauses := jittered{&backoff.ExponentialBackOff{InitialInterval: p.FirstPause, Multiplier: 2, MaxInterval: p.LongestPause}}
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := step()
 		if err != nil && !Lost(err) {
