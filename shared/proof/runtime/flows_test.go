@@ -50,7 +50,7 @@ func TestPointsAreDeductedVoidedAndSynced(t *testing.T) {
 		return r.Get("/api/as400/members/"+sandbox.DemoMember).Text("movements.#") == "4"
 	})
 	r.wantUsed("schedule", "dynamodb:Query on Table/index/index-a", "sqs:SendMessage on points-jobs")
-	r.wantUsed("points-jobs", "secretsmanager:GetSecretValue on UpstreamSecret")
+	r.wantUsed("points-jobs", "secretsmanager:GetSecretValue on As400PasswordSecret")
 }
 
 func TestATopUpPaysForAnOrderAndAHoldExpires(t *testing.T) {
