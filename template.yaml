@@ -33,6 +33,12 @@ Parameters:
     AllowedPattern: '(https?://[^\s/]\S*)?'
     ConstraintDescription: must start with https:// or http://, and have no spaces
     Description: Replaces the address of ShopeePay's feed.
+  TelegramUrl:
+    Type: String
+    Default: ""
+    AllowedPattern: '(https?://[^\s/]\S*)?'
+    ConstraintDescription: must start with https:// or http://, and have no spaces
+    Description: Replaces the address of Telegram's Bot API.
   As400Url:
     Type: String
     Default: ""
@@ -161,6 +167,7 @@ Globals:
         LUNAS_GOPAY_FEED_URL: !Ref GoPayFeedUrl
         LUNAS_GOPAY_ACCOUNT_URL: !Ref GoPayAccountUrl
         LUNAS_SHOPEE_FEED_URL: !Ref ShopeeFeedUrl
+        LUNAS_TELEGRAM_URL: !Ref TelegramUrl
         LUNAS_AS400_URL: !Ref As400Url
         LUNAS_AS400_USER: !Ref As400User
         LUNAS_AS400_ZONE: !Ref As400Zone

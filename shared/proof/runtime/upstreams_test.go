@@ -27,14 +27,15 @@ func onlySimulators(variables map[string]string) error {
 }
 
 func TestNoFunctionStartsWithAnUpstreamThatIsNotSimulated(t *testing.T) {
-	upstreams := []string{"LUNAS_GOPAY_FEED_URL", "LUNAS_GOPAY_ACCOUNT_URL", "LUNAS_SHOPEE_FEED_URL", "LUNAS_AS400_URL", "LUNAS_NUMBERS_URL"}
+	upstreams := []string{"LUNAS_GOPAY_FEED_URL", "LUNAS_GOPAY_ACCOUNT_URL", "LUNAS_SHOPEE_FEED_URL", "LUNAS_AS400_URL", "LUNAS_NUMBERS_URL", "LUNAS_TELEGRAM_URL"}
 	for _, missing := range upstreams {
 		variables := map[string]string{}
 		for _, name := range upstreams {
 			variables[name] = "http://127.0.0.1:1"
 		}
 		must(t, onlySimulators(variables))
-		if variables[missing] = ""; onlySimulators(variables) == nil {
+		variables[missing] = ""
+		if onlySimulators(variables) == nil {
 			t.Errorf("an empty %s was accepted", missing)
 		}
 	}
