@@ -7,6 +7,8 @@ type batch struct {
 	entries   []unposted
 	pages     map[string]*page // by date
 	summaries map[summaryName]*Summary
+	// The same pages and summaries, in the order that entries need them.
+	toWrite, toLoad []table.Record
 }
 
 type summaryName struct {
@@ -24,19 +26,33 @@ func newBatch(h *head, entries []unposted) *batch {
 	const headItems, mostPerEntry = 1, 4
 	b := &batch{pages: map[string]*page{}, summaries: map[summaryName]*Summary{}}
 	for _, u := range entries {
-		if headItems+len(b.entries)+len(b.pages)+len(b.summaries)+mostPerEntry > table.MaxCommitItems {
+		if headItems+len(b.entries)+len(b.toWrite)+mostPerEntry > table.MaxCommitItems {
 			break
 		}
 		b.entries = append(b.entries, u)
 		date := h.dateOf(u.Entry.EffectiveAt)
 		day, month := summariesOf(date, u.Entry)
-		b.summaries[day] = &Summary{Period: day.period, Origin: day.origin}
+		b.needSummary(day)
 		if len(u.Entry.Lines) > 0 {
-			b.summaries[month] = &Summary{Period: month.period, Origin: month.origin}
-			b.pages[date] = &page{Date: date}
+			b.needSummary(month)
+			b.needPage(date)
 		}
 	}
 	return b
+}
+
+func (b *batch) needSummary(name summaryName) {
+	if b.summaries[name] == nil {
+		summary := &Summary{Period: name.period, Origin: name.origin}
+		b.summaries[name], b.toWrite, b.toLoad = summary, append(b.toWrite, summary), append(b.toLoad, summary)
+	}
+}
+
+func (b *batch) needPage(date string) {
+	if b.pages[date] == nil {
+		b.pages[date] = &page{Date: date}
+		b.toWrite = append(b.toWrite, b.pages[date])
+	}
 }
 
 // post numbers the entries and adds them up, and returns the writes that make it so.
@@ -57,11 +73,8 @@ func (b *batch) post(h *head) []table.Write {
 		b.summaries[month].Add(e.Totals)
 		b.pages[date].Entries = append(b.pages[date].Entries, posted{h.Entries, e})
 	}
-	for _, p := range b.pages {
-		writes = append(writes, table.Put(p))
-	}
-	for _, summary := range b.summaries {
-		writes = append(writes, table.Put(summary))
+	for _, record := range b.toWrite {
+		writes = append(writes, table.Put(record))
 	}
 	return writes
 }

@@ -77,11 +77,7 @@ func (s *Service) postAll(ctx context.Context, h *head, deadline time.Time) erro
 }
 
 func (s *Service) commitBatch(ctx context.Context, h *head, b *batch) error {
-	var summaries []table.Record
-	for _, summary := range b.summaries {
-		summaries = append(summaries, summary)
-	}
-	if err := s.Table.Load(ctx, summaries...); err != nil {
+	if err := s.Table.Load(ctx, b.toLoad...); err != nil {
 		return err
 	}
 	return s.Table.Commit(ctx, b.post(h)...)
