@@ -15,14 +15,9 @@ import { t } from "./words.js";
 
 /** @type {LunasEvent["type"][]} */
 const eventTypes = [
-<<<<<<< HEAD
-  "payment.paid", "payment.expired", "payment.cancelled", "payment.failed", "transaction.late", "transaction.duplicate", "transaction.refunded",
-  "feed.failing", "feed.recovered", "points.deducted", "points.returned", "points.voided", "points.discrepancy", "wallet.credited",
-=======
   "payment.paid", "payment.expired", "payment.cancelled", "payment.failed",
   "transaction.late", "transaction.duplicate", "transaction.unmatched", "transaction.refunded", "transaction.reversed",
-  "feed.failing", "feed.recovered", "points.deducted", "points.voided", "points.discrepancy", "wallet.credited",
->>>>>>> e91ac7a (Match without guessing, and serve a shop with a counter)
+  "feed.failing", "feed.recovered", "points.deducted", "points.returned", "points.voided", "points.discrepancy", "wallet.credited",
   "order.active", "order.code_received", "order.completed", "order.cancelled", "order.expired", "order.failed", "provider.failing",
 ];
 
