@@ -23,6 +23,7 @@ import (
 	"lunas/shared/app/parts/pointspart"
 	"lunas/shared/app/parts/pollerpart"
 	"lunas/shared/app/parts/pushpart"
+	"lunas/shared/app/parts/refundspart"
 	"lunas/shared/app/parts/reportpart"
 	"lunas/shared/app/parts/scopespart"
 	"lunas/shared/app/parts/settingspart"
@@ -44,6 +45,7 @@ import (
 	"lunas/shared/platform/secret"
 	"lunas/shared/points"
 	"lunas/shared/poller"
+	"lunas/shared/refunds"
 	"lunas/shared/scopes"
 	"lunas/shared/settings"
 	"lunas/shared/wallet"
@@ -66,6 +68,7 @@ var parts = []wiring.Part{
 	pointspart.Module,
 	walletpart.Module,
 	orderspart.Module,
+	refundspart.Module,
 	settingspart.Module,
 	bookspart.Module,
 	reportpart.Module,
@@ -90,6 +93,7 @@ type App struct {
 	Points   *points.Service
 	Wallet   *wallet.Service
 	Orders   *orders.Service
+	Refunds  *refunds.Service
 	Settings *settings.Service
 }
 
@@ -108,6 +112,7 @@ func New(p platform.Platform, config Config) *App {
 		Points:   pointspart.Service(w),
 		Wallet:   walletpart.Service(w),
 		Orders:   orderspart.Service(w),
+		Refunds:  refundspart.Service(w),
 		Settings: settingspart.Service(w),
 	}
 }

@@ -20,6 +20,8 @@ const (
 	WalletTopUps      Figure = "topUps"
 	WalletCaptured    Figure = "captured"
 	WalletAdjustments Figure = "adjustments"
+	WalletRefunds     Figure = "walletRefunds"
+	WalletDebits      Figure = "debits"
 
 	OrdersCount Figure = "orders#"
 	OrdersPrice Figure = "ordersPrice"

@@ -2,6 +2,7 @@ package matching
 
 import (
 	"context"
+	"slices"
 
 	"lunas/shared/payments"
 	"lunas/shared/platform/table"
@@ -12,18 +13,27 @@ import (
 // different transactions, so they share commits as far as there is room. The caller's writes go in the last.
 func (s *Service) commit(ctx context.Context, st *scopes.Store, decisions []decision, writes ...table.Write) error {
 	var pending batch
+	flush := func() error {
+		full := pending
+		pending = batch{}
+		return s.commitBatch(ctx, st, full)
+	}
 	for i, d := range decisions {
-		entries, err := s.book(ctx, &d)
+		entries, givenBack, err := s.book(ctx, &d)
 		if err != nil {
 			return err
 		}
-		pending.add(st.Scope.ID, d, append(entries, s.consequences(d)...))
-		last := i == len(decisions)-1
-		if !last && (d.payment.Moved() || len(pending.writes) > fullBatch) {
-			if err := s.commitBatch(ctx, st, pending); err != nil {
+		if len(givenBack) > 0 { // which may be many writes, and of an account that the next decision reads
+			if err := flush(); err != nil {
 				return err
 			}
-			pending = batch{}
+		}
+		pending.add(st.Scope.ID, d, slices.Concat(entries, givenBack, s.consequences(d)))
+		last := i == len(decisions)-1
+		if !last && (d.payment.Moved() || len(givenBack) > 0 || len(pending.writes) > fullBatch) {
+			if err := flush(); err != nil {
+				return err
+			}
 		}
 	}
 	pending.writes = append(pending.writes, writes...)

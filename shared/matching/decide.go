@@ -49,7 +49,7 @@ func decide(e evidence, o Observation, now time.Time) decision {
 	}
 	d.about = e.holder
 	switch t := &d.after; {
-	case t.State == RowFailed && d.before.Outcome.InTakings():
+	case t.State == RowFailed && (d.before.Outcome.InTakings() || len(t.Refunds) > 0):
 		t.Outcome = Reversed // it keeps its payment, which stays PAID
 	case !t.isMoney():
 		t.Outcome, t.PaymentID = Ignored, ""
@@ -57,7 +57,9 @@ func decide(e evidence, o Observation, now time.Time) decision {
 		t.Outcome = Refunded // likewise
 	default:
 		t.file(match(*t, e.holder), e.holder)
-		if t.Outcome == Settled {
+		if t.Outcome == Settled && t.refundedByPerson() {
+			t.Outcome = Late // what is left of it is for a person to apply
+		} else if t.Outcome == Settled {
 			t.SettledFrom = e.holder.OpensAt
 			d.settle(e.holder, now)
 		} else if t.mayBeCounterSale() && e.walkIn {
@@ -121,7 +123,7 @@ func (e evidence) pairedByMistake(o Observation) bool {
 
 // file gives the transaction an outcome, with the payment that this names.
 func (t *Transaction) file(outcome Outcome, holder payments.Payment) {
-	t.Outcome, t.PaymentID, t.AbovePrice = outcome, holder.ID, 0
+	t.Outcome, t.PaymentID, t.AbovePrice, t.RefundedFirst = outcome, holder.ID, 0, 0
 	if outcome == Unmatched {
 		t.PaymentID = ""
 	}
@@ -135,6 +137,6 @@ func (t *Transaction) mayBeCounterSale() bool {
 // settle pays a payment with the money.
 func (d *decision) settle(p payments.Payment, now time.Time) {
 	t := &d.after
-	t.Outcome, t.PaymentID, t.AbovePrice = Settled, p.ID, t.Amount-p.PriceIn(t.Amount)
-	d.about, d.payment = p, p.Pay(payments.Money{TransactionID: t.ID, Amount: t.Amount, At: t.Time, ByHand: t.Resolution != nil}, now)
+	t.Outcome, t.PaymentID, t.AbovePrice = Settled, p.ID, t.applied()-p.PriceIn(t.applied())
+	d.about, d.payment = p, p.Pay(payments.Money{TransactionID: t.ID, Amount: t.applied(), At: t.Time, ByHand: t.Resolution != nil}, now)
 }

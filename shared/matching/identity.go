@@ -56,7 +56,7 @@ func (o Observation) named(local, shared Transaction) Transaction {
 // fits reports whether another store's transaction with the row's id is the same money. If not, two providers have one id by chance.
 func (o Observation) fits(t Transaction) bool {
 	apart := o.time().Sub(t.Time)
-	if o.Row.State == RowRefunded { // which may be of a part, and have a time of its own
+	if o.Row.State == RowRefunded || o.Row.tellsOfPart() { // which may be of a part, and have a time of its own
 		return o.Row.Amount <= t.Amount && apart > -day
 	}
 	return o.Row.Amount == t.Amount && apart.Abs() < day
@@ -86,7 +86,7 @@ func (o Observation) reusesID(t Transaction) bool {
 	pushedAt := o.source().At
 	earlier, pushed := t.sourceNamed(PushSource)
 	switch {
-	case o.Row.ProviderID == "" || pushedAt.IsZero() || !pushed || !(t.isMoney() || t.Retracted):
+	case o.Row.ProviderID == "" || o.Row.tellsOfPart() || pushedAt.IsZero() || !pushed || !(t.isMoney() || t.Retracted):
 		return false
 	case earlier.At.IsZero(): // money is never reported before it comes
 		return pushedAt.Sub(t.Time) > idReusedAfter
@@ -108,9 +108,15 @@ func distinct(observed []Observation) (kept []Observation) {
 		apart, isOther := o.apartFrom(kept[at].transaction())
 		if isOther {
 			keep(apart)
-		} else if o.Row.State.Compare(kept[at].Row.State) >= 0 {
-			kept[at] = o
+			return
 		}
+		standing, other := kept[at], o
+		standing.Row, other.Row = standing.Row.against(o.Row), other.Row.against(standing.Row)
+		if other.Row.State.Compare(standing.Row.State) >= 0 {
+			standing, other = other, standing
+		}
+		standing.Row = standing.Row.withRefundsOf(other.Row)
+		kept[at] = standing
 	}
 	for _, o := range observed {
 		keep(o)
@@ -148,6 +154,7 @@ func (s *Service) lookUp(ctx context.Context, observed []Observation, others ...
 		if apart, isOther := o.apartFrom(d.stored); isOther && d.stored.Exists() {
 			observed[i], anyApart = apart, true
 		}
+		d.Row = o.Row.against(d.stored.Row)
 	}
 	if anyApart {
 		return s.lookUp(ctx, observed) // at most twice: for its amount, and then for its time

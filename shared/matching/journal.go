@@ -3,6 +3,7 @@ package matching
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"lunas/shared/books"
@@ -18,8 +19,9 @@ type booking struct {
 	Stood Outcome `json:"stood,omitempty"`
 	// Paid is the payment that it last settled.
 	Paid paidFor `json:"paid,omitzero"`
-	// Credited is what it has put into wallets. That stays there whatever becomes of the transaction.
-	Credited int64 `json:"credited,omitzero"`
+	// Credited is what it has put into wallets, and Debits what they have given up again. Both stand whatever becomes of it.
+	Credited int64   `json:"credited,omitzero"`
+	Debits   []debit `json:"debits,omitempty"`
 }
 
 // paidFor is a payment in brief.
@@ -40,8 +42,8 @@ func (t *Transaction) standing() Outcome {
 	return t.Outcome
 }
 
-// came reports whether its money is known to have come: a source is sure of it, or a person has counted it (B3).
-func (t *Transaction) came() bool {
+// Came reports whether its money is known to have come: a source is sure of it, or a person has counted it (B3).
+func (t *Transaction) Came() bool {
 	return t.SameAs == "" && t.Outcome != Ignored && (!t.Doubtful || t.standing().InTakings())
 }
 
@@ -50,8 +52,8 @@ func (t *Transaction) came() bool {
 func (t *Transaction) story() []books.Entry {
 	arrival := t.entry(t.Time)
 	t.countWaiting(&arrival)
-	if !t.came() {
-		return []books.Entry{arrival, t.credit()}
+	if !t.Came() {
+		return slices.Concat([]books.Entry{arrival, t.credit()}, t.refundEntries(), t.debitEntries())
 	}
 	t.apply(&arrival)
 
@@ -62,18 +64,12 @@ func (t *Transaction) story() []books.Entry {
 	}
 
 	back := t.entry(t.ReportedAt) // a source gives no time for it, so it is dated when it was seen (B2)
-	switch t.Outcome {
-	case Reversed:
+	if t.Outcome == Reversed {
 		back.Kind = books.KindReversal
 		back.Add(arrival.Negated())
 		back.Add(fee.Negated())
-	case Refunded:
-		back.Kind, back.Lines = books.KindRefund, arrival.Negated().Lines
-		back.Transfer(books.Refunds, books.Sales, back.Lines[books.Sales]) // the sale stays as it was (R1)
-		back.Count(books.RefundsCount, 1)
-		back.Count(books.RefundsAmount, t.Amount)
 	}
-	return []books.Entry{arrival, t.credit(), fee, back}
+	return slices.Concat([]books.Entry{arrival, t.credit(), fee, back}, t.refundEntries(), t.debitEntries())
 }
 
 // entry starts one about the transaction.
@@ -93,10 +89,10 @@ func (t *Transaction) countWaiting(e *books.Entry) {
 	switch {
 	case t.Outcome.InInbox():
 		e.Count(books.InboxCount, 1)
-		e.Count(books.InboxAmount, t.Amount)
+		e.Count(books.InboxAmount, t.Amount-t.Refunded())
 	case t.Outcome == Dismissed:
 		e.Count(books.DismissedCount, 1)
-		e.Count(books.DismissedAmount, t.Amount)
+		e.Count(books.DismissedAmount, t.applied())
 	}
 }
 
@@ -105,33 +101,29 @@ func (t *Transaction) apply(e *books.Entry) {
 	credit := func(account books.Account, amount int64) {
 		e.Transfer(books.Clearing(t.ScopeID), account, books.Rupiah(amount))
 	}
-	takings := t.Amount
-	switch paid := t.Booking.Paid; t.standing() {
+	shares, priceTo := t.sharesOnArrival(), books.Sales
+	switch t.standing() {
 	case Settled:
-		takings -= t.Excess()
 		e.Kind = books.KindSale
-		account := books.Sales
-		if paid.TopUp {
-			e.Kind, account = books.KindTopUp, books.Adjustments // which its credit takes out again
+		if t.Booking.Paid.TopUp {
+			e.Kind, priceTo = books.KindTopUp, books.Adjustments // which its credit takes out again
 		}
-		credit(account, paid.Price)
-		credit(books.Suffixes, takings-paid.Price)
-		credit(books.Unapplied, t.Excess())
-		e.Count(books.TakingsSuffixes, takings-paid.Price)
+		e.Count(books.TakingsSuffixes, shares.suffix)
 		e.Count(books.ExcessAmount, t.Excess())
 	case Sale:
 		e.Kind = books.KindSale
-		credit(books.Sales, t.Amount)
 	case Dismissed:
 		e.Kind = books.KindDismissal
-		credit(books.Other, t.Amount)
 	default:
 		e.Kind = books.KindReceipt
-		credit(books.Unapplied, t.Amount)
 	}
+	credit(priceTo, shares.price)
+	credit(books.Suffixes, shares.suffix)
+	credit(books.Other, shares.other)
+	credit(books.Unapplied, shares.unapplied)
 	if t.standing().InTakings() {
 		e.Count(books.TakingsCount, 1)
-		e.Count(books.TakingsAmount, takings)
+		e.Count(books.TakingsAmount, shares.price+shares.suffix)
 	}
 }
 
@@ -145,16 +137,16 @@ func (t *Transaction) credit() books.Entry {
 
 // notePaid copies what the books need of the payment that the transaction settles. credits says whether it pays it now.
 func (t *Transaction) notePaid(p payments.Payment, credits bool) {
-	paid := paidFor{Price: p.PriceIn(t.Amount), TopUp: p.IntoWallet(), Reference: p.Reference, Till: p.Till}
+	paid := paidFor{Price: p.PriceIn(t.applied()), TopUp: p.IntoWallet(), Reference: p.Reference, Till: p.Till}
 	t.Booking.Paid = paid
 	if credits && paid.TopUp {
 		t.Booking.Credited += paid.Price
 	}
 }
 
-// book completes the booking of each transaction that a decision stores, and returns the writes that tell the books.
-func (s *Service) book(ctx context.Context, d *decision) ([]table.Write, error) {
-	var writes []table.Write
+// book completes the booking of each transaction that a decision stores, and returns the writes that tell the books,
+// and those of any money that has gone back.
+func (s *Service) book(ctx context.Context, d *decision) (writes, givenBack []table.Write, err error) {
 	for _, r := range []*revision{&d.revision, d.alias} {
 		if r == nil {
 			continue
@@ -163,8 +155,10 @@ func (s *Service) book(ctx context.Context, d *decision) ([]table.Write, error) 
 		before, after := r.before, &r.after
 		if before.Booking.Told {
 			told = before.story()
+		} else if before.Outcome == Refunded && after.Outcome == Refunded {
+			continue // the backfill makes sense of 0.1.0's refunds
 		} else if err := before.recallPayment(ctx, s.Table); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 
 		after.Booking = before.Booking
@@ -175,7 +169,13 @@ func (s *Service) book(ctx context.Context, d *decision) ([]table.Write, error) 
 		if after.Outcome == Settled && (before.Outcome != Settled || before.PaymentID != after.PaymentID) {
 			after.notePaid(d.about, d.payment.Moved())
 		}
+		if r == &d.revision {
+			givenBack, err = s.giveBack(ctx, d, before)
+			if err != nil {
+				return nil, nil, err
+			}
+		}
 		writes = append(writes, books.Correct(told, after.story(), s.Now())...)
 	}
-	return writes, nil
+	return writes, givenBack, nil
 }

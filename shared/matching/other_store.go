@@ -37,7 +37,7 @@ func (t *Transaction) misplaced(o Observation) bool {
 // A second name always moves, since it counts for nothing where it is.
 func (t *Transaction) moves(o Observation) bool {
 	hasPaid := t.PaymentID != "" && !t.Outcome.InInbox() && t.Outcome != Dismissed
-	return t.misplaced(o) && (t.SameAs != "" || (!hasPaid && t.reportedOnlyBy(StatementSource)))
+	return t.misplaced(o) && (t.SameAs != "" || (!hasPaid && len(t.Refunds) == 0 && t.reportedOnlyBy(StatementSource)))
 }
 
 // moveTo makes the transaction a new row of another store.

@@ -17,7 +17,7 @@ const day = 24 * time.Hour
 // this store before, and that another source may have reported under another name.
 func (t *Transaction) mayPair(o Observation) bool {
 	switch {
-	case !o.Row.isMoney():
+	case !o.Row.isMoney() || o.Row.SaleUnseen:
 		return false
 	case o.Row.Doubtful && o.Row.ProviderID != "": // it is paired if its id turns out to be money
 		return false

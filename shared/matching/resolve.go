@@ -60,9 +60,12 @@ func (r ResolveRequest) doneIn(t Transaction) bool {
 
 // rejection is why the row cannot be resolved as asked, or nil. The route and the writer both go by it.
 func (r ResolveRequest) rejection(t Transaction, p payments.Payment) error {
+	left := t.Amount - t.Refunded()
 	switch {
 	case !t.Outcome.InInbox():
 		return ErrAlreadyUsed.Because("not_in_inbox", "the transaction is {outcome}; only a late, duplicate or unmatched one can be resolved", t.Outcome)
+	case t.refundsPending() > 0:
+		return ErrAlreadyUsed.Because("refund_pending", "a refund of the transaction is under way; wait until it has ended")
 	case r.Dismiss:
 		return nil
 	case t.Amount == 0:
@@ -77,11 +80,11 @@ func (r ResolveRequest) rejection(t Transaction, p payments.Payment) error {
 		return payments.ErrAlreadyPaid.Because("paid_by_other", "payment {paymentId} has been paid by {transactionId}", p.ID, p.TransactionID)
 	case p.Status == payments.Creating || p.Status == payments.Failed:
 		return reject.Field("paymentId", "no_total", "the payment is {status}, and has no total to pay", p.Status)
-	case p.Short(t.Amount) && !r.AcceptShort:
-		return ErrUnderpaid.Because("underpaid", "{amount} is less than the {price} requested; send acceptShort to accept it", t.Amount, p.Amount)
-	case t.Amount > p.Amount+uniqueamount.MaxSuffix && !r.AcceptOver:
+	case p.Short(left) && !r.AcceptShort:
+		return ErrUnderpaid.Because("underpaid", "{amount} is less than the {price} requested; send acceptShort to accept it", left, p.Amount)
+	case left > p.Amount+uniqueamount.MaxSuffix && !r.AcceptOver:
 		return ErrOverpaid.Because("overpaid", "{amount} is {excess} more than the {price} requested; send acceptOver to accept it, and owe the buyer the excess",
-			t.Amount, t.Amount-p.Amount, p.Amount)
+			left, left-p.Amount, p.Amount)
 	default:
 		return nil
 	}
@@ -128,7 +131,7 @@ func (r resolving) decide(t Transaction, p payments.Payment, now time.Time) []de
 		return nil
 	}
 	d := decision{revision: revision{t, t}}
-	d.after.Resolution = &r.Resolution
+	d.after.Resolution, d.after.RefundedFirst = &r.Resolution, t.Refunded()
 	switch {
 	case r.Request.Dismiss:
 		d.after.Outcome = Dismissed

@@ -13,10 +13,10 @@ func (t *Transaction) learnsFrom(o Observation) bool {
 	if t.inOtherStore(o) {
 		// That money has gone back, or has come at last, is true wherever it is told.
 		statusChanges := t.revisedBy(o) && t.State != o.Row.State
-		return statusChanges || t.misplaced(o)
+		return statusChanges || t.learnsRefund(o) || t.misplaced(o)
 	}
 	earlier, reported := t.sourceNamed(o.Source)
-	return !reported || t.revisedBy(o) || t.learnsFee(o) || (o.Row.State == RowFailed && !earlier.Failed)
+	return !reported || t.revisedBy(o) || t.learnsFee(o) || t.learnsRefund(o) || (o.Row.State == RowFailed && !earlier.Failed)
 }
 
 // learnsFee reports whether the observation has a fee to replace the stored one. Of two figures the feed's stands, since it has the sen.
@@ -34,7 +34,7 @@ func (t *Transaction) revisedBy(o Observation) bool {
 	live := o.Source == FeedSource
 
 	switch state := o.Row.State; {
-	case !t.Exists():
+	case !t.Exists() || t.outgrownBy(o):
 		return true
 	case t.State == RowRefunded || state == RowRefunded:
 		return t.State != RowRefunded
@@ -43,12 +43,12 @@ func (t *Transaction) revisedBy(o Observation) bool {
 	case t.State == RowPending:
 		return true
 	case state == RowFailed:
-		return t.State != RowFailed && !stale && (live || !earlier.Failed)
+		return t.State != RowFailed && !t.tellsOfPart() && !stale && (live || !earlier.Failed) // what was refunded had come
 	case t.State == RowFailed && t.Retracted:
 		return !stale && live && earlier.Failed
 	case t.State == RowFailed:
 		return !stale
-	case t.vouchedFor() || t.Outcome == Settled || o.Row.Doubtful:
+	case t.vouchedFor() || t.Outcome == Settled || len(t.Refunds) > 0 || o.Row.Doubtful:
 		return false
 	case t.Doubtful:
 		// A source that was sure all along cannot lift a doubt of Lunas's own.
@@ -79,6 +79,12 @@ func (t Transaction) after(o Observation, counters scopes.Counters) Transaction 
 		return fresh
 	}
 	revised := t.revisedBy(o)
+	if t.outgrownBy(o) {
+		t.RefundedSoFar, t.SaleUnseen = t.reportedBack(), false
+	} else if t.learnsRefund(o) && t.State == o.Row.State {
+		t.Status = o.Row.Status
+	}
+	t.Row = t.withRefundsOf(o.Row)
 	switch row := o.Row; {
 	case !revised:
 		if t.reportedOnlyBy(PhoneSource) && !o.fromPhone() && o.predates(t) {
@@ -87,6 +93,8 @@ func (t Transaction) after(o Observation, counters scopes.Counters) Transaction 
 	case row.State == RowReceived:
 		t.Amount, t.Fractional, t.Doubtful, t.Time = row.Amount, row.Fractional, row.Doubtful, cmp.Or(row.Time, t.Time)
 		t.Resolution = nil // a person dismissed it before it was sure
+	case row.State == RowRefunded && !t.Came() && 0 < row.Amount && row.Amount < t.Amount:
+		t.Amount = row.Amount // only so much is known to have come, until a source is sure of the sale
 	case row.State == RowFailed && (t.certain() || t.vouchedFor()):
 		t.Retracted = true
 	}

@@ -25,6 +25,10 @@ type Row struct {
 	RefundedSoFar int64 `json:"refundedSoFar,omitzero"`
 	// PartlyRefunded is set if the status says that only a part went back. Without RefundedSoFar, how much is unknown.
 	PartlyRefunded bool `json:"partlyRefunded,omitzero"`
+	// RefundRows are the refunds that the source lists one by one.
+	RefundRows []RefundRow `json:"refundRows,omitempty"`
+	// SaleUnseen is set if the source shows those but not their sale. Amount is then only their sum.
+	SaleUnseen bool `json:"saleUnseen,omitzero"`
 	// Text is what the source said in words. Without an id, it is part of what tells rows apart.
 	Text string `json:"text,omitempty"`
 	// Tag is the reporter's own id for a row that has no time. It stands in for one, so a retry is known however late it comes.

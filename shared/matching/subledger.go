@@ -7,6 +7,7 @@ import (
 	"lunas/shared/books"
 	"lunas/shared/payments"
 	"lunas/shared/platform/table"
+	"lunas/shared/refunds/refund"
 )
 
 // Subledger is the transactions, as the books read them.
@@ -23,15 +24,22 @@ func withMoney() table.Listing[Transaction] {
 	return listing
 }
 
-func backfill(ctx context.Context, items *table.Table, t *Transaction, now time.Time) ([]table.Write, error) {
+func backfill(ctx context.Context, items *table.Table, t *Transaction, now time.Time) (writes []table.Write, err error) {
 	if t.Booking.Told {
 		return nil, nil
 	}
 	if err := t.recallPayment(ctx, items); err != nil {
 		return nil, err
 	}
+	if t.Outcome == Refunded {
+		writes, err = t.recallRefund(ctx, items, now)
+		if err != nil {
+			return nil, err
+		}
+	}
 	t.Booking.Told = true
-	return append(books.Correct(nil, t.story(), now), table.Put(t)), nil // as it was read, so it does not race the writer
+	writes = append(writes, books.Correct(nil, t.story(), now)...)
+	return append(writes, table.Put(t)), nil // as it was read, so it does not race the writer
 }
 
 // recallPayment fills in the booking of a transaction that 0.1.0 stored, if it settled a payment.
@@ -56,20 +64,19 @@ func balances(ctx context.Context, items *table.Table, cursor string) (lines boo
 	listing.Cursor, listing.Limit = cursor, books.StepItems
 	transactions, next, err := table.List[Transaction](ctx, items, listing)
 	for _, t := range transactions {
-		if !t.came() || t.Outcome == Reversed {
+		clearing := books.Clearing(t.ScopeID)
+		lines.Add(clearing, books.Rupiah(-t.sumOfRefunds(func(r RefundBrief) bool { return r.Method == refund.Provider && !r.Pending })))
+		if !t.Came() || t.Outcome == Reversed {
 			continue
 		}
-		clearing := books.Clearing(t.ScopeID)
-		if t.Outcome != Refunded {
-			lines.Add(clearing, books.Rupiah(t.Amount))
-		}
+		lines.Add(clearing, books.Rupiah(t.Amount))
 		if t.Fee != nil {
 			lines.Add(clearing, books.Sen(-*t.Fee))
 		}
 		if t.Outcome.InInbox() {
-			lines.Add(books.Unapplied, books.Rupiah(-t.Amount))
+			lines.Add(books.Unapplied, books.Rupiah(t.Refunded()-t.Amount))
 		} else if t.Outcome == Settled {
-			lines.Add(books.Unapplied, books.Rupiah(-t.Excess()))
+			lines.Add(books.Unapplied, books.Rupiah(-max(0, t.Excess()+t.RefundedFirst-t.Refunded())))
 		}
 	}
 	return lines, next, err

@@ -50,6 +50,10 @@ type Transaction struct {
 	BelongsTo string `json:"belongsTo,omitempty"`
 	// SameAs makes this a second source's name for another transaction, and nothing in itself (Q5).
 	SameAs string `json:"sameAs,omitempty"`
+	// Refunds lists what has gone back, or is on its way. Their cap is here, so each of them writes the transaction (R1).
+	Refunds []RefundBrief `json:"refunds,omitempty"`
+	// RefundedFirst is how much had gone back when a person resolved it. Only the rest was put to use.
+	RefundedFirst int64 `json:"refundedFirst,omitzero"`
 	// Booking is set by the commit, not by a decision.
 	Booking booking `json:"booking,omitzero"`
 }
@@ -78,7 +82,9 @@ func (o Outcome) InInbox() bool { return o == Late || o == Duplicate || o == Unm
 func (o Outcome) InTakings() bool { return o == Settled || o == Sale }
 
 // vouchedFor reports whether a person has counted it as money.
-func (t *Transaction) vouchedFor() bool { return t.Resolution != nil && t.Outcome.InTakings() }
+func (t *Transaction) vouchedFor() bool {
+	return t.Resolution != nil && t.standing().InTakings() && t.Outcome != Reversed
+}
 
 // Excess is what a buyer paid above the price, if that is more than any suffix. It is owed to them.
 func (t *Transaction) Excess() int64 {

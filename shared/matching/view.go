@@ -11,26 +11,30 @@ import (
 
 // TransactionView is a transaction as the API shows it.
 type TransactionView struct {
-	ID          string        `json:"id"`
-	ScopeID     string        `json:"scopeId"`
-	ProviderID  *string       `json:"providerId"`
-	Amount      int64         `json:"amount"`
-	Currency    string        `json:"currency"`
-	Time        time.Time     `json:"time"`
-	FirstSeenAt time.Time     `json:"firstSeenAt"`
-	Status      string        `json:"status" doc:"In the provider's own spelling."`
-	Issuer      *string       `json:"issuer"`
-	PaymentID   *string       `json:"paymentId" doc:"The payment that it settled or, for a late or duplicate row, that it was meant for."`
-	Outcome     Outcome       `json:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed"`
-	Suffix      int64         `json:"suffix" doc:"What it brought above the price of the payment that it settled. Negative for a subtracted suffix."`
-	Sources     []string      `json:"sources" doc:"Those that reported it: feed, push, notification or statement."`
-	Text        *string       `json:"text" doc:"The notification that reported it, or why it is in doubt."`
-	Resolution  *Resolution   `json:"resolution,omitempty" doc:"If a person resolved it."`
-	Excess      int64         `json:"excess" doc:"What it brought above that price, if that is more than Rp999. It is owed to the buyer, and is no suffix."`
-	Doubtful    bool          `json:"doubtful" doc:"No source is sure that this money came, or that it is a sale of its own."`
-	Fee         *books.Amount `json:"fee" nullable:"true" doc:"What the provider says that it kept, to two decimals. Null if no source says."`
-	Net         *books.Amount `json:"net" nullable:"true" doc:"amount less fee. Null if the fee is."`
-	BelongsTo   string        `json:"belongsTo,omitempty" csv:"-" doc:"The scope that the provider names, if the row was imported and used at another. Reopening moves it there."`
+	ID             string        `json:"id"`
+	ScopeID        string        `json:"scopeId"`
+	ProviderID     *string       `json:"providerId"`
+	Amount         int64         `json:"amount"`
+	Currency       string        `json:"currency"`
+	Time           time.Time     `json:"time"`
+	FirstSeenAt    time.Time     `json:"firstSeenAt"`
+	Status         string        `json:"status" doc:"In the provider's own spelling."`
+	Issuer         *string       `json:"issuer"`
+	PaymentID      *string       `json:"paymentId" doc:"The payment that it settled or, for a late or duplicate row, that it was meant for."`
+	Outcome        Outcome       `json:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed"`
+	Suffix         int64         `json:"suffix" doc:"What it brought above the price of the payment that it settled. Negative for a subtracted suffix."`
+	Sources        []string      `json:"sources" doc:"Those that reported it: feed, push, notification or statement."`
+	Text           *string       `json:"text" doc:"The notification that reported it, or why it is in doubt."`
+	Resolution     *Resolution   `json:"resolution,omitempty" doc:"If a person resolved it."`
+	Excess         int64         `json:"excess" doc:"What it brought above that price, if that is more than Rp999. It is owed to the buyer, and is no suffix."`
+	Doubtful       bool          `json:"doubtful" doc:"No source is sure that this money came, or that it is a sale of its own."`
+	Fee            *books.Amount `json:"fee" nullable:"true" doc:"What the provider says that it kept, to two decimals. Null if no source says."`
+	Net            *books.Amount `json:"net" nullable:"true" doc:"amount less fee. Null if the fee is."`
+	RefundedAmount int64         `json:"refundedAmount" doc:"How much has gone back. If all has, the outcome is refunded."`
+	Refundable     int64         `json:"refundable" csv:"-" doc:"How much a new refund may be for."`
+	Owed           int64         `json:"owed" doc:"What its sender has yet to get back, of a row in the inbox or of an excess."`
+	RefundUnknown  bool          `json:"refundUnknown" csv:"-" doc:"The provider has refunded a part and does not say how much. A person must record it."`
+	BelongsTo      string        `json:"belongsTo,omitempty" csv:"-" doc:"The scope that the provider names, if the row was imported and used at another. Reopening moves it there."`
 }
 
 // View returns the transaction as the API shows it.
@@ -45,6 +49,7 @@ func (t *Transaction) View() TransactionView {
 		PaymentID: httpapi.OrNull(t.PaymentID), Outcome: t.Outcome,
 		Suffix: t.Suffix(), Excess: t.Excess(), Doubtful: t.Doubtful, BelongsTo: t.BelongsTo,
 		Sources: slices.Compact(sources), Text: httpapi.OrNull(t.Text), Resolution: t.Resolution,
+		RefundedAmount: t.Refunded(), Refundable: t.Refundable(), Owed: t.Owed(), RefundUnknown: t.RefundUnknown(),
 	}
 	if t.Fee != nil {
 		fee := books.Sen(*t.Fee)

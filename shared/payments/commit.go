@@ -64,3 +64,21 @@ func (s *Service) release(ctx context.Context, st *scopes.Store, change Change) 
 	}
 	return reservation.Release(st, change.Payment)
 }
+
+// GiveBack loads a paid payment, and returns the writes that tell it and its purpose that its money has gone back.
+// refunded is its refunds' new total, and takenBack how much of its price goes now.
+func (s *Service) GiveBack(ctx context.Context, p *Payment, refunded, takenBack int64) ([]table.Write, error) {
+	if err := s.Table.Load(ctx, p); err != nil {
+		return nil, err
+	}
+	if p.Status != Paid {
+		return nil, table.ErrTorn
+	}
+	purpose, err := s.purposeOf(p.Owner())
+	if err != nil {
+		return nil, err
+	}
+	p.RefundedAmount, p.TakenBack = max(p.RefundedAmount, refunded), p.TakenBack+takenBack
+	writes, err := purpose.Refunded(ctx, *p, takenBack)
+	return append(writes, table.Put(p)), err
+}

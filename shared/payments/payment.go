@@ -49,6 +49,11 @@ type Payment struct {
 	TransactionID string    `json:"transactionId,omitempty"`
 	// ListedAsPaid is set with PaidAt. Only a payment of 0.1.0 is paid without it.
 	ListedAsPaid bool `json:"listedAsPaid,omitzero"`
+
+	// RefundedAmount is how much of PaidAmount has been refunded.
+	RefundedAmount int64 `json:"refundedAmount,omitzero"`
+	// TakenBack is how much of its price it has lost: to refunds, or because its money was reversed or moved to another store.
+	TakenBack int64 `json:"takenBack,omitzero"`
 }
 
 // Till is who asked for a payment.

@@ -15,6 +15,9 @@ type Purpose interface {
 	Admission(ownerID string) Admission
 	// Ended returns what commits with a payment's ending, or with its being paid after it had ended unpaid.
 	Ended(ctx context.Context, was Status, p Payment) ([]table.Write, error)
+	// Refunded returns what commits when a paid payment's money goes back. p has the new totals, and takenBack is how much
+	// of its price goes now. Money that had partly gone back when it paid comes to Ended alone, with those totals set.
+	Refunded(ctx context.Context, p Payment, takenBack int64) ([]table.Write, error)
 }
 
 // Admission decides whether a purpose takes a new payment. The zero value takes any.

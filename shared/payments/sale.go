@@ -18,3 +18,6 @@ func (sale) Admission(string) Admission { return Admission{} }
 func (s sale) Ended(ctx context.Context, _ Status, p Payment) ([]table.Write, error) {
 	return outbox.Announce("payment."+strings.ToLower(string(p.Status)), p.ScopeID, s.payments.Now(), s.payments.View(ctx, p)), nil
 }
+
+// Refunded adds nothing, since a refund and a reversal have events of their own.
+func (sale) Refunded(context.Context, Payment, int64) ([]table.Write, error) { return nil, nil }

@@ -38,6 +38,8 @@ type PaymentView struct {
 	KeyID   *string `json:"keyId" doc:"The key that created it. Null on a top-up."`
 	Outlet  *string `json:"outlet" doc:"That key's outlet."`
 	Cashier *string `json:"cashier" doc:"As it was given."`
+
+	RefundedAmount int64 `json:"refundedAmount" doc:"How much of paidAmount has gone back. The status stays PAID."`
 }
 
 // View returns the payment as the API shows it now.
@@ -50,6 +52,7 @@ func (s *Service) View(ctx context.Context, p Payment) PaymentView {
 		CreatedAt: p.CreatedAt, ExpiresAt: p.ExpiresAt,
 		PaidAt: httpapi.OrNull(p.PaidAt), PaidAmount: httpapi.OrNull(p.PaidAmount), TransactionID: httpapi.OrNull(p.TransactionID),
 		Description: httpapi.OrNull(p.Description), Metadata: p.Metadata, Outlet: httpapi.OrNull(p.Outlet), Cashier: httpapi.OrNull(p.Cashier),
+		RefundedAmount: p.RefundedAmount,
 	}
 	if !p.IntoWallet() { // which its customer reads
 		view.KeyID = httpapi.OrNull(p.KeyID)

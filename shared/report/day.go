@@ -54,6 +54,8 @@ type WalletTotals struct {
 	TopUps      int64 `json:"topUps" doc:"What was credited."`
 	Captured    int64 `json:"captured" doc:"What customers spent, on orders and on goods."`
 	Adjustments int64 `json:"adjustments" doc:"Signed."`
+	Refunds     int64 `json:"refunds" doc:"Refunds that were credited."`
+	Debits      int64 `json:"debits" doc:"What was given up because top-ups went back."`
 }
 
 // OrderTotals sums the orders that were completed on a day.
@@ -83,7 +85,10 @@ func dayOf(r row, summaries []books.Summary) Day {
 			Fees:      all.Lines[books.Fees],
 		},
 		Points: pointsByOutlet(r.date, summaries),
-		Wallet: WalletTotals{TopUps: f[books.WalletTopUps], Captured: f[books.WalletCaptured], Adjustments: f[books.WalletAdjustments]},
+		Wallet: WalletTotals{
+			TopUps: f[books.WalletTopUps], Captured: f[books.WalletCaptured], Adjustments: f[books.WalletAdjustments],
+			Refunds: f[books.WalletRefunds], Debits: f[books.WalletDebits],
+		},
 		Orders: OrderTotals{
 			Completed: f[books.OrdersCount], Price: f[books.OrdersPrice], Cost: f[books.OrdersCost], Margin: f[books.OrdersPrice] - f[books.OrdersCost],
 		},

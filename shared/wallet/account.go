@@ -34,6 +34,8 @@ type Account struct {
 
 	Balance int64 `json:"balance"`
 	Held    int64 `json:"held"`
+	// Debt is what went back of top-ups after it had been spent or held. While there is any, nothing is available (R3).
+	Debt int64 `json:"debt,omitzero"`
 	// Seq is the number of the ledger's last entry, and MovedAt the time under which it is filed.
 	Seq     int64     `json:"seq"`
 	MovedAt time.Time `json:"movedAt,omitzero"`

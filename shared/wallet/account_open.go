@@ -24,11 +24,12 @@ type AccountView struct {
 	Balance   int64     `json:"balance"`
 	Held      int64     `json:"held"`
 	Available int64     `json:"available" doc:"balance less held; never below zero."`
+	Debt      int64     `json:"debt" doc:"What the customer owes, because a top-up went back after it was spent. Credits and releases pay it first."`
 	CreatedAt time.Time `json:"createdAt"`
 }
 
 func (a *Account) view() AccountView {
-	return AccountView{ID: a.ID, Name: a.Name, Balance: a.Balance, Held: a.Held, Available: a.Available(), CreatedAt: a.CreatedAt}
+	return AccountView{ID: a.ID, Name: a.Name, Balance: a.Balance, Held: a.Held, Available: a.Available(), Debt: a.Debt, CreatedAt: a.CreatedAt}
 }
 
 // rosterLine lists an account. It is an item of its own, written once, so that

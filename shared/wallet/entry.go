@@ -17,6 +17,8 @@ const (
 	CaptureEntry    EntryType = "capture"
 	ReleaseEntry    EntryType = "release"
 	AdjustmentEntry EntryType = "adjustment"
+	RefundEntry     EntryType = "refund" // a refund into the wallet
+	DebitEntry      EntryType = "debit"  // a top-up whose money went back
 )
 
 // Entry is one line of an account's ledger. It is never removed, and what it says never changes.
@@ -28,8 +30,9 @@ type Entry struct {
 	Amount       int64     `json:"amount"` // negative only in an adjustment
 	BalanceAfter int64     `json:"balanceAfter"`
 	HeldAfter    int64     `json:"heldAfter"`
+	DebtAfter    int64     `json:"debtAfter,omitzero"`
 	Reference    string    `json:"reference"`
-	SourceID     string    `json:"sourceId,omitempty"` // the top-up, hold or order
+	SourceID     string    `json:"sourceId,omitempty"` // the top-up, hold, order or refund
 	Reason       string    `json:"reason,omitempty"`
 	KeyID        string    `json:"keyId,omitempty"` // who made an adjustment
 	At           time.Time `json:"at"`
@@ -54,7 +57,7 @@ func (e *Entry) Place() table.Place {
 
 func ledgerPartition(accountKey string) string { return "account-ledger#" + accountKey }
 
-// effect is what the entry adds to the account's balance and to its held money.
+// effect is what the entry adds to the account's balance less its debt, and to its held money.
 func (e *Entry) effect() (balance, held int64) {
 	switch e.Type {
 	case HoldEntry:
@@ -63,19 +66,31 @@ func (e *Entry) effect() (balance, held int64) {
 		return -e.Amount, -e.Amount
 	case ReleaseEntry:
 		return 0, -e.Amount
+	case DebitEntry:
+		return -e.Amount, 0
 	default:
 		return e.Amount, 0
 	}
 }
 
+// appliedTo returns an account's money after the entry. What is held stays in
+// the balance, so any shortfall is debt, and whatever becomes free pays that first (R3).
+func (e *Entry) appliedTo(balance, held, debt int64) (balanceAfter, heldAfter, debtAfter int64) {
+	gained, heldMore := e.effect()
+	worth := balance - debt + gained
+	heldAfter = held + heldMore
+	balanceAfter = max(worth, heldAfter)
+	return balanceAfter, heldAfter, balanceAfter - worth
+}
+
 // post applies the entry to the account, and completes it as the ledger's next.
 // It is the only code that changes an account's money.
 func (a *Account) post(e Entry, now time.Time) *Entry {
-	balance, held := e.effect()
-	a.Balance, a.Held, a.Seq = a.Balance+balance, a.Held+held, a.Seq+1
+	a.Balance, a.Held, a.Debt = e.appliedTo(a.Balance, a.Held, a.Debt)
+	a.Seq++
 	// The time in the keys never runs back, so a ledger is stored in the order of its numbers whatever the clocks say.
 	a.MovedAt = clock.Later(a.MovedAt, now)
-	e.AccountKey, e.Seq, e.At, e.BalanceAfter, e.HeldAfter = a.Key, a.Seq, a.MovedAt, a.Balance, a.Held
+	e.AccountKey, e.Seq, e.At, e.BalanceAfter, e.HeldAfter, e.DebtAfter = a.Key, a.Seq, a.MovedAt, a.Balance, a.Held, a.Debt
 	if clock.IsFuture(a.MovedAt, now) {
 		e.At, e.FiledAt, a.FiledAheadUntil = now, a.MovedAt, a.MovedAt
 	}

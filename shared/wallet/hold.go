@@ -31,6 +31,7 @@ type Hold struct {
 	Status       HoldStatus `json:"status"`
 	Amount       int64      `json:"amount"`
 	Captured     int64      `json:"captured,omitzero"`
+	Refunded     int64      `json:"refunded,omitzero"` // of what was captured
 	CreatedAt    time.Time  `json:"createdAt"`
 	ExpiresAt    time.Time  `json:"expiresAt,omitzero"` // zero for an order's hold
 	EndedAt      time.Time  `json:"settledAt,omitzero"`

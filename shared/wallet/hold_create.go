@@ -32,6 +32,7 @@ type HoldView struct {
 	Status         HoldStatus `json:"status" enum:"held,captured,released"`
 	Amount         int64      `json:"amount"`
 	CapturedAmount int64      `json:"capturedAmount"`
+	RefundedAmount int64      `json:"refundedAmount" doc:"How much of the capture has gone back."`
 	CreatedAt      time.Time  `json:"createdAt"`
 	ExpiresAt      time.Time  `json:"expiresAt"`
 	SettledAt      *time.Time `json:"settledAt"`
@@ -42,7 +43,7 @@ type HoldView struct {
 
 func (h *Hold) view(accountID string) HoldView {
 	return HoldView{
-		ID: h.ID, AccountID: accountID, Reference: h.Reference, Status: h.Status, Amount: h.Amount, CapturedAmount: h.Captured,
+		ID: h.ID, AccountID: accountID, Reference: h.Reference, Status: h.Status, Amount: h.Amount, CapturedAmount: h.Captured, RefundedAmount: h.Refunded,
 		CreatedAt: h.CreatedAt, ExpiresAt: h.ExpiresAt, SettledAt: httpapi.OrNull(h.EndedAt),
 		KeyID: httpapi.OrNull(h.KeyID), Outlet: httpapi.OrNull(h.Outlet), Cashier: httpapi.OrNull(h.Cashier),
 	}

@@ -15,6 +15,10 @@ func (e *Entry) store(origin books.Origin, keyID string, now time.Time) []table.
 	switch e.Type {
 	case TopUpEntry:
 		told.Count(books.WalletTopUps, e.Amount) // the lines are in the entry of the transaction that paid it
+	case DebitEntry:
+		told.Count(books.WalletDebits, e.Amount) // likewise
+	case RefundEntry:
+		told.Count(books.WalletRefunds, e.Amount) // the lines are in the refund's entry
 	case CaptureEntry:
 		told.Kind = books.KindCapture
 		told.Transfer(books.Wallets, books.Sales, books.Rupiah(e.Amount))
@@ -61,7 +65,7 @@ func balances(ctx context.Context, t *table.Table, cursor string) (lines books.L
 	}
 	err = t.Load(ctx, records...)
 	for _, account := range accounts {
-		lines.Add(books.Wallets, books.Rupiah(-account.Balance))
+		lines.Add(books.Wallets, books.Rupiah(account.Debt-account.Balance))
 	}
 	return lines, next, err
 }

@@ -13,22 +13,23 @@ import (
 // EntryView is a ledger entry as the API shows it.
 type EntryView struct {
 	Seq          int64     `json:"seq"`
-	Type         EntryType `json:"type" enum:"topup,hold,capture,release,adjustment"`
+	Type         EntryType `json:"type" enum:"topup,hold,capture,release,adjustment,refund,debit"`
 	Amount       int64     `json:"amount" doc:"Negative only in an adjustment."`
 	BalanceAfter int64     `json:"balanceAfter"`
 	HeldAfter    int64     `json:"heldAfter"`
 	Reference    string    `json:"reference"`
 	At           time.Time `json:"at"`
 	From         string    `json:"from" enum:"qris,merchant,available,held" doc:"Where the money came from."`
-	To           string    `json:"to" enum:"merchant,available,held" doc:"Where it went."`
-	SourceID     *string   `json:"sourceId" doc:"The id of the top-up, hold or order."`
-	Reason       *string   `json:"reason" doc:"Why an adjustment was made. Null for a customer."`
-	KeyID        *string   `json:"keyId" doc:"The key that made an adjustment. Null for a customer."`
+	To           string    `json:"to" enum:"qris,merchant,available,held" doc:"Where it went."`
+	SourceID     *string   `json:"sourceId" doc:"The id of the top-up, hold, order or refund."`
+	Reason       *string   `json:"reason" doc:"Why an adjustment or a refund was made. Null for a customer."`
+	KeyID        *string   `json:"keyId" doc:"The key that made an adjustment or a refund. Null for a customer."`
+	DebtAfter    int64     `json:"debtAfter" doc:"What the customer owed after it."`
 }
 
 func (e *Entry) view(by actor.Actor) EntryView {
 	view := EntryView{
-		Seq: e.Seq, Type: e.Type, Amount: e.Amount, BalanceAfter: e.BalanceAfter, HeldAfter: e.HeldAfter,
+		Seq: e.Seq, Type: e.Type, Amount: e.Amount, BalanceAfter: e.BalanceAfter, HeldAfter: e.HeldAfter, DebtAfter: e.DebtAfter,
 		Reference: e.Reference, At: e.At, SourceID: httpapi.OrNull(e.SourceID),
 	}
 	view.From, view.To = e.path()
@@ -50,6 +51,8 @@ func (e *Entry) path() (from, to string) {
 		return held, merchant
 	case e.Type == ReleaseEntry:
 		return held, available
+	case e.Type == DebitEntry:
+		return available, qris
 	case e.Amount < 0:
 		return available, merchant
 	default:

@@ -95,13 +95,10 @@ func (topUps) Admission(accountID string) payments.Admission {
 // Ended credits a paid top-up. A payment becomes PAID in one
 // commit only, and the credit is part of that commit, so it happens exactly once.
 func (s topUps) Ended(ctx context.Context, was payments.Status, p payments.Payment) ([]table.Write, error) {
-	account := AccountOf(p.AccountID)
-	counters := topUpCounters{AccountKey: account.Key}
-	if err := s.Table.Load(ctx, &account, &counters); err != nil {
+	counters := topUpCounters{AccountKey: AccountKey(p.AccountID)}
+	account, err := s.accountOf(ctx, p, &counters)
+	if err != nil {
 		return nil, err
-	}
-	if !account.Exists() {
-		return nil, fmt.Errorf("the account of top-up %s is missing", p.ID)
 	}
 	counters.end(was, p)
 	if p.Status != payments.Paid {
@@ -110,5 +107,18 @@ func (s topUps) Ended(ctx context.Context, was payments.Status, p payments.Payme
 	entry := account.credit(p, s.Now())
 	announce := outbox.Announce("wallet.credited", p.ScopeID, entry.At, Credit{s.payments.View(ctx, p), entry.Amount, entry.Seq, entry.BalanceAfter})
 	stored := entry.store(books.Origin{ScopeID: p.ScopeID, Outlet: p.Outlet}, "", s.Now())
+	if p.TakenBack > 0 { // its money was first seen partly refunded
+		stored = append(stored, s.debit(ctx, &account, p, p.TakenBack)...)
+	}
 	return slices.Concat(announce, stored, []table.Write{table.Put(&counters), table.Put(&account)}), nil
+}
+
+// accountOf loads a top-up's account, and any other records in the same call.
+func (s topUps) accountOf(ctx context.Context, p payments.Payment, others ...table.Record) (Account, error) {
+	account := AccountOf(p.AccountID)
+	err := s.Table.Load(ctx, append(others, &account)...)
+	if err == nil && !account.Exists() {
+		err = fmt.Errorf("the account of top-up %s is missing", p.ID)
+	}
+	return account, err
 }

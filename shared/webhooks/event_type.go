@@ -19,7 +19,8 @@ func (EventType) Schema(huma.Registry) *huma.Schema {
 		"transaction.late", "transaction.duplicate", "transaction.unmatched", "transaction.refunded", "transaction.reversed",
 		"feed.failing", "feed.recovered",
 		"points.deducted", "points.returned", "points.voided", "points.discrepancy",
-		"wallet.credited",
+		"refund.done", "refund.failed",
+		"wallet.credited", "wallet.debited",
 		"order.active", "order.code_received", "order.completed", "order.cancelled", "order.expired", "order.failed",
 		"provider.failing",
 		testEvent,
@@ -29,5 +30,5 @@ func (EventType) Schema(huma.Registry) *huma.Schema {
 // scoped reports whether events of the type belong to a store.
 func (t EventType) scoped() bool {
 	family, _, _ := strings.Cut(string(t), ".")
-	return family == "payment" || family == "transaction" || family == "feed" || family == "wallet"
+	return family == "payment" || family == "transaction" || family == "feed" || family == "wallet" || family == "refund"
 }

@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -95,23 +96,20 @@ func sourceOf(taken []*entry) string {
 func mergeByID(taken []*entry) {
 	groups := map[string][]*entry{}
 	for _, e := range taken {
-		if e.reverses != "" {
-			e.ProviderID = e.reverses
+		if e.reverses != "" && e.reverses != e.ProviderID {
+			e.refundID, e.ProviderID = e.ProviderID, e.reverses
 		}
 		if e.ProviderID != "" {
 			groups[e.ProviderID] = append(groups[e.ProviderID], e)
 		}
 	}
 	for _, group := range groups {
-		latest := slices.MaxFunc(group, func(a, b *entry) int { return a.State.Compare(b.State) })
-		// A refund has its own time, and may be of a part. The transaction is the money that came.
-		paid := *latest
-		if received := firstReceived(group); received != nil {
-			paid = *received
+		sale, refunds := splitRefunds(group)
+		paid := withoutSale(*group[0], refunds)
+		if len(sale) > 0 {
+			paid = latestOf(sale)
 		}
-		if paid.State != latest.State {
-			paid.State, paid.Status, paid.Doubtful, paid.Text = latest.State, latest.Status, false, ""
-		}
+		paid.RefundRows = refunds
 		for _, e := range group {
 			if e.State == matching.RowReceived && e.Amount != paid.Amount {
 				e.skipped = skip("repeated_id", "line {otherLine} has the same id and another amount", paid.line)
@@ -120,6 +118,22 @@ func mergeByID(taken []*entry) {
 			}
 		}
 	}
+}
+
+// latestOf returns the money that came, in the furthest state that any of a sale's rows shows.
+func latestOf(sale []*entry) entry {
+	latest := slices.MaxFunc(sale, func(a, b *entry) int {
+		return cmp.Or(a.State.Compare(b.State), cmp.Compare(a.RefundedSoFar, b.RefundedSoFar))
+	})
+	paid := *latest
+	if received := firstReceived(sale); received != nil {
+		paid = *received
+	}
+	if paid.State != latest.State {
+		paid.State, paid.Status, paid.Doubtful, paid.Text = latest.State, latest.Status, false, ""
+		paid.RefundedSoFar, paid.PartlyRefunded = latest.RefundedSoFar, latest.PartlyRefunded
+	}
+	return paid
 }
 
 // firstReceived prefers a row that is sure to one whose status is unknown.

@@ -18,6 +18,7 @@ const (
 	createdAt
 	gross
 	net
+	fee
 	refundAmount
 	currency
 	status
@@ -40,6 +41,7 @@ var layouts = []struct {
 		storeID:         {"entity id"},
 		createdAt:       {"create time"},
 		gross:           {"transaction amount"},
+		fee:             {"fee (mdr)"},
 		currency:        {"currency code"},
 		status:          {"transaction status", "status"},
 		transactionType: {"transaction type"},
@@ -52,6 +54,7 @@ var layouts = []struct {
 		createdAt:       {"transaction time", "waktu transaksi"},
 		gross:           {"gross amount", "amount", "penjualan"},
 		net:             {"net amount", "nett amount", "pendapatan bersih"},
+		fee:             {"total fee", "total biaya", "mdr"},
 		refundAmount:    {"refund amount", "jumlah refund"},
 		currency:        {"currency", "mata uang"},
 		status:          {"transaction status", "status transaksi", "order status", "status pesanan", "status"},

@@ -29,8 +29,9 @@ type entry struct {
 	line    int
 	skipped *reject.Error
 	store   string
-	// reverses is the id of the payment that a refund row gives back.
-	reverses string
+	// isRefund is set if the row is a refund itself. reverses is then the id of its payment, and refundID its own, if it has both.
+	isRefund           bool
+	reverses, refundID string
 	// zoneless is set if the file does not say in which zone the row's time is.
 	zoneless bool
 }
@@ -83,6 +84,8 @@ func entriesOf(s *sheet, provider string, dates DateOrder, zone Zone) ([]entry, 
 		if e.skipped == nil && !namesZone(r.cells[createdAt]) {
 			e.zoneless, e.Time = true, e.Time.Add(-zone.aheadOfJakarta())
 		}
+		signed, _ := readAmount(r.cells[gross])
+		e.isRefund = e.State == matching.RowRefunded && (r.isRefund() || signed < 0)
 		if r.isRefund() {
 			e.reverses = listing.Entry{ID: upstream.Text(ids.read(r.cells[parentID]))}.Row().ProviderID
 		}
@@ -95,7 +98,7 @@ func entriesOf(s *sheet, provider string, dates DateOrder, zone Zone) ([]entry, 
 func (r record) money(calendar calendar, ids idColumn) (matching.Row, *reject.Error) {
 	at := calendar.read(r.cells[createdAt])
 	hundredths, readable := readAmount(r.cells[gross])
-	state := r.state()
+	state, said := r.state(), listing.StateOf(upstream.Text(r.status()))
 	switch {
 	case at.IsZero():
 		return matching.Row{}, skip("unreadable_time", `no readable date and time of day: "{value}"`, shown(r.cells[createdAt]))
@@ -103,6 +106,8 @@ func (r record) money(calendar calendar, ids idColumn) (matching.Row, *reject.Er
 		return matching.Row{}, skip("unreadable_amount", `no readable amount: "{value}"`, shown(r.cells[gross]))
 	case hundredths == 0 && state != matching.RowRefunded:
 		return matching.Row{}, skip("zero_amount", "the amount is zero")
+	case r.isRefund() && (said == matching.RowFailed || said == matching.RowPending):
+		return matching.Row{}, skip("refund_not_made", `a refund that has not been made: its status is "{value}"`, shown(r.status()))
 	}
 	row := listing.Entry{
 		ID:         upstream.Text(ids.read(r.cells[transactionID])),
@@ -111,8 +116,11 @@ func (r record) money(calendar calendar, ids idColumn) (matching.Row, *reject.Er
 		Status:     upstream.Text(r.status()),
 		Currency:   upstream.Text(strings.ToUpper(strings.TrimRight(r.cells[currency], "."))),
 		Issuer:     upstream.Text(r.cells[issuer]),
+		Fee:        r.fee(hundredths),
+		Refunded:   r.givenBack(),
 	}.ReportedRow()
 	row.Time = at
+	row.PartlyRefunded = row.PartlyRefunded || (row.RefundedSoFar > 0 && row.RefundedSoFar < row.Amount)
 	if row.Status == "" {
 		row.Status = shown(r.cells[transactionType]) // ShopeePay's report has no status
 	}
@@ -125,7 +133,7 @@ func (r record) money(calendar calendar, ids idColumn) (matching.Row, *reject.Er
 func (r record) status() string { return r.cells[status][:min(len(r.cells[status]), maxStatusBytes)] }
 
 func (r record) state() matching.RowState {
-	if givenBack, _ := readAmount(r.cells[refundAmount]); givenBack != 0 || r.isRefund() {
+	if r.givenBack() != 0 || r.isRefund() {
 		return matching.RowRefunded
 	}
 	return listing.StateOf(upstream.Text(r.status()))

@@ -1,0 +1,18 @@
+// Package refundspart wires refunds.
+package refundspart
+
+import (
+	"lunas/shared/app/parts/matchingpart"
+	"lunas/shared/app/parts/walletpart"
+	"lunas/shared/app/wiring"
+	"lunas/shared/platform"
+	"lunas/shared/refunds"
+)
+
+// Service returns the wiring's one service.
+var Service = wiring.Shared(func(w *wiring.Wiring) *refunds.Service {
+	return refunds.New(w.Platform, matchingpart.Service(w), walletpart.Service(w))
+})
+
+// Module is a wiring.Part.
+func Module(w *wiring.Wiring) platform.Module { return Service(w).Module() }

@@ -1,0 +1,61 @@
+package statement
+
+import (
+	"cmp"
+	"fmt"
+
+	"lunas/shared/matching"
+	"lunas/shared/platform/ids"
+	"lunas/shared/platform/table"
+)
+
+// givenBack is the row's figure for how much of it has been refunded, in hundredths.
+func (r record) givenBack() int64 {
+	hundredths, _ := readAmount(r.cells[refundAmount])
+	return max(hundredths, -hundredths)
+}
+
+// fee is what the provider says that it kept of a sale, in hundredths, or nil if the row does not say.
+func (r record) fee(gross int64) *int64 {
+	if r.isRefund() || gross <= 0 {
+		return nil
+	}
+	if stated, readable := readAmount(r.cells[fee]); readable {
+		return new(max(stated, -stated))
+	}
+	// The net of a row that went back is short of the refund too.
+	paidOut, readable := readAmount(r.cells[net])
+	if !readable || r.state() != matching.RowReceived || paidOut <= 0 || paidOut > gross {
+		return nil
+	}
+	return new(gross - paidOut)
+}
+
+// refundRow returns an entry that is a refund itself as a line of its sale. One without an id of its own is known by its time and amount.
+func (e *entry) refundRow() matching.RefundRow {
+	id := cmp.Or(e.refundID, ids.Derived(table.TimeKey(e.Time), fmt.Sprint(e.Amount)))
+	return matching.RefundRow{ID: id, Amount: e.Amount, At: e.Time.UTC()}
+}
+
+// splitRefunds parts the rows of one transaction into those that tell of the sale, and its refunds.
+func splitRefunds(group []*entry) (sale []*entry, refunds []matching.RefundRow) {
+	received, seen := firstReceived(group), map[string]bool{}
+	for _, e := range group {
+		smaller := received != nil && e.State == matching.RowRefunded && e.Amount < received.Amount && e.RefundedSoFar == 0
+		if e.Amount == 0 || !(e.isRefund || smaller) {
+			sale = append(sale, e)
+		} else if line := e.refundRow(); !seen[line.ID] {
+			seen[line.ID], refunds = true, append(refunds, line)
+		}
+	}
+	return sale, refunds
+}
+
+// withoutSale is the transaction of refunds whose sale is in another report, or in none.
+func withoutSale(first entry, refunds []matching.RefundRow) entry {
+	first.Amount, first.RefundedSoFar, first.PartlyRefunded, first.SaleUnseen = 0, 0, false, true
+	for _, line := range refunds {
+		first.Amount += line.Amount
+	}
+	return first
+}

@@ -1,0 +1,58 @@
+package refund
+
+import (
+	"fmt"
+	"time"
+
+	"lunas/shared/platform/problems"
+	"lunas/shared/platform/table"
+)
+
+var (
+	excess = problems.Kind{
+		Name: "refund_excess", Severity: problems.Fault, Page: "refunds/{subject}",
+		English: "The provider reports a refund of Rp{amount}, which is Rp{excess} more than was left of the money. " +
+			"The buyer may have been refunded twice. Look into it, then accept the refund.",
+		Indonesian: "Penyedia melaporkan pengembalian Rp{amount}, yaitu Rp{excess} lebih dari sisa dananya. " +
+			"Pembeli mungkin menerima pengembalian dua kali. Periksa, lalu terima pengembalian ini.",
+	}
+	leftInWallet = problems.Kind{
+		Name: "refund_left_in_wallet", Severity: problems.Chore, Page: "refunds/{subject}",
+		English: "A top-up of Rp{amount} was refunded before Lunas took refunds out of wallets. " +
+			"Adjust the account unless someone has, then accept the refund.",
+		Indonesian: "Isi saldo Rp{amount} dikembalikan sebelum Lunas memotong pengembalian dari dompet. " +
+			"Sesuaikan saldo akunnya jika belum, lalu terima pengembalian ini.",
+	}
+)
+
+// Acceptance says who looked into a refund that needed a person.
+type Acceptance struct {
+	KeyID   string    `json:"keyId" doc:"The key that accepted it."`
+	KeyName string    `json:"keyName" doc:"That key's name."`
+	Note    string    `json:"note" doc:"What was found."`
+	At      time.Time `json:"at" doc:"When it was accepted."`
+}
+
+// NeedsPerson reports whether the refund is among the problems.
+func (r *Refund) NeedsPerson() bool { return (r.Excess > 0 || r.LeftInWallet) && r.Acceptance == nil }
+
+func (r *Refund) problem() problems.Kind {
+	if r.LeftInWallet {
+		return leftInWallet
+	}
+	return excess
+}
+
+// RaiseProblem returns the write that tells a person of the refund, if it needs one.
+func (r *Refund) RaiseProblem(now time.Time) []table.Write {
+	if !r.NeedsPerson() {
+		return nil
+	}
+	return []table.Write{r.problem().Raise(r.ID, now, problems.Values{"amount": fmt.Sprint(r.Amount), "excess": fmt.Sprint(r.Excess)})}
+}
+
+// Accept ends the refund's problem. It moves no money.
+func (r *Refund) Accept(acceptance Acceptance) []table.Write {
+	r.Acceptance = &acceptance
+	return []table.Write{table.Put(r), r.problem().Clear(r.ID)}
+}
