@@ -17,6 +17,7 @@ import (
 	"lunas/shared/app/parts/pointspart"
 	"lunas/shared/app/parts/pollerpart"
 	"lunas/shared/app/parts/pushpart"
+	"lunas/shared/app/parts/refundspart"
 	"lunas/shared/app/parts/reportpart"
 	"lunas/shared/app/parts/scopespart"
 	"lunas/shared/app/parts/settingspart"
@@ -45,6 +46,7 @@ func main() {
 		pointspart.Module,
 		walletpart.Module,
 		orderspart.Module,
+		refundspart.Module,
 		settingspart.Module,
 		bookspart.Module,
 		reportpart.Module,

@@ -135,7 +135,7 @@ func TestAClosedDayIsByteForByteTheSameAfterALateSaleARefundAndAVoid(t *testing.
 	hold, sold := s.spend(20_000), s.Now()
 	till, deduction := s.KeyFor(J{"name": "till", "role": "pos", "outlet": "SUB"}), J{"memberId": "M0001", "ref": "receipt-1"}
 	s.Do("PUT", "/sandbox/members/M0001", J{"name": "Ani", "tier": "GOLD", "cpBalance": 100}).Want(200)
-	till.Post("/api/as400/deduct-cp", shoptest.With(deduction, J{"cp": 10})).Want(200)
+	till.Post("/api/as400/deduct-cp", shoptest.With(deduction, J{"cp": 10, "invoiceNo": "INV-1"})).Want(200)
 	s.Advance(day)
 	s.Post("/api/books/close", J{"through": "2026-03-13"}).Want(200)
 	closed := func() (all []byte) {

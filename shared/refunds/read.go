@@ -34,7 +34,7 @@ func (s *Service) Accept(ctx context.Context, by actor.Actor, id, note string) (
 		if err != nil || !r.NeedsPerson() {
 			return err
 		}
-		return s.Table.Commit(ctx, r.Accept(refund.Acceptance{KeyID: by.KeyID, KeyName: by.Name, Note: note, At: s.Now()})...)
+		return s.Table.Commit(ctx, r.Accept(refund.Review{KeyID: by.KeyID, KeyName: by.Name, Note: note, At: s.Now()})...)
 	})
 	return r, err
 }

@@ -152,7 +152,7 @@ func TestAStatementRecoversFromAnOutage(t *testing.T) {
 	})
 }
 
-func TestARefundFlagsTheRowThatItGivesBack(t *testing.T) {
+func TestARefundOfAPartLeavesItsRowSettledAndCountsOnce(t *testing.T) {
 	const (
 		payment = "Payment,100000000000000001,,25001,2026-03-13 10:00:00,10000001\n"
 		refund  = "Refund,100000000000000002,100000000000000001,5000,2026-03-13 15:00:00,10000001\n"
@@ -173,11 +173,15 @@ func TestARefundFlagsTheRowThatItGivesBack(t *testing.T) {
 			s.imports(before, 1, 0)
 			for _, file := range []string{tt.refund, before, tt.refund} {
 				s.send(file, "").Want(200).Has(J{"added": 0})
-				s.wantRows("100000000000000001 25001 2026-03-13 10:00:00 refunded")
+				s.wantRows("100000000000000001 25001 2026-03-13 10:00:00 settled")
 			}
 			s.wantPayment(id, "PAID")
-			if events := s.Events("transaction.refunded"); len(events) != 1 {
-				t.Errorf("got %d transaction.refunded events, want 1", len(events))
+			want := 1
+			if strings.Contains(tt.refund, "PARTIAL_REFUND") {
+				want = 0 // its amount is unknown
+			}
+			if events := s.Events("refund.done"); len(events) != want {
+				t.Errorf("got %d refund.done events, want %d", len(events), want)
 			}
 		})
 	}
@@ -186,7 +190,7 @@ func TestARefundFlagsTheRowThatItGivesBack(t *testing.T) {
 		id, _ := s.charge(25_000)
 		s.imports(shopeeHeader+refund+payment, 1, 1)
 		s.imports(shopeeHeader+"Payment,1E+17,,25001,2026-03-13 10:00:00,10000001\n", 0, 1)
-		s.wantRows("100000000000000001 25001 2026-03-13 10:00:00 refunded")
+		s.wantRows("100000000000000001 25001 2026-03-13 10:00:00 settled")
 		s.wantPayment(id, "PENDING")
 	})
 }

@@ -25,8 +25,8 @@ var (
 	}
 )
 
-// Acceptance says who looked into a refund that needed a person.
-type Acceptance struct {
+// Review says who looked into a refund that needed a person.
+type Review struct {
 	KeyID   string    `json:"keyId" doc:"The key that accepted it."`
 	KeyName string    `json:"keyName" doc:"That key's name."`
 	Note    string    `json:"note" doc:"What was found."`
@@ -52,7 +52,7 @@ func (r *Refund) RaiseProblem(now time.Time) []table.Write {
 }
 
 // Accept ends the refund's problem. It moves no money.
-func (r *Refund) Accept(acceptance Acceptance) []table.Write {
-	r.Acceptance = &acceptance
+func (r *Refund) Accept(review Review) []table.Write {
+	r.Acceptance = &review
 	return []table.Write{table.Put(r), r.problem().Clear(r.ID)}
 }

@@ -81,8 +81,8 @@ type Refund struct {
 	// Excess is how much of a reported refund is more than was left of its money.
 	Excess int64 `json:"excess,omitzero"`
 	// LeftInWallet is set on a top-up's refund that 0.1.0 saw, and did not take out of the wallet.
-	LeftInWallet bool        `json:"leftInWallet,omitzero"`
-	Acceptance   *Acceptance `json:"acceptance,omitempty"`
+	LeftInWallet bool    `json:"leftInWallet,omitzero"`
+	Acceptance   *Review `json:"acceptance,omitempty"`
 }
 
 // Author is who asked for a refund or recorded it, and why. It is empty while only the provider has told of it.

@@ -8,28 +8,28 @@ import (
 
 // RefundView is a refund as the API shows it.
 type RefundView struct { //nolint:revive // the name is the schema's in the OpenAPI document
-	ID            string      `json:"id" doc:"Lunas's id for it."`
-	Reference     *string     `json:"reference" doc:"As it was given. Null if only the provider has told of it."`
-	Amount        int64       `json:"amount" doc:"Rupiah that went back."`
-	Method        Method      `json:"method" enum:"wallet,cash,transfer,provider,points" doc:"How it went back."`
-	Status        Status      `json:"status" enum:"pending,done,failed" doc:"Only a refund that Lunas asks an upstream for is ever pending, or fails."`
-	At            time.Time   `json:"at" doc:"When the money went back or, if no source says, when Lunas learned of it."`
-	Reason        *string     `json:"reason" doc:"As it was given."`
-	PaymentID     *string     `json:"paymentId" doc:"The payment or top-up that the money had paid."`
-	TransactionID *string     `json:"transactionId" doc:"The QRIS money that it gives back."`
-	HoldID        *string     `json:"holdId" doc:"The captured hold that it gives back."`
-	OrderID       *string     `json:"orderId" doc:"The order that it gives back."`
-	InvoiceID     *string     `json:"invoiceId" doc:"The invoice whose tender it gives back."`
-	SaleReference *string     `json:"saleReference" doc:"Your reference for the payment, hold or order. Null for a top-up."`
-	ScopeID       *string     `json:"scopeId" doc:"The store that the money came to."`
-	AccountID     *string     `json:"accountId" doc:"The account that it credits, or whose top-up, hold or order it gives back."`
-	KeyID         *string     `json:"keyId" doc:"The key that asked for it or recorded it."`
-	KeyName       *string     `json:"keyName" doc:"That key's name."`
-	CreatedAt     time.Time   `json:"createdAt" doc:"When Lunas stored it."`
-	Message       *string     `json:"message" doc:"Why it failed."`
-	Excess        int64       `json:"excess" doc:"How much of a refund that the provider reported is more than was left of the money."`
-	NeedsPerson   bool        `json:"needsPerson" csv:"-" doc:"It is listed as a problem until an admin accepts it."`
-	Acceptance    *Acceptance `json:"acceptance,omitempty" csv:"-" doc:"If an admin has accepted it."`
+	ID            string    `json:"id" doc:"Lunas's id for it."`
+	Reference     *string   `json:"reference" doc:"As it was given. Null if only the provider has told of it."`
+	Amount        int64     `json:"amount" doc:"Rupiah that went back."`
+	Method        Method    `json:"method" enum:"wallet,cash,transfer,provider,points" doc:"How it went back."`
+	Status        Status    `json:"status" enum:"pending,done,failed" doc:"Only a refund that Lunas asks an upstream for is ever pending, or fails."`
+	At            time.Time `json:"at" doc:"When the money went back or, if no source says, when Lunas learned of it."`
+	Reason        *string   `json:"reason" doc:"As it was given."`
+	PaymentID     *string   `json:"paymentId" doc:"The payment or top-up that the money had paid."`
+	TransactionID *string   `json:"transactionId" doc:"The QRIS money that it gives back."`
+	HoldID        *string   `json:"holdId" doc:"The captured hold that it gives back."`
+	OrderID       *string   `json:"orderId" doc:"The order that it gives back."`
+	InvoiceID     *string   `json:"invoiceId" doc:"The invoice whose tender it gives back."`
+	SaleReference *string   `json:"saleReference" doc:"Your reference for the payment, hold or order. Null for a top-up."`
+	ScopeID       *string   `json:"scopeId" doc:"The store that the money came to."`
+	AccountID     *string   `json:"accountId" doc:"The account that it credits, or whose top-up, hold or order it gives back."`
+	KeyID         *string   `json:"keyId" doc:"The key that asked for it or recorded it."`
+	KeyName       *string   `json:"keyName" doc:"That key's name."`
+	CreatedAt     time.Time `json:"createdAt" doc:"When Lunas stored it."`
+	Message       *string   `json:"message" doc:"Why it failed."`
+	Excess        int64     `json:"excess" doc:"How much of a refund that the provider reported is more than was left of the money."`
+	NeedsPerson   bool      `json:"needsPerson" csv:"-" doc:"It is listed as a problem until an admin accepts it."`
+	Acceptance    *Review   `json:"acceptance,omitempty" csv:"-" doc:"If an admin has accepted it."`
 }
 
 // View returns the refund as the API shows it.
