@@ -114,6 +114,11 @@ linters:
           list-mode: lax
           allow: [lunas/shared/platform, lunas/shared/wallet, lunas/shared/orders$]
           deny: [{pkg: lunas/, desc: the settings stand on the domains whose terms they hold}]
+        status:
+          files: ["${base-path}/shared/{alerts,status}/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/alerts]
+          deny: [{pkg: lunas/, desc: they read the list of problems and know no domain}]
         webhooks:
           files: ["${base-path}/shared/webhooks/**", "!$test"]
           list-mode: lax

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,6 +17,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 
 	"lunas/shared/platform/awstest"
+	"lunas/shared/sandbox"
 	"lunas/shared/sandbox/feedsim"
 	"lunas/shared/sandbox/sandboxtest"
 )
@@ -160,4 +163,35 @@ func TestASandboxIsRestoredWithItsSimulators(t *testing.T) {
 		t.Errorf("the clock went back to %s", now)
 	}
 	wantRefusal(t, "--data or --table", "restore", file)
+}
+
+func TestWorkThatWasOwedIsDoneOnAWSWithoutItsMessages(t *testing.T) {
+	dir, moved, file := t.TempDir(), t.TempDir(), filepath.Join(t.TempDir(), "backup.zip")
+	var delivered, listening atomic.Bool
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if !listening.Load() {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		delivered.Store(true)
+	}))
+	defer receiver.Close()
+	before, kill := startServer(t, nil, "dev", "--data", dir)
+	before.Post("/api/webhooks", J{"url": receiver.URL, "events": []string{"payment.cancelled"}}).Want(201)
+	payment := before.Post("/api/payments", J{"scopeId": sandbox.DemoScope, "amount": 25_000, "reference": "a"}).Text("id")
+	before.Post("/api/payments/"+payment+"/cancel", nil).Want(200)
+	before.Post("/api/accounts", J{"id": "a0"}).Want(201)
+	credit(before, 0, 1).Want(201)
+	hold := before.Post("/api/holds", J{"accountId": "a0", "amount": 100, "reference": "h", "expiresInSeconds": 300}).Want(201).Text("id")
+	mustRun(t, nil, "backup", "--data", dir, file)
+	kill()
+
+	endpoint, name := awstest.Endpoint(t), awstest.Name(t)
+	mustRun(t, nil, "restore", file, "--data", moved, "--table", name, "--aws-endpoint", endpoint)
+	listening.Store(true)
+	after, _ := startServer(t, nil, "dev", "--data", moved, "--aws-endpoint", endpoint, "--aws-name", name)
+	after.Post("/sandbox/clock", J{"advanceSeconds": 600}).Want(200)
+	eventually(t, "the hold to expire and the event to be delivered", func() bool {
+		return after.Get("/api/holds/"+hold).Text("status") == "released" && delivered.Load()
+	})
 }

@@ -42,7 +42,7 @@ func lunasProcess(t *testing.T, env []string, args ...string) *exec.Cmd {
 // startServer runs dev or serve on a free port, with its first admin key, until kill is called.
 func startServer(t *testing.T, env []string, args ...string) (client sandboxtest.Client, kill func()) {
 	t.Helper()
-	cmd := lunasProcess(t, env, append(args, "--addr", "127.0.0.1:0")...)
+	cmd := lunasProcess(t, append(env, "LUNAS_TEST_LOG=1"), append(args, "--addr", "127.0.0.1:0")...)
 	stdout, _ := cmd.StdoutPipe()
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
@@ -53,7 +53,14 @@ func startServer(t *testing.T, env []string, args ...string) (client sandboxtest
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 	}
-	t.Cleanup(kill)
+	t.Cleanup(func() {
+		kill()
+		for line := range strings.Lines(stderr.String()) {
+			if t.Failed() && !strings.Contains(line, " INFO ") {
+				t.Log(line)
+			}
+		}
+	})
 
 	lines := bufio.NewReader(stdout)
 	address, _ := lines.ReadString('\n')

@@ -88,16 +88,20 @@ func createFile(dir, name string) error {
 
 // createWhole fills a file that only its owner may read, and gives it its name once it is on disk. It replaces no other.
 func createWhole(path string, fill func(pending *os.File) error) error {
+	taken := fmt.Errorf("%s already exists", path)
+	if exists(filepath.Split(path)) {
+		return taken
+	}
 	pending, err := os.CreateTemp(filepath.Dir(path), pendingPattern)
 	if err != nil {
-		return err
+		return fmt.Errorf("create %s: %w", path, errors.Unwrap(err)) // without the pending file's name
 	}
 	defer os.Remove(pending.Name())
 	if err := errors.Join(fill(pending), pending.Sync(), pending.Close()); err != nil {
 		return err
 	}
-	if exists(filepath.Split(path)) {
-		return fmt.Errorf("%s already exists", path)
+	if exists(filepath.Split(path)) { // filling it may have taken minutes
+		return taken
 	}
 	if err := os.Rename(pending.Name(), path); err != nil {
 		return err

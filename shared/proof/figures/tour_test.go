@@ -251,7 +251,7 @@ func (m *merchant) tourAlerts() {
 	channel := m.call("create-alert", "", J{"telegram": J{"botToken": "1:a", "chatId": "1"}}).ID
 	m.call("test-alert", channel, nil)
 	m.push(777)
-	m.wait(2 * time.Minute)
+	m.skip(time.Minute)
 	for _, route := range []string{"list-alerts", "get-status", "get-ready"} {
 		m.call(route, "", nil)
 	}
