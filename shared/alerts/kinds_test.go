@@ -37,6 +37,14 @@ var mishaps = map[string]func(l *sandboxtest.Lunas) (mend func()){
 			l.Post("/api/transactions/"+strangers.Is("PAID").Text("transactionId")+"/reopen", nil).Want(200)
 		}
 	},
+	"totals_short": func(l *sandboxtest.Lunas) func() {
+		s := shoptest.Open(l, "push", J{"settings": J{"suffix": "subtract"}})
+		s.Charge(3) // which has only two totals below it
+		s.Charge(3).Pay()
+		s.After(10 * time.Minute)
+		s.Charge(3)
+		return func() { l.Advance(24 * time.Hour) }
+	},
 	"topup_store_archived": func(l *sandboxtest.Lunas) func() {
 		l.Delete("/api/scopes/" + sandbox.DemoScope).Want(204)
 		return func() { l.Patch("/api/settings", J{"topupScopeId": shoptest.Open(l, "push").ID}).Want(200) }
