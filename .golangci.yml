@@ -82,7 +82,7 @@ linters:
         matching:
           files: ["${base-path}/shared/matching/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/scopes, lunas/shared/writer, lunas/shared/payments, lunas/shared/uniqueamount]
+          allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/scopes, lunas/shared/writer, lunas/shared/payments, lunas/shared/uniqueamount, lunas/shared/refunds/refund]
           deny: [{pkg: lunas/, desc: matching knows no source}]
         poller:
           files: ["${base-path}/shared/poller/**", "!$test"]
@@ -92,7 +92,7 @@ linters:
         feeds:
           files: ["${base-path}/shared/feeds/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/qris, lunas/shared/scopes, lunas/shared/matching, lunas/shared/poller, lunas/shared/feeds/internal]
+          allow: [lunas/shared/platform, lunas/shared/qris, lunas/shared/scopes, lunas/shared/matching, lunas/shared/poller, lunas/shared/books, lunas/shared/feeds/internal]
           deny: [{pkg: lunas/, desc: feeds stand on matching and the poller}]
         points:
           files: ["${base-path}/shared/points/**", "!$test"]
@@ -109,6 +109,11 @@ linters:
           list-mode: lax
           allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/wallet, lunas/shared/orders]
           deny: [{pkg: lunas/, desc: orders stand on the wallet}]
+        refunds:
+          files: ["${base-path}/shared/refunds/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/scopes, lunas/shared/payments, lunas/shared/matching, lunas/shared/wallet, lunas/shared/refunds/refund]
+          deny: [{pkg: lunas/, desc: refunds know no acquirer and no invoice}]
         settings:
           files: ["${base-path}/shared/settings/**", "!$test"]
           list-mode: lax

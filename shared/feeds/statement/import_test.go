@@ -159,7 +159,7 @@ func TestARefundOfAPartLeavesItsRowSettledAndCountsOnce(t *testing.T) {
 	)
 	tests := []struct{ name, provider, refund string }{
 		{"by status", "gopay", gobizHeader + "100000000000000001,G000000001,25001,2026-03-13 10:00:00,PARTIAL_REFUND\n"},
-		{"by a negative amount", "gopay", gobizHeader + "100000000000000001,G000000001,(25.001),2026-03-13 15:00:00,\n"},
+		{"by a negative amount", "gopay", gobizHeader + "100000000000000001,G000000001,(5.000),2026-03-13 15:00:00,\n"},
 		{"by its column", "gopay", "Transaction ID,Penjualan,Waktu transaksi,Jumlah Refund\n100000000000000001,25001,2026-03-13 10:00:00,5000\n"},
 		{"in a later report", "shopee", shopeeHeader + refund},
 		{"above its payment", "shopee", shopeeHeader + refund + payment},
@@ -191,7 +191,7 @@ func TestARefundOfAPartLeavesItsRowSettledAndCountsOnce(t *testing.T) {
 		s.imports(shopeeHeader+refund+payment, 1, 1)
 		s.imports(shopeeHeader+"Payment,1E+17,,25001,2026-03-13 10:00:00,10000001\n", 0, 1)
 		s.wantRows("100000000000000001 25001 2026-03-13 10:00:00 settled")
-		s.wantPayment(id, "PENDING")
+		s.wantPayment(id, "PAID")
 	})
 }
 
