@@ -32,16 +32,19 @@ func (s *Service) routes() []httpapi.Route {
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-entries", Method: http.MethodGet, Path: "/api/books/entries", Allow: viewers, Needs: posts,
-			Summary: "List the journal's entries, or export them",
-			Rejects: httpapi.Rejects{reject.NotFound: http.StatusNotFound, reject.TooLarge: http.StatusRequestEntityTooLarge},
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "List the journal's entries, or export them",
+			Rejects:  httpapi.Rejects{reject.NotFound: http.StatusNotFound, reject.TooLarge: http.StatusRequestEntityTooLarge},
 		}, s.listEntries),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-balances", Method: http.MethodGet, Path: "/api/books/balances", Allow: viewers, Needs: posts, Rejects: missing,
-			Summary: "Get each account's balance at the end of a day", Description: "Debits are positive, so the balances add up to 0.",
+			Confines: httpapi.ToStore,
+			Summary:  "Get each account's balance at the end of a day", Description: "Debits are positive, so the balances add up to 0.",
 		}, s.getBalances),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-books", Method: http.MethodGet, Path: "/api/books", Allow: viewers,
-			Summary: "See how far the books are closed, and their account codes",
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "See how far the books are closed, and their account codes",
 		}, s.getBooks),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "update-books", Method: http.MethodPatch, Path: "/api/books", Allow: admins, Rejects: missing,
@@ -58,11 +61,13 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.auditBooks),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-payout", Method: http.MethodPost, Path: "/api/payouts", Allow: []actor.Role{actor.Server}, Rejects: missing,
-			Summary: "Record what a provider sent to the bank", Statuses: []int{http.StatusCreated, http.StatusOK},
+			Confines: httpapi.ToStore,
+			Summary:  "Record what a provider sent to the bank", Statuses: []int{http.StatusCreated, http.StatusOK},
 		}, s.createPayout),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-payouts", Method: http.MethodGet, Path: "/api/payouts", Allow: []actor.Role{actor.Server, actor.Viewer}, Rejects: missing,
-			Summary: "List payouts, the latest first",
+			Confines: httpapi.ToStore,
+			Summary:  "List payouts, the latest first",
 		}, s.listPayouts),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "reverse-payout", Method: http.MethodPost, Path: "/api/payouts/{id}/reverse", Allow: admins, Rejects: missing,

@@ -18,22 +18,26 @@ func (s *Service) routes() []httpapi.Route {
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-payment", Method: http.MethodPost, Path: "/api/payments", Allow: server,
-			Summary: "Ask a buyer for money", Statuses: []int{201, 200, 202},
+			Confines: httpapi.ToStore,
+			Summary:  "Ask a buyer for money", Statuses: []int{201, 200, 202},
 			Rejects:     httpapi.Rejects{reject.NotFound: 404, ErrNoFreeAmount: 409, ErrFeedDown: 503},
 			Description: "200 repeats an earlier reference. 202 means that the total is still being issued: read the payment, or repeat the request.",
 		}, s.createPayment),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-payments", Method: http.MethodGet, Path: "/api/payments", Allow: readers,
-			Summary: "List payments",
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "List payments",
 		}, s.listPayments),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-payment", Method: http.MethodGet, Path: "/api/payments/{id}", Allow: readers,
-			Summary: "Read a payment",
-			Rejects: httpapi.Rejects{reject.NotFound: 404},
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "Read a payment",
+			Rejects:  httpapi.Rejects{reject.NotFound: 404},
 		}, s.getPayment),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "cancel-payment", Method: http.MethodPost, Path: "/api/payments/{id}/cancel", Allow: server,
-			Summary: "Cancel a payment that has not been paid", Statuses: []int{200, 202},
+			Confines: httpapi.ToStore,
+			Summary:  "Cancel a payment that has not been paid", Statuses: []int{200, 202},
 			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrAlreadyPaid: 409},
 		}, s.cancelPayment),
 
@@ -78,17 +82,24 @@ type paymentsQuery struct {
 }
 
 func (s *Service) listPayments(ctx context.Context, in *paymentsQuery) (*httpapi.Exported[PaymentView], error) {
-	listing := Sales(in.ScopeID, statuses...)
+	by := httpapi.CallerOf(ctx)
+	scopeID, err := by.StoreFilter(in.ScopeID)
+	if err != nil {
+		return nil, err
+	}
+	listing := Sales(scopeID, statuses...)
 	switch {
 	case in.By == "paid" && in.Status != "" && in.Status != Paid:
 		return nil, reject.Field("status", "by_paid_with_status", "a list by the day paid holds only PAID payments")
 	case in.By == "paid":
-		listing = SalesByDayPaid(in.ScopeID)
+		listing = SalesByDayPaid(scopeID)
 	case in.Status != "":
-		listing = Sales(in.ScopeID, in.Status)
+		listing = Sales(scopeID, in.Status)
+	}
+	if by.OnlyOutlet() != "" {
+		listing.Keep = func(p Payment) bool { return by.Sees(p.ScopeID, p.Till.Outlet) }
 	}
 	if in.Reference != "" {
-		var err error
 		listing.Among, err = s.withReference(ctx, in.Reference)
 		if err != nil {
 			return nil, err

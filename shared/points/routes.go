@@ -9,6 +9,7 @@ import (
 	"lunas/shared/platform/needs"
 	"lunas/shared/platform/reject"
 	"lunas/shared/points/deductions"
+	"lunas/shared/points/link"
 	"lunas/shared/points/members"
 )
 
@@ -28,13 +29,15 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.issueToken),
 		route(s, httpapi.Operation{
 			Name: "get-member-info", Method: http.MethodGet, Path: "/member-info", Allow: tills,
-			Summary: "Exchange a scanned token for the member's profile and balance",
-			Rejects: httpapi.Rejects{reject.NotFound: 404, members.ErrTokenInvalid: 422, members.ErrTokenExpired: 422},
-			Needs:   needs.Needs{Table: needs.Write, AS400: true},
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "Exchange a scanned token for the member's profile and balance",
+			Rejects:  httpapi.Rejects{reject.NotFound: 404, members.ErrTokenInvalid: 422, members.ErrTokenExpired: 422},
+			Needs:    needs.Needs{Table: needs.Write, AS400: true},
 		}, s.memberInfo),
 		route(s, httpapi.Operation{
 			Name: "deduct-cp", Method: http.MethodPost, Path: "/deduct-cp", Allow: tills,
-			Summary: "Take points off a receipt, once",
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "Take points off a receipt, once",
 			Rejects: httpapi.Rejects{
 				reject.NotFound: 404, deductions.ErrInsufficient: 409, deductions.ErrVoided: 409,
 				deductions.ErrLocked: 423, deductions.ErrOutcomeUnknown: 504,
@@ -46,14 +49,16 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.deductCP),
 		route(s, httpapi.Operation{
 			Name: "void-cp", Method: http.MethodPost, Path: "/void-cp", Allow: tills,
-			Summary: "Give a deduction's points back, once", Statuses: []int{200, 202},
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "Give a deduction's points back, once", Statuses: []int{200, 202},
 			Rejects:     httpapi.Rejects{reject.NotFound: 404, deductions.ErrLocked: 423},
 			Description: "202 means that the void is stored, and that Lunas will finish it.",
 			Needs:       needs.Needs{AS400: true},
 		}, s.voidCP),
 		route(s, httpapi.Operation{
 			Name: "return-cp", Method: http.MethodPost, Path: "/return-cp", Allow: tills,
-			Summary: "Give part of a deduction back, once for each returnRef", Statuses: []int{200, 202},
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "Give part of a deduction back, once for each returnRef", Statuses: []int{200, 202},
 			Rejects: httpapi.Rejects{
 				reject.NotFound: 404, deductions.ErrOverRefund: 409, deductions.ErrLocked: 423,
 				reject.LimitReached: 429, deductions.ErrOutcomeUnknown: 504,
@@ -63,7 +68,8 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.returnCP),
 		route(s, httpapi.Operation{
 			Name: "get-deduction", Method: http.MethodGet, Path: "/deduction", Allow: append(tills, readers...),
-			Summary: "Read a reference's ledger row", Rejects: httpapi.Rejects{reject.NotFound: 404},
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "Read a reference's ledger row", Rejects: httpapi.Rejects{reject.NotFound: 404},
 		}, s.getDeduction),
 
 		route(s, httpapi.Operation{
@@ -72,19 +78,23 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.getMember),
 		route(s, httpapi.Operation{
 			Name: "list-deductions", Method: http.MethodGet, Path: "/ledger", Allow: readers,
-			Summary: "List the ledger of deductions",
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "List the ledger of deductions",
 		}, s.listLedger),
 		route(s, httpapi.Operation{
 			Name: "list-reversals", Method: http.MethodGet, Path: "/reversals", Allow: readers,
-			Summary: "List the finished voids and returns, each on its own day",
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "List the finished voids and returns, each on its own day",
 		}, s.listReversals),
 		route(s, httpapi.Operation{
 			Name: "list-locks", Method: http.MethodGet, Path: "/locks", Allow: readers,
-			Summary: "List the member locks that are held now",
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "List the member locks that are held now",
 		}, s.listLocks),
 		route(s, httpapi.Operation{
 			Name: "list-host-calls", Method: http.MethodGet, Path: "/calls", Allow: readers,
-			Summary: "List the last 30 days' calls to the AS/400, and the tills' requests that needed none",
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "List the last 30 days' calls to the AS/400, and the tills' requests that needed none",
 		}, s.listCalls),
 		route(s, httpapi.Operation{
 			Name: "get-reconciliation", Method: http.MethodGet, Path: "/reconciliation", Allow: readers,
@@ -114,5 +124,12 @@ func route[I, O any](s *Service, op httpapi.Operation, handle func(context.Conte
 	if err := s.Host.Configured(); err != nil {
 		handle = func(context.Context, *I) (*O, error) { return nil, err }
 	}
-	return httpapi.NewRoute(op, handle)
+	return httpapi.NewRoute(op, func(ctx context.Context, in *I) (*O, error) {
+		// Points belong to outlets and to no store, so a key that has only a store has no part in them.
+		by := httpapi.CallerOf(ctx)
+		if _, hasOutlet := link.ConfinedTo(by); by.ScopeID != "" && !hasOutlet {
+			return nil, actor.ErrConfined
+		}
+		return handle(ctx, in)
+	})
 }

@@ -30,6 +30,7 @@ type Service struct {
 func (s Service) Module() platform.Module {
 	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
 		Name: "get-daily-report", Method: http.MethodGet, Path: "/api/reports/daily", Allow: []actor.Role{actor.Viewer},
+		Confines:    httpapi.ToStore | httpapi.ToOutlet,
 		Summary:     "Sum up each day",
 		Description: "Today by default, and at most 92 days, in one page, the latest first. It is drawn from the journal, so a closed day never changes.",
 		Rejects:     httpapi.Rejects{reject.NotFound: http.StatusNotFound, reject.TooLarge: http.StatusRequestEntityTooLarge},

@@ -46,6 +46,7 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.archiveScope),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "send-heartbeat", Method: http.MethodPost, Path: "/api/scopes/{id}/heartbeat", Allow: Pushers,
+			Confines:    httpapi.ToStore,
 			Summary:     "Say that a push scope's source is alive",
 			Rejects:     httpapi.Rejects{reject.NotFound: 404},
 			Description: "Once it has been used, payments expire only after a heartbeat, and 5 silent minutes stop the store from selling.",

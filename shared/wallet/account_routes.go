@@ -59,7 +59,7 @@ func (s *Service) createToken(ctx context.Context, in *httpapi.ByID) (*httpapi.R
 	if err != nil {
 		return nil, err
 	}
-	token, expiresAt, err := auth.CustomerToken(s.Tokens, account.ID, s.Now())
+	token, expiresAt, err := auth.CustomerToken(s.Tokens, httpapi.CallerOf(ctx), account.ID, s.Now())
 	// Browsers send a fragment to no server, so the token stays out of logs and Referer headers.
 	return httpapi.OK(CustomerSession{token, expiresAt, httpapi.Origin(ctx) + "/app#token=" + token}), err
 }

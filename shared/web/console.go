@@ -15,8 +15,9 @@ func consoleRoutes() []httpapi.Route {
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-own-key", Method: http.MethodGet, Path: "/api/keys/self",
-			Allow:   []actor.Role{actor.Server, actor.Viewer, actor.POS, actor.Feed},
-			Summary: "Read the name and role of the key that asks",
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Allow:    []actor.Role{actor.Server, actor.Viewer, actor.POS, actor.Feed},
+			Summary:  "Read the name and role of the key that asks",
 		}, getOwnKey),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "draw-member-qr", Method: http.MethodPost, Path: "/api/as400/member-qr", Allow: []actor.Role{actor.Server},

@@ -22,12 +22,14 @@ func Module(service *matching.Service) platform.Module {
 	return platform.Module{Routes: []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "push-notification", Method: http.MethodPost, Path: "/api/scopes/{id}/notifications", Allow: scopes.Pushers,
-			Summary: "Forward a phone's notification to a push scope", Statuses: []int{202}, Rejects: unknownScope,
+			Confines: httpapi.ToStore,
+			Summary:  "Forward a phone's notification to a push scope", Statuses: []int{202}, Rejects: unknownScope,
 			Description: "The body is JSON, or a form with the same fields.", TakesForm: true,
 		}, s.takeJSON),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "push-plain-notification", Method: http.MethodPost, Path: "/api/scopes/{id}/notifications/plain", Allow: scopes.Pushers,
-			Summary: "Forward a notification as plain text", Statuses: []int{202}, Rejects: unknownScope,
+			Confines: httpapi.ToStore,
+			Summary:  "Forward a notification as plain text", Statuses: []int{202}, Rejects: unknownScope,
 			Description: "For a forwarder that cannot escape JSON. The body's first line is the title, and the rest is the text.",
 		}, s.takePlain),
 	}}

@@ -19,7 +19,8 @@ import (
 func Module(service *matching.Service) platform.Module {
 	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
 		Name: "push-transactions", Method: http.MethodPost, Path: "/api/scopes/{id}/transactions", Allow: scopes.Pushers,
-		Summary: "Report money that came to a push scope", Statuses: []int{202}, Rejects: httpapi.Rejects{reject.NotFound: http.StatusNotFound},
+		Confines: httpapi.ToStore,
+		Summary:  "Report money that came to a push scope", Statuses: []int{202}, Rejects: httpapi.Rejects{reject.NotFound: http.StatusNotFound},
 	}, source{service}.push)}}
 }
 

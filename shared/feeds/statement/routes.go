@@ -17,6 +17,7 @@ import (
 func Module(matcher *matching.Service, feeds *poller.Service) platform.Module {
 	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
 		Name: "import-statement", Method: http.MethodPost, Path: "/api/scopes/{id}/statements", Allow: scopes.Pushers,
+		Confines:     httpapi.ToStore,
 		Summary:      "Import a GoBiz or ShopeePay report",
 		Description:  "The body is the file, as CSV or XLSX. Send it again with each nextOffset until that is null. Repeating a call does no harm.",
 		Rejects:      httpapi.Rejects{reject.NotFound: http.StatusNotFound, reject.TooLarge: http.StatusRequestEntityTooLarge},

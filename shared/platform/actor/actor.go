@@ -22,8 +22,8 @@ type Actor struct {
 	Role      Role
 	KeyID     string
 	Name      string
-	ScopeID   string // the one scope that a feed key may push into
-	Outlet    string
+	ScopeID   string // the one store that the key reaches, if it is confined
+	Outlet    string // recorded on what the key does; see also OnlyOutlet
 	AccountID string // the one account that a customer may see
 }
 
@@ -36,4 +36,36 @@ func (a Actor) RequireAdmin() error {
 		return reject.Forbidden.Because("admin_only", "only an admin may do this")
 	}
 	return nil
+}
+
+// ErrConfined rejects what lies beyond a key's store or outlet.
+var ErrConfined = reject.Forbidden.Because("key_confined", "this key may see only its own store or outlet")
+
+// OnlyOutlet is the outlet that a viewer is confined to, or "" for any other actor.
+func (a Actor) OnlyOutlet() string {
+	if a.Role != Viewer {
+		return ""
+	}
+	return a.Outlet
+}
+
+// Confined reports whether the key is limited to a store or an outlet.
+func (a Actor) Confined() bool { return a.ScopeID != "" || a.OnlyOutlet() != "" }
+
+// Sees reports whether what belongs to a store and an outlet is within the key's limits.
+// Either is "" for a thing that has none, which a key with that limit does not see.
+func (a Actor) Sees(scopeID, outlet string) bool {
+	return (a.ScopeID == "" || a.ScopeID == scopeID) && (a.OnlyOutlet() == "" || a.OnlyOutlet() == outlet)
+}
+
+// StoreFilter is the store whose things a list may show, given the one asked for. It is "" for every store.
+func (a Actor) StoreFilter(asked string) (string, error) {
+	switch {
+	case a.ScopeID == "":
+		return asked, nil
+	case asked == "" || asked == a.ScopeID:
+		return a.ScopeID, nil
+	default:
+		return "", ErrConfined
+	}
 }

@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -20,14 +21,14 @@ const (
 	clockSkew = time.Minute
 )
 
-// CustomerToken signs a token that reaches one account. It is not stored, and so cannot be revoked.
-func CustomerToken(s secret.Secret, accountID string, now time.Time) (token string, expiresAt time.Time, err error) {
-	claims := jwt.RegisteredClaims{Subject: accountID, ExpiresAt: jwt.NewNumericDate(now.Add(customerLife))}
+// CustomerToken signs a token that reaches one account. It is not stored, but names the key that asked for it, and ends with that key.
+func CustomerToken(s secret.Secret, by actor.Actor, accountID string, now time.Time) (token string, expiresAt time.Time, err error) {
+	claims := jwt.RegisteredClaims{Issuer: by.KeyID, Subject: accountID, ExpiresAt: jwt.NewNumericDate(now.Add(customerLife))}
 	signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(s.Key(customerPurpose))
 	return customerPrefix + signed, claims.ExpiresAt.Time, err
 }
 
-func (k *Keys) customer(signed string) (actor.Actor, error) {
+func (k *Keys) customer(ctx context.Context, signed string) (actor.Actor, error) {
 	if !k.Tokens.Held() { // on AWS, only a route that customers may call can check their tokens
 		return actor.Actor{}, reject.Forbidden.Because("not_for_customers", "a customer's token may not call this route")
 	}
@@ -48,7 +49,13 @@ func (k *Keys) customer(signed string) (actor.Actor, error) {
 		return actor.Actor{}, reject.Unauthorized.Because("customer_token_expired", "the customer token has expired; ask the merchant's server for a new one")
 	case err != nil || claims.Subject == "":
 		return actor.Actor{}, reject.Unauthorized.Because("customer_token_invalid", "the customer token is not one that this Lunas signed")
-	default:
-		return actor.Actor{Role: actor.Customer, AccountID: claims.Subject}, nil
 	}
+	issuer, found, err := k.recall(ctx, claims.Issuer)
+	if err != nil {
+		return actor.Actor{}, err
+	}
+	if !found || issuer.Revoked || issuer.expired(k.Now()) {
+		return actor.Actor{}, reject.Unauthorized.Because("customer_token_expired", "the customer token has ended with the key that issued it; ask the merchant's server for a new one")
+	}
+	return actor.Actor{Role: actor.Customer, AccountID: claims.Subject}, nil
 }

@@ -19,13 +19,17 @@ func secretOf(letter string) secret.Secret {
 	return s
 }
 
-// keysAt have no table, so a token that caused a table call would end the test.
+var issuer = actor.Actor{KeyID: "key_shop"}
+
+// keysAt know the issuer and have no table, so a token that caused a table call would end the test.
 func keysAt(now time.Time) *Keys {
-	return New(platform.Platform{Tokens: secretOf("a"), Now: func() time.Time { return now }}, "admin")
+	keys := New(platform.Platform{Tokens: secretOf("a"), Now: func() time.Time { return now }}, "admin")
+	keys.trusted.Add(issuer.KeyID, trustedKey{until: now.Add(trustFor)})
+	return keys
 }
 
 func TestACustomerTokenNamesItsAccountForAnHour(t *testing.T) {
-	token, expiresAt, err := CustomerToken(secretOf("a"), "sari", noon.Add(999*time.Millisecond))
+	token, expiresAt, err := CustomerToken(secretOf("a"), issuer, "sari", noon.Add(999*time.Millisecond))
 	if err != nil || !expiresAt.Equal(noon.Add(time.Hour)) {
 		t.Fatalf("got %s, %v", expiresAt, err)
 	}
@@ -42,9 +46,9 @@ func TestACustomerTokenNamesItsAccountForAnHour(t *testing.T) {
 }
 
 func TestATokenThatThisLunasDidNotSignIsRefused(t *testing.T) {
-	good, _, _ := CustomerToken(secretOf("a"), "sari", noon)
-	elsewhere, _, _ := CustomerToken(secretOf("b"), "sari", noon)
-	nameless, _, _ := CustomerToken(secretOf("a"), "", noon)
+	good, _, _ := CustomerToken(secretOf("a"), issuer, "sari", noon)
+	elsewhere, _, _ := CustomerToken(secretOf("b"), issuer, "sari", noon)
+	nameless, _, _ := CustomerToken(secretOf("a"), issuer, "", noon)
 	unsigned, _ := jwt.NewWithClaims(jwt.SigningMethodNone, jwt.MapClaims{"sub": "sari", "exp": noon.Unix() + 60}).SignedString(jwt.UnsafeAllowNoneSignatureType)
 	tokens := []string{elsewhere, nameless, customerPrefix + unsigned, customerPrefix, good[:len(good)-1]}
 	for i := len(customerPrefix); i < len(good); i++ {

@@ -21,6 +21,12 @@ import (
 // trustFor is how long a key that was found good is not looked up again, and so how long a revoked one may last.
 const trustFor = 25 * time.Second
 
+// The lists of keys.
+const (
+	keysInUse   = "keys"
+	revokedKeys = "revoked-keys"
+)
+
 // Keys issues, checks and revokes keys.
 type Keys struct {
 	platform.Platform
@@ -49,10 +55,15 @@ type trustedKey struct {
 
 func (k *storedKey) Place() table.Place {
 	place := table.Place{Key: table.Key{PK: "key#" + k.ID, SK: "key"}}
-	if !k.Revoked {
-		place.IndexA = table.Key{PK: "keys", SK: table.TimeKey(k.CreatedAt) + k.ID}
+	place.IndexA = table.Key{PK: keysInUse, SK: table.TimeKey(k.CreatedAt) + k.ID}
+	if k.Revoked {
+		place.IndexA = table.Key{PK: revokedKeys, SK: table.TimeKey(k.RevokedAt) + k.ID}
 	}
 	return place
+}
+
+func (k *storedKey) expired(now time.Time) bool {
+	return !k.ExpiresAt.IsZero() && !now.Before(k.ExpiresAt)
 }
 
 func keyFor(token string) storedKey {
@@ -63,24 +74,34 @@ func keyFor(token string) storedKey {
 // Authenticate implements httpapi.Authenticate.
 func (k *Keys) Authenticate(ctx context.Context, token string) (actor.Actor, error) {
 	if signed, isToken := strings.CutPrefix(token, customerPrefix); isToken {
-		return k.customer(signed)
+		return k.customer(ctx, signed)
 	}
 	offered := keyFor(token)
-	known, cached := k.trusted.Get(offered.ID)
-	if now := k.Now(); !cached || !now.Before(known.until) || known.until.Sub(now) > trustFor {
-		stored, found, err := k.find(ctx, offered.ID)
-		if err != nil {
-			return actor.Actor{}, err
-		}
-		known = trustedKey{stored, now.Add(trustFor)}
-		if found {
-			k.trusted.Add(offered.ID, known)
-		}
-	}
-	if known.Revoked || subtle.ConstantTimeCompare(known.Hash, offered.Hash) != 1 {
+	key, found, err := k.recall(ctx, offered.ID)
+	switch {
+	case err != nil:
+		return actor.Actor{}, err
+	case !found || key.Revoked || subtle.ConstantTimeCompare(key.Hash, offered.Hash) != 1:
 		return actor.Actor{}, reject.Unauthorized.Because("unknown_key", "the key is unknown or has been revoked")
+	case key.expired(k.Now()):
+		return actor.Actor{}, reject.Unauthorized.Because("key_expired", "the key expired at {expiresAt}; ask an admin for a new one", key.ExpiresAt.Format(time.RFC3339))
+	default:
+		return actor.Actor{Role: key.Role, KeyID: key.ID, Name: key.Name, ScopeID: key.ScopeID, Outlet: key.Outlet}, nil
 	}
-	return actor.Actor{Role: known.Role, KeyID: known.ID, Name: known.Name, ScopeID: known.ScopeID, Outlet: known.Outlet}, nil
+}
+
+// recall is find, with no table call for a key that was found within trustFor.
+func (k *Keys) recall(ctx context.Context, id string) (key storedKey, found bool, err error) {
+	now := k.Now()
+	known, cached := k.trusted.Get(id)
+	if cached && now.Before(known.until) && known.until.Sub(now) <= trustFor {
+		return known.storedKey, true, nil
+	}
+	key, found, err = k.find(ctx, id)
+	if err == nil && found {
+		k.trusted.Add(id, trustedKey{key, now.Add(trustFor)})
+	}
+	return key, found, err
 }
 
 func (k *Keys) find(ctx context.Context, id string) (key storedKey, found bool, err error) {

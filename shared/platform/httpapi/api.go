@@ -127,10 +127,13 @@ func (a API) admit(r *http.Request, op Operation) (actor.Actor, error) {
 		return actor.Actor{}, reject.Unauthorized.Because("no_key", "send a key in the header Authorization: Bearer KEY")
 	}
 	caller, err := a.Authenticate(r.Context(), token)
-	if err == nil && caller.Role != actor.Admin && !slices.Contains(op.Allow, caller.Role) {
-		err = reject.Forbidden.Because("role_not_allowed", "the role {role} may not call {route}; these may: {roles}", caller.Role, op.Method+" "+op.Path, op.roles())
+	if err != nil {
+		return caller, err
 	}
-	return caller, err
+	if caller.Role != actor.Admin && !slices.Contains(op.Allow, caller.Role) {
+		return caller, reject.Forbidden.Because("role_not_allowed", "the role {role} may not call {route}; these may: {roles}", caller.Role, op.Method+" "+op.Path, op.roles())
+	}
+	return caller, op.Confines.admit(caller)
 }
 
 func (a API) origin(r *http.Request) string {

@@ -33,6 +33,7 @@ type Operation struct {
 	Name         string // also the name of its Lambda and of its file in events/
 	Method, Path string
 	Allow        []actor.Role // who may call it besides an admin; never empty
+	Confines     Confinement  // without it, a key that is confined may not call the route
 	Summary      string
 	Description  string
 	Statuses     []int   // of success, the usual one first; 200 or 204 if empty
@@ -154,7 +155,7 @@ func (r Route) add(api huma.API, guard func(huma.Context, func(huma.Context))) {
 		described.RejectUnknownQueryParameters = true // a page's link may gain any, as from an advertiser
 		described.Security = []map[string][]string{{"key": {}}}
 		described.Errors = append(described.Errors, http.StatusUnauthorized, http.StatusForbidden, http.StatusServiceUnavailable)
-		described.Description = strings.TrimSpace(fmt.Sprintf("%s\n\nRoles: %s.", r.Description, r.roles()))
+		described.Description = strings.TrimSpace(fmt.Sprintf("%s\n\nRoles: %s. %s", r.Description, r.roles(), r.Confines.describe()))
 	}
 	r.register(api, described)
 

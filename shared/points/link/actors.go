@@ -20,7 +20,7 @@ func NameOf(by actor.Actor) string {
 // ConfinedTo returns the one outlet that an actor may see, if there is such a limit.
 // A till always has one: without an outlet, it sees the receipts that have none.
 func ConfinedTo(by actor.Actor) (outlet string, confined bool) {
-	return by.Outlet, by.Role == actor.POS || (by.Outlet != "" && by.Role != actor.Admin)
+	return by.Outlet, by.Role == actor.POS || by.OnlyOutlet() != ""
 }
 
 // MaySee reports whether an actor may see what was done at an outlet.

@@ -264,7 +264,7 @@ func (m *merchant) list(route, query string) fields {
 
 func (m *merchant) tourLists() {
 	for _, route := range []string{
-		"list-keys", "list-scopes", "list-payments", "list-transactions", "list-accounts", "list-account-ledger", "list-topups",
+		"list-keys", "list-audit", "list-scopes", "list-payments", "list-transactions", "list-accounts", "list-account-ledger", "list-topups",
 		"list-deductions", "list-locks", "list-host-calls", "list-events", "list-webhooks",
 	} {
 		m.list(route, "")
