@@ -1028,6 +1028,19 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/payments/{id}/cancel"}}
 
+  CancelTopup:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/cancel-topup
+      Role: !GetAtt RoleToWriteAndTokens.Arn
+      Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/topups/{id}/cancel"}}
+
   CaptureHold:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1061,6 +1074,16 @@ Resources:
           LUNAS_NUMBERS_KEY_ARN: !If [HasNumbersKey, !Ref NumbersKeySecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/orders/{id}/complete"}}
+
+  ConfirmPayment:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/confirm-payment
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/payments/{id}/confirm"}}
 
   CreateAccount:
     Type: AWS::Serverless::Function
@@ -1979,6 +2002,16 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/payouts/{id}/reverse"}}
+
+  ReverseTransaction:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/reverse-transaction
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/transactions/{id}/reverse"}}
 
   RevokeKey:
     Type: AWS::Serverless::Function

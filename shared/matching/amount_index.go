@@ -37,6 +37,7 @@ func indexPartition(scopeID string, amount int64, list string) string {
 const formerList = ""
 
 // anyAmount is where pending rows, and a feed's doubtful ones, are listed. They can hold off an expiry (Q7).
+// Unbacked confirmations are there too.
 const anyAmount = 0
 
 // The marks that follow a source's name in the name of a list.
@@ -71,7 +72,7 @@ func (t *Transaction) indexedRows() (rows []scopes.IndexedRow) {
 	if t.SameAs != "" || t.Outcome == "" {
 		return nil
 	}
-	if t.pending() || t.unreadable() {
+	if t.pending() || t.unreadable() || t.unbacked() {
 		add(anyAmount, formerList, t.Time)
 	}
 	if t.pairable() {

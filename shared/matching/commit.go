@@ -45,6 +45,10 @@ func (s *Service) consequences(d decision) []table.Write {
 	writes := announce(d, s.Now())
 	for _, r := range d.revisions() {
 		writes = append(writes, flagMisplaced(r, s.Now())...)
+		writes = append(writes, clearUnbacked(r)...)
+	}
+	if d.repaid != nil {
+		writes = append(writes, table.Put(d.repaid))
 	}
 	return writes
 }

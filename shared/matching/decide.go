@@ -39,6 +39,8 @@ type decision struct {
 	unsettled payments.Payment
 	// payment has moved if the money settles it.
 	payment payments.Change
+	// repaid is the payment, already PAID, whose confirmation the money replaces.
+	repaid *payments.Payment
 }
 
 // decide is the whole of matching, and is pure.

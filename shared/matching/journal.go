@@ -163,6 +163,11 @@ func (s *Service) book(ctx context.Context, d *decision) (writes, givenBack []ta
 
 		after.Booking = before.Booking
 		after.Booking.Told = true
+		if d.repaid != nil && r == d.alias {
+			after.Booking.Credited = 0 // it passes to the row that replaces it
+		} else if d.repaid != nil {
+			after.Booking.Credited += d.alias.before.Booking.Credited
+		}
 		if after.wentBack() && !before.wentBack() {
 			after.Booking.Stood = before.Outcome
 		}

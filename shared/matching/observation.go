@@ -13,6 +13,7 @@ const (
 	StatementSource = "statement"
 	PushSource      = "push"
 	PhoneSource     = "notification"
+	PersonSource    = "person"
 )
 
 func kindOf(sourceName string) string {

@@ -32,6 +32,9 @@ func (t *Transaction) mayPair(o Observation) bool {
 // pairable reports whether another source's report may be merged into the transaction.
 // Nothing is merged into a doubtful or a dismissed row, where sure money would be lost from view.
 func (t *Transaction) pairable() bool {
+	if t.reportedBy(PersonSource) {
+		return t.unbacked()
+	}
 	return t.Outcome != Ignored && t.Outcome != Dismissed && (!t.Doubtful || t.vouchedFor())
 }
 
@@ -51,6 +54,9 @@ func pairingOf(o Observation, at time.Time, settings scopes.Settings) pairing {
 func (p pairing) reach(list string) (within span, possible bool) {
 	sources := strings.Split(list, "#")[1:]
 	has := func(name string) bool { return slices.Contains(sources, name) }
+	if list == personList { // a row with a time of its own finds a confirmation through its payment
+		return span{p.at.Add(-day), p.at}, p.fromPhone() && !p.Row.Doubtful
+	}
 	// A source's doubtful words may have been of something else, such as a failed attempt.
 	if has(p.Source) || has(p.Source+hadIDMark) || (p.Row.Doubtful && has(p.Source+doubtfulMark)) {
 		return span{}, false

@@ -123,6 +123,10 @@ func (r *recording) gatherTwins(ctx context.Context, e *evidence, o Observation)
 		return err
 	}
 	e.unreported, err = r.earliestOf(ctx, e.counters, o.Row.Amount, p.saleSearches(e.counters))
+	if err != nil {
+		return err
+	}
+	err = r.gatherConfirmation(ctx, e, p)
 	if err == nil && e.unreported.Exists() && o.fromPhone() {
 		e.rival, err = r.totals.HolderAt(ctx, r.slots[o.Row.Amount], p.at)
 	}

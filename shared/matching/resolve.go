@@ -21,7 +21,7 @@ const (
 
 // ResolveRequest names a payment, calls the row a counter sale, or dismisses it.
 type ResolveRequest struct {
-	PaymentID   string `json:"paymentId,omitempty" maxLength:"64" doc:"A PENDING, EXPIRED or CANCELLED payment of the row's scope."`
+	PaymentID   string `json:"paymentId,omitempty" maxLength:"64" doc:"A PENDING, EXPIRED or CANCELLED payment of the row's scope, or a confirmed one whose money no source has shown."`
 	AcceptShort bool   `json:"acceptShort,omitempty" doc:"Accept less than both the payment's requestedAmount and its totalAmount."`
 	AcceptOver  bool   `json:"acceptOver,omitempty" doc:"Accept more than Rp999 above it. The excess is then owed to the buyer."`
 	Sale        bool   `json:"sale,omitempty" doc:"A sale at the counter, which counts as takings."`
@@ -59,7 +59,7 @@ func (r ResolveRequest) doneIn(t Transaction) bool {
 }
 
 // rejection is why the row cannot be resolved as asked, or nil. The route and the writer both go by it.
-func (r ResolveRequest) rejection(t Transaction, p payments.Payment) error {
+func (r ResolveRequest) rejection(t Transaction, p payments.Payment, confirmation Transaction) error {
 	left := t.Amount - t.Refunded()
 	switch {
 	case !t.Outcome.InInbox():
@@ -76,7 +76,7 @@ func (r ResolveRequest) rejection(t Transaction, p payments.Payment) error {
 		return reject.Missing("payment", r.PaymentID)
 	case p.ScopeID != t.ScopeID:
 		return reject.Field("paymentId", "payment_of_other_scope", "the payment belongs to scope {paymentScopeId}, and the money came to {scopeId}", p.ScopeID, t.ScopeID)
-	case p.Status == payments.Paid && (p.TransactionID != t.ID || t.Retracted): // if it is this row's, the commit is only half visible yet
+	case p.Status == payments.Paid && !confirmation.replaceableBy(t) && (p.TransactionID != t.ID || t.Retracted): // if it is this row's, the commit is only half visible yet
 		return payments.ErrAlreadyPaid.Because("paid_by_other", "payment {paymentId} has been paid by {transactionId}", p.ID, p.TransactionID)
 	case p.Status == payments.Creating || p.Status == payments.Failed:
 		return reject.Field("paymentId", "no_total", "the payment is {status}, and has no total to pay", p.Status)
@@ -99,22 +99,22 @@ func (s *Service) Resolve(ctx context.Context, by actor.Actor, id string, reques
 	if err != nil {
 		return t, false, err
 	}
-	p := payments.Payment{ID: request.PaymentID}
-	if err := s.Table.Load(ctx, &p); err != nil {
+	p, confirmation := payments.Payment{ID: request.PaymentID}, confirmationOf(request.PaymentID)
+	if err := s.Table.Load(ctx, &p, &confirmation); err != nil {
 		return t, false, err
 	}
 
-	decided := func() bool { return request.rejection(t, p) != nil }
+	decided := func() bool { return request.rejection(t, p, confirmation) != nil }
 	if !decided() {
 		if err := s.writer.Submit(ctx, resolveCommand.For(t.ScopeID, s.resolving(by, t, request))); err != nil {
 			return t, false, err
 		}
-		s.writer.Await(ctx, decided, &t, &p)
+		s.writer.Await(ctx, decided, &t, &p, &confirmation)
 	}
 	if request.doneIn(t) {
 		return t, true, nil
 	}
-	return t, false, request.rejection(t, p)
+	return t, false, request.rejection(t, p, confirmation)
 }
 
 func exactlyOne(choices ...bool) bool {
@@ -122,12 +122,16 @@ func exactlyOne(choices ...bool) bool {
 }
 
 func (s *Service) resolving(by actor.Actor, t Transaction, request ResolveRequest) resolving {
-	return resolving{t.ID, request, Resolution{KeyID: by.KeyID, KeyName: by.Name, Note: request.Note, At: s.Now()}, t.Reopened}
+	return resolving{t.ID, request, s.resolutionBy(by, request.Note), t.Reopened}
+}
+
+func (s *Service) resolutionBy(by actor.Actor, note string) Resolution {
+	return Resolution{KeyID: by.KeyID, KeyName: by.Name, Note: note, At: s.Now()}
 }
 
 // decide is pure. It decides nothing if the row can no longer be resolved as asked.
-func (r resolving) decide(t Transaction, p payments.Payment, now time.Time) []decision {
-	if r.Request.rejection(t, p) != nil || r.Reopened != t.Reopened {
+func (r resolving) decide(t Transaction, p payments.Payment, confirmation Transaction, now time.Time) []decision {
+	if r.Request.rejection(t, p, confirmation) != nil || r.Reopened != t.Reopened {
 		return nil
 	}
 	d := decision{revision: revision{t, t}}
@@ -137,6 +141,8 @@ func (r resolving) decide(t Transaction, p payments.Payment, now time.Time) []de
 		d.after.Outcome = Dismissed
 	case r.Request.Sale:
 		d.after.Outcome, d.after.PaymentID = Sale, ""
+	case confirmation.Exists():
+		d.replace(confirmation, p, now)
 	default:
 		d.settle(p, now)
 	}
@@ -146,7 +152,8 @@ func (r resolving) decide(t Transaction, p payments.Payment, now time.Time) []de
 // resolve is the writer's part.
 func (s *Service) resolve(ctx context.Context, cmd writer.Command, asked resolving) error {
 	t, p := Transaction{ID: asked.TransactionID}, payments.Payment{ID: asked.Request.PaymentID}
-	st, err := s.Scopes.Load(ctx, cmd.ScopeID, &t, &p)
+	confirmation := confirmationOf(p.ID)
+	st, err := s.Scopes.Load(ctx, cmd.ScopeID, &t, &p, &confirmation)
 	if err != nil {
 		return err
 	}
@@ -154,5 +161,5 @@ func (s *Service) resolve(ctx context.Context, cmd writer.Command, asked resolvi
 		return s.Table.Commit(ctx, cmd.Done()...)
 	}
 	// If this row has paid the payment in a commit that is half visible, the row's own condition fails.
-	return s.commit(ctx, st, asked.decide(t, p, s.Now()), cmd.Done()...)
+	return s.commit(ctx, st, asked.decide(t, p, confirmation, s.Now()), cmd.Done()...)
 }

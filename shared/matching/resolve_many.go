@@ -50,7 +50,9 @@ func (s *Service) ResolveMany(ctx context.Context, by actor.Actor, many ResolveM
 	if err := s.Table.Load(ctx, records...); err != nil {
 		return ResolvedMany{}, err
 	}
-	open := func(t *Transaction) bool { return t.visibleTo(by) && request.rejection(*t, payments.Payment{}) == nil }
+	open := func(t *Transaction) bool {
+		return t.visibleTo(by) && request.rejection(*t, payments.Payment{}, Transaction{}) == nil
+	}
 
 	asked := map[string][]resolving{} // by scope
 	for _, t := range rows {
@@ -69,7 +71,7 @@ func (s *Service) ResolveMany(ctx context.Context, by actor.Actor, many ResolveM
 
 	result := ResolvedMany{Items: []TransactionView{}, Rejected: []RejectedRow{}, Waiting: []string{}}
 	for _, t := range rows {
-		why, rejected := errors.AsType[*reject.Error](request.rejection(*t, payments.Payment{}))
+		why, rejected := errors.AsType[*reject.Error](request.rejection(*t, payments.Payment{}, Transaction{}))
 		switch {
 		case !t.visibleTo(by):
 			result.reject(t.ID, reject.Missing("transaction", t.ID))
@@ -112,7 +114,7 @@ func (s *Service) resolveMany(ctx context.Context, cmd writer.Command, asked []r
 	var decisions []decision
 	for i, r := range asked {
 		if rows[i].ScopeID == cmd.ScopeID { // unless it has been moved
-			decisions = append(decisions, r.decide(rows[i], payments.Payment{}, s.Now())...)
+			decisions = append(decisions, r.decide(rows[i], payments.Payment{}, Transaction{}, s.Now())...)
 		}
 	}
 	return s.commit(ctx, st, decisions, cmd.Done()...)

@@ -78,6 +78,9 @@ func (t Transaction) after(o Observation, counters scopes.Counters) Transaction 
 		fresh.ID, fresh.IssuedBefore = t.ID, counters.Issued
 		return fresh
 	}
+	if t.unbacked() {
+		t.backWith(o)
+	}
 	revised := t.revisedBy(o)
 	if t.outgrownBy(o) {
 		t.RefundedSoFar, t.SaleUnseen = t.reportedBack(), false

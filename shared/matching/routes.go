@@ -13,6 +13,7 @@ import (
 
 func (s *Service) routes() []httpapi.Route {
 	var (
+		admin   = []actor.Role{actor.Admin}
 		server  = []actor.Role{actor.Server}
 		readers = []actor.Role{actor.Server, actor.Viewer}
 	)
@@ -40,6 +41,16 @@ func (s *Service) routes() []httpapi.Route {
 			Summary: "Put a dismissed row or a counter sale back in the inbox", Statuses: []int{200, 202},
 			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrAlreadyUsed: 409},
 		}, s.reopenTransaction),
+		httpapi.NewRoute(httpapi.Operation{
+			Name: "confirm-payment", Method: http.MethodPost, Path: "/api/payments/{id}/confirm", Allow: admin,
+			Summary: "Pay a payment or a top-up whose money you have seen in the provider's app", Statuses: []int{200, 202},
+			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrMoneyInInbox: 409, ErrNotConfirmable: 409, payments.ErrAlreadyPaid: 409},
+		}, s.confirmPayment),
+		httpapi.NewRoute(httpapi.Operation{
+			Name: "reverse-transaction", Method: http.MethodPost, Path: "/api/transactions/{id}/reverse", Allow: admin,
+			Summary: "Take back a confirmation whose money no source has shown", Statuses: []int{200, 202},
+			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrAlreadyUsed: 409},
+		}, s.reverseTransaction),
 	}
 }
 
@@ -96,6 +107,24 @@ func (s *Service) resolveTransactions(ctx context.Context, in *struct{ Body Reso
 
 func (s *Service) reopenTransaction(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[TransactionView], error) {
 	return rowReply(s.Reopen(ctx, httpapi.CallerOf(ctx), in.ID))
+}
+
+func (s *Service) confirmPayment(ctx context.Context, in *struct {
+	httpapi.ByID
+	Body ConfirmRequest
+}) (*httpapi.Reply[payments.PaymentView], error) {
+	p, err := s.ConfirmPayment(ctx, httpapi.CallerOf(ctx), in.ID, in.Body)
+	if p.Status != payments.Paid {
+		return httpapi.Answer(http.StatusAccepted, s.payments.View(ctx, p)), err
+	}
+	return httpapi.OK(s.payments.View(ctx, p)), err
+}
+
+func (s *Service) reverseTransaction(ctx context.Context, in *struct {
+	httpapi.ByID
+	Body ReverseRequest
+}) (*httpapi.Reply[TransactionView], error) {
+	return rowReply(s.Reverse(ctx, httpapi.CallerOf(ctx), in.ID, in.Body))
 }
 
 func rowReply(t Transaction, done bool, err error) (*httpapi.Reply[TransactionView], error) {

@@ -13,10 +13,13 @@ import (
 
 // The writer's commands.
 const (
-	recordCommand      writer.Kind[[]Observation] = "reports"
-	resolveCommand     writer.Kind[resolving]     = "resolve"
-	resolveManyCommand writer.Kind[[]resolving]   = "resolveMany"
-	reopenCommand      writer.Kind[reopening]     = "reopen"
+	recordCommand       writer.Kind[[]Observation] = "reports"
+	resolveCommand      writer.Kind[resolving]     = "resolve"
+	resolveManyCommand  writer.Kind[[]resolving]   = "resolveMany"
+	reopenCommand       writer.Kind[reopening]     = "reopen"
+	confirmCommand      writer.Kind[confirming]    = "confirm"
+	checkBackingCommand writer.Kind[string]        = "checkBacking"
+	reverseCommand      writer.Kind[reversing]     = "reverse"
 )
 
 // Service is the matching domain.
@@ -36,6 +39,9 @@ func New(p platform.Platform, pay *payments.Service, totals *uniqueamount.Method
 	resolveCommand.Handle(w, s.resolve)
 	resolveManyCommand.Handle(w, s.resolveMany)
 	reopenCommand.Handle(w, s.reopen)
+	confirmCommand.Handle(w, s.confirm)
+	checkBackingCommand.Handle(w, s.checkBacking)
+	reverseCommand.Handle(w, s.reverse)
 	return s
 }
 

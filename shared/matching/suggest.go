@@ -41,7 +41,7 @@ func digitsSwapped(a, b int64) bool {
 	return a == b && len(differing) == 2 && differing[0] == [2]int64{differing[1][1], differing[1][0]}
 }
 
-// unpaidPayments are a scope's unpaid payments of some time, newest first.
+// unpaidPayments are a scope's unpaid payments of some time, newest first, and then those that are paid on a person's word alone.
 type unpaidPayments struct {
 	listed   []payments.Payment
 	complete bool
@@ -56,6 +56,11 @@ func createdBefore(money span) span {
 func (s *Service) unpaidAround(ctx context.Context, scopeID string, money span) (unpaid unpaidPayments, err error) {
 	created := createdBefore(money)
 	unpaid.listed, unpaid.complete, err = s.payments.Unpaid(ctx, scopeID, created.from, created.to)
+	if err != nil {
+		return unpaid, err
+	}
+	confirmed, err := s.confirmedAround(ctx, scopeID, money)
+	unpaid.listed = append(unpaid.listed, confirmed...)
 	return unpaid, err
 }
 

@@ -42,6 +42,9 @@ type Transaction struct {
 	SettledFrom time.Time   `json:"settledFrom,omitzero"`
 	Sources     []source    `json:"witnesses"`
 	Resolution  *Resolution `json:"resolution,omitempty"`
+	// Confirmed is set if it began as a person's word. Reversal is set if a person has taken that back.
+	Confirmed bool        `json:"confirmed,omitzero"`
+	Reversal  *Resolution `json:"reversal,omitempty"`
 	// Reopened counts the times that a person has put it back in the inbox.
 	Reopened int `json:"reopened,omitzero"`
 	// Retracted is set once a source has called it failed after it had counted as money.

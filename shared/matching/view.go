@@ -23,7 +23,7 @@ type TransactionView struct {
 	PaymentID      *string       `json:"paymentId" doc:"The payment that it settled or, for a late or duplicate row, that it was meant for."`
 	Outcome        Outcome       `json:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed"`
 	Suffix         int64         `json:"suffix" doc:"What it brought above the price of the payment that it settled. Negative for a subtracted suffix."`
-	Sources        []string      `json:"sources" doc:"Those that reported it: feed, push, notification or statement."`
+	Sources        []string      `json:"sources" doc:"Those that reported it: feed, push, notification, statement, or a person who confirmed its payment."`
 	Text           *string       `json:"text" doc:"The notification that reported it, or why it is in doubt."`
 	Resolution     *Resolution   `json:"resolution,omitempty" doc:"If a person resolved it."`
 	Excess         int64         `json:"excess" doc:"What it brought above that price, if that is more than Rp999. It is owed to the buyer, and is no suffix."`
@@ -34,6 +34,7 @@ type TransactionView struct {
 	Refundable     int64         `json:"refundable" csv:"-" doc:"How much a new refund may be for."`
 	Owed           int64         `json:"owed" doc:"What its sender has yet to get back, of a row in the inbox or of an excess."`
 	RefundUnknown  bool          `json:"refundUnknown" csv:"-" doc:"The provider has refunded a part and does not say how much. A person must record it."`
+	Reversal       *Resolution   `json:"reversal,omitempty" csv:"-" doc:"If a person reversed their confirmation."`
 	BelongsTo      string        `json:"belongsTo,omitempty" csv:"-" doc:"The scope that the provider names, if the row was imported and used at another. Reopening moves it there."`
 }
 
@@ -43,12 +44,15 @@ func (t *Transaction) View() TransactionView {
 	for i, w := range t.Sources {
 		sources[i] = kindOf(w.Source)
 	}
+	if t.Confirmed {
+		sources = slices.Insert(sources, 0, PersonSource)
+	}
 	view := TransactionView{
 		ID: t.ID, ScopeID: t.ScopeID, ProviderID: httpapi.OrNull(t.ProviderID), Amount: t.Amount, Currency: cmp.Or(t.Currency, "IDR"),
 		Time: t.Time, FirstSeenAt: t.FirstSeenAt, Status: t.Status, Issuer: httpapi.OrNull(t.Issuer),
 		PaymentID: httpapi.OrNull(t.PaymentID), Outcome: t.Outcome,
 		Suffix: t.Suffix(), Excess: t.Excess(), Doubtful: t.Doubtful, BelongsTo: t.BelongsTo,
-		Sources: slices.Compact(sources), Text: httpapi.OrNull(t.Text), Resolution: t.Resolution,
+		Sources: slices.Compact(sources), Text: httpapi.OrNull(t.Text), Resolution: t.Resolution, Reversal: t.Reversal,
 		RefundedAmount: t.Refunded(), Refundable: t.Refundable(), Owed: t.Owed(), RefundUnknown: t.RefundUnknown(),
 	}
 	if t.Fee != nil {

@@ -16,6 +16,7 @@ type Checkout struct {
 	MerchantName string     `json:"merchantName"`
 	Description  *string    `json:"description"`
 	TotalAmount  *int64     `json:"totalAmount"`
+	UniqueOffset *int64     `json:"uniqueOffset" doc:"The total less the price. Negative if the store subtracts its suffix."`
 	QRString     *string    `json:"qrString"`
 	QRURL        *string    `json:"qrUrl"`
 	StaticQRURL  *string    `json:"staticQrUrl" doc:"The store's own code, for apps that refuse the other. The buyer types the total."`
@@ -36,7 +37,7 @@ func (s *Service) Checkout(ctx context.Context, id string) (Checkout, error) {
 	checkout := Checkout{
 		ID: p.ID, Status: p.Status, MerchantName: p.MerchantName, Description: view.Description, TotalAmount: view.TotalAmount,
 		QRString: view.QRString, QRURL: view.QRURL, ReturnURL: view.ReturnURL, Message: view.Message,
-		ExpiresAt: p.ExpiresAt, PaidAt: view.PaidAt, Now: s.Now(),
+		UniqueOffset: view.UniqueOffset, ExpiresAt: p.ExpiresAt, PaidAt: view.PaidAt, Now: s.Now(),
 	}
 	if view.QRURL != nil && p.StaticQR != "" {
 		checkout.StaticQRURL = new(*view.QRURL + "?static=true")

@@ -115,8 +115,13 @@ func (s *Service) cancelPayment(ctx context.Context, in *httpapi.ByID) (*httpapi
 		return nil, err
 	}
 	p, err = s.Cancel(ctx, by, p)
+	return s.CancelledReply(ctx, p), err
+}
+
+// CancelledReply is how a route answers with what Cancel returned.
+func (s *Service) CancelledReply(ctx context.Context, p Payment) *httpapi.Reply[PaymentView] {
 	if p.Status.Live() {
-		return httpapi.Answer(http.StatusAccepted, s.View(ctx, p)), err
+		return httpapi.Answer(http.StatusAccepted, s.View(ctx, p))
 	}
-	return httpapi.OK(s.View(ctx, p)), err
+	return httpapi.OK(s.View(ctx, p))
 }

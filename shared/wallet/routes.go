@@ -64,6 +64,11 @@ func (s *Service) routes() []httpapi.Route {
 			Name: "get-topup", Method: http.MethodGet, Path: "/api/topups/{id}", Allow: readersAndOwner,
 			Summary: "Read a top-up", Rejects: missing,
 		}, s.getTopUp),
+		httpapi.NewRoute(httpapi.Operation{
+			Name: "cancel-topup", Method: http.MethodPost, Path: "/api/topups/{id}/cancel", Allow: serverAndOwner,
+			Summary: "Cancel a top-up that has not been paid", Statuses: []int{200, 202},
+			Rejects: httpapi.Rejects{reject.NotFound: 404, payments.ErrAlreadyPaid: 409},
+		}, s.cancelTopUp),
 
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-hold", Method: http.MethodPost, Path: "/api/holds", Allow: server,

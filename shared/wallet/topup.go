@@ -35,7 +35,7 @@ func (t *topUpCounters) count(createdAt time.Time, terms Terms) error {
 	switch {
 	case t.Open >= terms.MaxOpenTopUps:
 		return reject.LimitReached.Because("too_many_open_topups",
-			"the account has {count} open top-ups, and maxOpenTopups is {limit}; pay one or let it expire", t.Open, terms.MaxOpenTopUps)
+			"the account has {count} open top-ups, and maxOpenTopups is {limit}; pay or cancel one", t.Open, terms.MaxOpenTopUps)
 	case len(t.Unpaid) >= terms.MaxUnpaidTopUpsPerDay:
 		return reject.LimitReached.Because("too_many_unpaid_topups",
 			"the account has left {count} top-ups unpaid in 24 hours, and maxUnpaidTopupsPerDay is {limit}", len(t.Unpaid), terms.MaxUnpaidTopUpsPerDay)

@@ -17,6 +17,16 @@ func (s *Service) getTopUp(ctx context.Context, in *httpapi.ByID) (*httpapi.Repl
 	return httpapi.OK(s.payments.View(ctx, p)), err
 }
 
+func (s *Service) cancelTopUp(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[payments.PaymentView], error) {
+	by := httpapi.CallerOf(ctx)
+	p, err := s.TopUp(ctx, by, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	p, err = s.payments.Cancel(ctx, by, p)
+	return s.payments.CancelledReply(ctx, p), err
+}
+
 // ListedTopUp is a payment whose account has a column in a spreadsheet.
 type ListedTopUp struct {
 	AccountID string `json:"accountId"`

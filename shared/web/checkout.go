@@ -71,6 +71,12 @@ func (c checkoutPage) LastDigits() string {
 	return fmt.Sprintf("%03d", *c.TotalAmount%1000)
 }
 
+// Added is how far the total is above the price.
+func (c checkoutPage) Added() int64 { return max(0, *c.UniqueOffset) }
+
+// Subtracted is how far it is below.
+func (c checkoutPage) Subtracted() int64 { return max(0, -*c.UniqueOffset) }
+
 // Deadline is the time to pay by, with its date if that is not today.
 func (c checkoutPage) Deadline() string {
 	deadline := c.ExpiresAt.In(clock.Jakarta)

@@ -92,6 +92,13 @@ func (w *Writer) Submit(ctx context.Context, cmd Command, writes ...table.Write)
 	return nil
 }
 
+// Later returns the write that has a command carried out when it is due, up to a minute late or, if the clock is set back, early.
+func (w *Writer) Later(cmd Command, due time.Time) (table.Write, error) {
+	cmd.Job = ids.Timed(w.Now())
+	message, err := cmd.encode()
+	return resendJob.Backstop(cmd.Job, due, message), err
+}
+
 // Send is for commands that may be lost, because the sender will repeat them, as the next poll does.
 func (w *Writer) Send(ctx context.Context, commands ...Command) error {
 	messages := make([]queue.Message, len(commands))

@@ -55,10 +55,11 @@ type GoPayLogin struct {
 
 // GoPayCode finishes a sign-in.
 type GoPayCode struct {
-	LoginID    string `json:"loginId" maxLength:"64"`
-	OTP        string `json:"otp" maxLength:"16" doc:"The code in the SMS."`
-	OutletID   string `json:"outletId,omitempty" maxLength:"128" doc:"For an account with several outlets, which OUTLET_NEEDED lists."`
-	StaticQRIS string `json:"staticQris,omitempty" maxLength:"2048" doc:"Used only if GoPay shows none, which is QRIS_NEEDED."`
+	LoginID    string                `json:"loginId" maxLength:"64"`
+	OTP        string                `json:"otp" maxLength:"16" doc:"The code in the SMS."`
+	OutletID   string                `json:"outletId,omitempty" maxLength:"128" doc:"For an account with several outlets, which OUTLET_NEEDED lists."`
+	StaticQRIS string                `json:"staticQris,omitempty" maxLength:"2048" doc:"Used only if GoPay shows none, which is QRIS_NEEDED."`
+	Settings   scopes.SettingsChange `json:"settings,omitzero" required:"false" doc:"Used only if the store is new."`
 }
 
 type signIn struct {
@@ -121,7 +122,7 @@ func (s signIn) verify(ctx context.Context, in *struct{ Body GoPayCode }) (*http
 	}
 	code := cmp.Or(chosen.qris, in.Body.StaticQRIS)
 	scope, created, err := s.Enroll(ctx, httpapi.CallerOf(ctx), scopes.ScopeRequest{
-		Name: chosen.name, Provider: providerName, MerchantID: chosen.merchantID, StaticQRIS: code, Credentials: &credentials,
+		Name: chosen.name, Provider: providerName, MerchantID: chosen.merchantID, StaticQRIS: code, Credentials: &credentials, Settings: in.Body.Settings,
 	})
 	if errors.Is(err, scopes.ErrQRISInvalid) && code == "" {
 		return nil, ErrQRISNeeded.Because("qris_needed", `GoPay shows no QRIS for "{store}"; give the one on its sticker`, chosen.name).In("staticQris")

@@ -146,6 +146,7 @@ type reply struct {
 // fields are those of a reply that later requests need.
 type fields struct {
 	ID, Token, LoginID, Phone, Status string
+	TransactionID                     string
 	TotalAmount                       int64
 	Items                             []fields
 }

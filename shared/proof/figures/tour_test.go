@@ -155,6 +155,9 @@ func (m *merchant) tourPayments() {
 	m.call("reopen-transaction", row, nil)
 	m.call("resolve-transaction", row, J{"paymentId": mistyped})
 
+	confirmed := m.call("confirm-payment", m.charge(m.pushed, m.price()).ID, J{"note": "seen in the app"})
+	m.call("reverse-transaction", confirmed.TransactionID, J{})
+
 	m.call("cancel-payment", m.charge(polled, m.price()).ID, nil)
 	m.charge(polled, m.price()) // expires
 	m.queues.loseNext = true
@@ -176,6 +179,7 @@ func (m *merchant) tourWallet() {
 	topUp := m.topUp()
 	m.call("get-topup", topUp, nil)
 	m.pay(topUp)
+	m.call("cancel-topup", m.topUp(), nil)
 
 	captured := m.hold(3600)
 	m.call("get-hold", captured, nil)

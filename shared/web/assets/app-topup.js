@@ -2,9 +2,9 @@
 import { atServerTime, call, Refusal, serverNow, url } from "./api.js";
 import { fill, h } from "./dom.js";
 import { amountOf, formDialog } from "./forms.js";
-import { isOpen, postTopUp } from "./payment.js";
+import { hasExpired, isOpen, postTopUp } from "./payment.js";
 import { poll } from "./poll.js";
-import { badge, button, copyButton, field, notice } from "./ui.js";
+import { badge, button, confirmed, copyButton, field, notice } from "./ui.js";
 import { number, rupiah, t, time } from "./words.js";
 
 /** @import {Wallet} from "./app.js" */
@@ -72,10 +72,12 @@ const messageOf = (topUp) =>
     CREATING: t("Your code is being prepared. Do not start another top-up.", "Kode sedang disiapkan. Mohon tunggu, tidak perlu mengulang."),
     PENDING: t("Time is up. Do not pay now. If you already have, we are still checking for it.", "Waktu habis. Jangan membayar sekarang. Jika sudah membayar, kami masih memeriksanya."),
     PAID: t("The money is in your balance.", "Saldo Anda sudah bertambah."),
-    EXPIRED: t(topUp.message ?? "", "Pembayaran tidak masuk sampai batas waktu."),
+    EXPIRED: t("No money came in time. If you did pay in time, do not pay again: your balance goes up when the money shows.", "Pembayaran tidak masuk sampai batas waktu. Jika sudah membayar tepat waktu, jangan membayar lagi: saldo bertambah begitu dananya terlihat."),
     CANCELLED: t(topUp.message ?? "", "Isi saldo ini dibatalkan."),
     FAILED: t(topUp.message ?? "", "Isi saldo gagal diproses. Silakan coba lagi."),
   })[topUp.status];
+
+const cancelLabel = t("Cancel top-up", "Batalkan isi saldo");
 
 /**
  * @param {Wallet} wallet
@@ -91,15 +93,20 @@ export function topUpCard(wallet, topUp) {
     fill(card,
       h("div", { class: "bar" }, h("h2", {}, `${t("Top-up of", "Isi saldo")} ${rupiah(topUp.requestedAmount)}`), topUpBadge(topUp)),
       showQR ? payable(topUp) : notice(topUp.status === "PAID" ? "good" : "", messageOf(topUp)),
-      !isOpen(topUp) && h("p", { class: "actions" }, button(t("Close", "Tutup"), () => card.remove())),
+      h("p", { class: "actions" }, isOpen(topUp) ? button(cancelLabel, cancel) : button(t("Close", "Tutup"), () => card.remove())),
     );
     if (showQR) atServerTime(topUp.expiresAt, wallet.signal, draw);
   }
+  async function cancel() {
+    if (!(await confirmed(t("Cancel this top-up? Do so only if you have not paid it.", "Batalkan isi saldo ini? Lakukan hanya jika Anda belum membayarnya."), cancelLabel))) return;
+    await call("POST", url`/api/topups/${topUp.id}/cancel`).finally(read);
+  }
   async function read() {
+    const was = topUp.status;
     topUp = await call("GET", url`/api/topups/${topUp.id}`);
     draw();
-    if (!isOpen(topUp)) wallet.changed();
-    return isOpen(topUp);
+    if (!isOpen(topUp) && topUp.status !== was) wallet.changed();
+    return hasExpired(topUp) ? "slower" : isOpen(topUp);
   }
   draw();
   poll(read, { everyMs: 2000, signal: wallet.signal });

@@ -46,7 +46,7 @@ async function readStatus() {
   deadline = asked + Date.parse(checkout.expiresAt) - Date.parse(checkout.now);
   const payable = checkout.qrUrl !== null && deadline > Date.now();
   show(checkout.status === "PENDING" && !payable ? "CHECKING" : checkout.status);
-  return isLive(stage);
+  return stage === "EXPIRED" ? "slower" : isLive(stage); // money that was paid in time may still show
 }
 
 const copy = part("copy");
@@ -62,4 +62,4 @@ if (copy && navigator.clipboard) {
 
 offerTheWayBack(); // a phone may load the page anew when its owner comes back from paying
 countDown();
-if (isLive(stage)) poll(readStatus, { everyMs: 1500, onTrouble: (troubled) => part("offline")?.toggleAttribute("hidden", !troubled) });
+if (isLive(stage) || stage === "EXPIRED") poll(readStatus, { everyMs: 1500, onTrouble: (troubled) => part("offline")?.toggleAttribute("hidden", !troubled) });

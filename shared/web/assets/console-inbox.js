@@ -1,10 +1,11 @@
 // The money that came in and paid for nothing.
-import { call, url } from "./api.js";
-import { live, muted, rowLink, rows, stateBadge, tabs, when } from "./console-kit.js";
+import { call, demand, url } from "./api.js";
+import { live, mayAct, muted, rowLink, rows, sayStillRecording, stateBadge, tabs, when } from "./console-kit.js";
 import { readStoreNames } from "./console-stores.js";
 import { h } from "./dom.js";
-import { notice } from "./ui.js";
-import { rupiah, t } from "./words.js";
+import { formDialog, input } from "./forms.js";
+import { button, notice, toast } from "./ui.js";
+import { dateTime, number, rupiah, t } from "./words.js";
 
 /** @import {Page, Schemas} from "./api.js" */
 /** @import {States, View} from "./console-kit.js" */
@@ -18,7 +19,7 @@ export const outcomes = {
   unmatched: ["warn", t("Unmatched", "Belum cocok")],
   refunded: ["bad", t("Refunded", "Dikembalikan")],
   sale: ["good", t("Counter sale", "Penjualan di kasir")],
-  reversed: ["bad", t("Reversed", "Dibatalkan penyedia")],
+  reversed: ["bad", t("Reversed", "Dana batal")],
   dismissed: ["", t("Dismissed", "Ditutup")],
   ignored: ["", t("Ignored", "Diabaikan")],
 };
@@ -50,16 +51,93 @@ export async function readInbox() {
   return { items, more: pages.some((page) => page.nextCursor) };
 }
 
+export const noteInput = () => input(t("Note (optional)", "Catatan (opsional)"), "note", { maxlength: 500 });
+
+/** The two ways to close a row without a payment. */
+export const closings = [
+  {
+    request: { sale: true },
+    label: t("Count as a sale", "Catat sebagai penjualan"),
+    effect: t("For a buyer who scanned the sticker on the counter. The money counts as takings.", "Untuk pembeli yang memindai stiker di kasir. Dananya dihitung sebagai pemasukan."),
+  },
+  {
+    request: { dismiss: true },
+    label: t("Dismiss", "Tutup tanpa mencocokkan"),
+    effect: t("For what is no sale, such as a test or a promotion. It is left out of the takings.", "Untuk yang bukan penjualan, misalnya uji coba atau promosi. Tidak dihitung sebagai pemasukan."),
+  },
+];
+
+/**
+ * @param {View} view
+ * @param {Transaction[]} chosen
+ * @param {(typeof closings)[number]} closing
+ */
+function askToCloseMany(view, chosen, { request, label, effect }) {
+  if (chosen.length === 0) throw new Error(t("Tick some rows first.", "Centang dulu beberapa baris."));
+  const sum = rupiah(chosen.reduce((total, row) => total + row.amount, 0));
+  const named = chosen.filter((row) => row.paymentId).length;
+  const doubtful = chosen.filter((row) => row.doubtful).length;
+  formDialog(t(`${label}: ${number(chosen.length)} ticked, ${sum}`, `${label}: ${number(chosen.length)} baris, ${sum}`), [
+    muted(effect),
+    named > 0 && notice("warn", t(`Meant for a payment, and perhaps owed to a buyer: ${number(named)}.`, `Ditujukan untuk suatu pembayaran, dan mungkin harus dikembalikan: ${number(named)}.`)),
+    doubtful > 0 && notice("warn", t(`Not sure to be money: ${number(doubtful)}.`, `Belum pasti berupa dana masuk: ${number(doubtful)}.`)),
+    noteInput(),
+  ], label, async (value) => {
+    const reply = await demand("POST", "/api/transactions/resolve", { ids: chosen.map((row) => row.id), ...request, note: value("note") });
+    /** @type {Schemas["ResolvedMany"]} */
+    const { items, rejected, waiting } = await reply.json();
+    if (items.length) toast("good", t(`Done: ${number(items.length)}.`, `Selesai: ${number(items.length)}.`));
+    if (rejected.length) toast("bad", t(`Left as they were, being already decided or without an amount: ${number(rejected.length)}.`, `Tidak diubah karena sudah diputuskan atau tanpa nominal: ${number(rejected.length)}.`));
+    if (waiting.length) sayStillRecording();
+    await view.reload();
+  });
+}
+
+/**
+ * The rows with a box to tick for each, and what can be done with those that are ticked.
+ * @param {View} view
+ * @param {Transaction[]} items
+ * @param {Set<string>} ticked outlasts a redraw
+ */
+function ticking(view, items, ticked) {
+  const boxes = new Map(items.map((row) => {
+    const box = h("input", { type: "checkbox", checked: ticked.has(row.id), "aria-label": `${rupiah(row.amount)}, ${dateTime(row.time)}` });
+    box.addEventListener("change", () => (box.checked ? ticked.add(row.id) : ticked.delete(row.id)));
+    return [row, box];
+  }));
+  function tickWalkIns() {
+    for (const [row, box] of boxes) {
+      if (row.outcome !== "unmatched" || row.doubtful) continue;
+      box.checked = true;
+      ticked.add(row.id);
+    }
+  }
+  return {
+    column: { label: t("Tick", "Pilih"), cell: (/** @type {Transaction} */ row) => h("label", { class: "check" }, boxes.get(row)) },
+    controls: h("p", { class: "actions" },
+      button(t("Tick all unmatched", "Pilih semua yang belum cocok"), tickWalkIns, { class: "small" }),
+      closings.map((closing) => button(closing.label, () => askToCloseMany(view, items.filter((row) => ticked.has(row.id)), closing), { class: "small" })),
+    ),
+  };
+}
+
 /** @param {View} view */
 export default async function inbox(view) {
   const storeName = await readStoreNames();
+  /** @type {Set<string>} */
+  const ticked = new Set();
   return [inboxTabs(), await live(view, {
     everyMs: 15_000,
     read: readInbox,
-    draw: ({ items, more }) => h("section", { class: "card" },
-      items.length > 0 && muted(t("This money came in and paid for nothing. Open a row to match it to a payment, or to dismiss it.", "Dana ini sudah masuk, tetapi belum melunasi apa pun. Buka barisnya untuk mencocokkannya dengan pembayaran, atau menutupnya.")),
-      rows(transactionColumns("inbox", storeName), items, t("Nothing to decide. Money that comes late, twice or with the wrong amount will wait here.", "Tidak ada yang perlu diputuskan. Dana yang terlambat, ganda, atau salah nominal akan menunggu di sini.")),
-      more && notice("", t("Older rows appear as these are decided. “All transactions” lists them now.", "Baris yang lebih lama muncul setelah ini diputuskan. Semuanya ada di “Semua mutasi”.")),
-    ),
+    draw({ items, more }) {
+      const shown = transactionColumns("inbox", storeName);
+      const many = mayAct() && items.length > 1 ? ticking(view, items, ticked) : null;
+      return h("section", { class: "card" },
+        items.length > 0 && muted(t("This money came in and paid for nothing. Open a row to match it to a payment, count it as a sale, or dismiss it.", "Dana ini sudah masuk, tetapi belum melunasi apa pun. Buka barisnya untuk mencocokkannya dengan pembayaran, mencatatnya sebagai penjualan, atau menutupnya.")),
+        many?.controls,
+        rows(many ? [...shown, many.column] : shown, items, t("Nothing to decide. Money that comes late, twice or with the wrong amount will wait here.", "Tidak ada yang perlu diputuskan. Dana yang terlambat, ganda, atau salah nominal akan menunggu di sini.")),
+        more && notice("", t("Older rows appear as these are decided. “All transactions” lists them now.", "Baris yang lebih lama muncul setelah ini diputuskan. Semuanya ada di “Semua mutasi”.")),
+      );
+    },
   })];
 }

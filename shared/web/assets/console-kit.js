@@ -1,7 +1,7 @@
 // What the console's pages share: who is signed in, and the parts that a page is laid out with.
 import { fill, h } from "./dom.js";
 import { poll } from "./poll.js";
-import { badge, notice, table } from "./ui.js";
+import { badge, notice, table, toast } from "./ui.js";
 import { date, t, time } from "./words.js";
 
 /** @import {Schemas} from "./api.js" */
@@ -68,6 +68,9 @@ export const stateBadge = (states, state) => badge(...(states[state] ?? ["", sta
  */
 export const rowLink = (href, ...children) => h("a", { class: "row", href }, ...children);
 
+/** For an answer of 202. */
+export const sayStillRecording = () => toast("warn", t("Still being recorded. This page will show the result.", "Masih dicatat. Hasilnya akan tampil di halaman ini."));
+
 /** @param {string} at */
 export const when = (at) => h("time", { datetime: at, title: "WIB" }, `${date(at)}, ${time(at)}`);
 
@@ -101,9 +104,9 @@ export function keepingFocus(redraw) {
  * A part of a page that is read again while the page shows, and redrawn only when it has changed.
  * @template Data
  * @param {View} view
- * @param {{read: () => Promise<Data>, draw: (data: Data, before?: Data) => Child, everyMs: number, until?: (data: Data) => boolean}} part
+ * @param {{read: () => Promise<Data>, draw: (data: Data, before?: Data) => Child, everyMs: number, until?: (data: Data) => boolean, slowerIf?: (data: Data) => boolean}} part
  */
-export async function live({ signal }, { read, draw, everyMs, until }) {
+export async function live({ signal }, { read, draw, everyMs, until, slowerIf }) {
   let shown = await read();
   const body = h("div", { class: "stack" }, draw(shown));
   const stale = notice("warn", t("This could not be read again, and may be out of date. Still trying…", "Data gagal diperbarui dan mungkin sudah usang. Masih mencoba…"));
@@ -112,7 +115,7 @@ export async function live({ signal }, { read, draw, everyMs, until }) {
     const [before, data] = [shown, await read()];
     shown = data;
     if (!signal.aborted && JSON.stringify(data) !== JSON.stringify(before)) keepingFocus(() => fill(body, draw(data, before)));
-    return !until?.(data);
+    return slowerIf?.(data) ? "slower" : !until?.(data);
   }
   if (!until?.(shown)) setTimeout(() => poll(follow, { everyMs, signal, onTrouble: (troubled) => (stale.hidden = !troubled) }), everyMs);
   return h("div", { class: "stack" }, stale, body);

@@ -1,11 +1,12 @@
 // One payment or top-up. At the counter, this is the screen that the buyer scans.
-import { atServerTime, call, Refusal, url } from "./api.js";
-import { card, columns, facts, live, mayAct, muted, stateBadge, when } from "./console-kit.js";
+import { atServerTime, call, demand, Refusal, url } from "./api.js";
+import { card, columns, facts, isAdmin, live, mayAct, muted, sayStillRecording, stateBadge, when } from "./console-kit.js";
 import { newPaymentButton, paymentStates } from "./console-payments.js";
 import { payButton } from "./console-play.js";
 import { readStoreNames } from "./console-stores.js";
 import { fill, h } from "./dom.js";
-import { hasEnded, isOpen } from "./payment.js";
+import { formDialog, input } from "./forms.js";
+import { hasEnded, hasExpired, isOpen } from "./payment.js";
 import { button, confirmed, copyButton, notice, toast } from "./ui.js";
 import { rupiah, t, time } from "./words.js";
 
@@ -56,13 +57,35 @@ function code(view, payment) {
 /**
  * @param {View} view
  * @param {Payment} payment
+ * @param {boolean} isTopUp
  */
-const cancelButton = (view, payment) =>
-  mayAct() && isOpen(payment) && !payment.accountId &&
+const cancelButton = (view, payment, isTopUp) =>
+  mayAct() && isOpen(payment) &&
   button(t("Cancel payment", "Batalkan pembayaran"), async () => {
     if (!(await confirmed(t("Cancel this payment? Money that still comes will wait in the inbox.", "Batalkan pembayaran ini? Dana yang tetap masuk akan menunggu di kotak masuk."), t("Cancel payment", "Batalkan pembayaran")))) return;
-    await call("POST", url`/api/payments/${payment.id}/cancel`).finally(view.reload);
+    await call("POST", isTopUp ? url`/api/topups/${payment.id}/cancel` : url`/api/payments/${payment.id}/cancel`).finally(view.reload);
   }, { class: "danger" });
+
+/**
+ * @param {View} view
+ * @param {Payment} payment
+ */
+function confirmButton(view, { id, status, totalAmount }) {
+  if (!isAdmin() || totalAmount === null || status === "PAID") return null;
+  const total = rupiah(totalAmount);
+  return button(t("Confirm by hand", "Konfirmasi manual"), () =>
+    formDialog(t(`Have you seen ${total} in the provider's app?`, `Sudah melihat ${total} di aplikasi penyedia?`), [
+      muted(t(
+        "A buyer's screenshot is no proof. The payment becomes paid for good, and you are told if no source shows its money within a day.",
+        "Tangkapan layar pembeli bukan bukti. Pembayaran menjadi lunas untuk seterusnya, dan Anda diberi tahu jika dananya tidak muncul dalam sehari.",
+      )),
+      input(t("What you saw", "Yang Anda lihat"), "note", { required: true, maxlength: 500 }, t("Its time and reference in the app.", "Waktu dan nomor referensinya di aplikasi.")),
+    ], t("Mark as paid", "Tandai lunas"), async (value) => {
+      const reply = await demand("POST", url`/api/payments/${id}/confirm`, { note: value("note") });
+      if (reply.status === 202) sayStillRecording();
+      await view.reload();
+    }));
+}
 
 /**
  * @param {Payment} payment
@@ -93,13 +116,14 @@ export default async function showPayment(view) {
   return live(view, {
     everyMs: 1500,
     read: () => readPayment(view.id, isTopUp),
-    until: hasEnded,
+    until: (payment) => hasEnded(payment) && !hasExpired(payment),
+    slowerIf: hasExpired,
     draw(/** @type {Payment} */ payment, before) {
       isTopUp = Boolean(payment.accountId);
       const total = rupiah(payment.totalAmount ?? payment.requestedAmount);
       const [tone, state] = paymentStates[payment.status];
       if (before && before.status !== payment.status) toast(tone, `${total}: ${state}`);
-      view.heading(isTopUp ? t("Top-up", "Isi saldo") : t("Payment", "Pembayaran"), cancelButton(view, payment), hasEnded(payment) && !isTopUp && newPaymentButton());
+      view.heading(isTopUp ? t("Top-up", "Isi saldo") : t("Payment", "Pembayaran"), confirmButton(view, payment), cancelButton(view, payment, isTopUp), hasEnded(payment) && !isTopUp && newPaymentButton());
       return columns(
         h("section", { class: "card counter" },
           payment.status === "PAID" && h("span", { class: "mark good", "aria-hidden": "true" }, "✓"),

@@ -57,7 +57,7 @@ export async function askForPayment() {
   const stores = await readStores();
   if (stores.length === 0) throw new Error(t("Add a store first.", "Tambahkan toko terlebih dahulu."));
   formDialog(t("New payment", "Buat pembayaran"), [
-    amountInput(t("The buyer pays Rp1 to Rp999 more, which tells this payment from others.", "Pembeli membayar lebih Rp1 sampai Rp999 sebagai kode unik.")),
+    amountInput(t("The buyer pays Rp1 to Rp999 more or less, which tells this payment from others.", "Totalnya berselisih Rp1 sampai Rp999 sebagai kode unik.")),
     storeField(stores),
     input(t("Description (optional)", "Keterangan (opsional)"), "description", { maxlength: 500 }, t("The buyer sees it.", "Terlihat oleh pembeli.")),
     input(t("Your reference (optional)", "Nomor rujukan Anda (opsional)"), "reference", { maxlength: 128 }, t("Such as the receipt's number.", "Misalnya nomor nota.")),

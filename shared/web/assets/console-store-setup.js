@@ -64,6 +64,20 @@ export const tokenInputs = () => [
 
 export const credentialsOf = (/** @type {(name: string) => string} */ value) => ({ token: value("token"), refreshToken: value("refreshToken") });
 
+/** @type {Record<string, string>} */
+export const suffixes = {
+  add: t("Add it to the price (Rp100.001)", "Tambahkan ke harga (Rp100.001)"),
+  subtract: t("Subtract it from the price (Rp99.999)", "Kurangkan dari harga (Rp99.999)"),
+};
+
+export const suffixLabel = t("Suffix", "Kode unik");
+
+export const suffixField = (chosen = "add") =>
+  field(suffixLabel, select({ name: "suffix" }, Object.entries(suffixes), chosen), t(
+    "Rp1 to Rp999 tell payments apart. Adding them can lift a price over the fee-free line, where Rp1 may cost you Rp700, and might be read as a surcharge. Subtracting is a small discount.",
+    "Rp1 sampai Rp999 membedakan tiap pembayaran. Jika ditambahkan, harga bisa melewati batas bebas MDR, sehingga Rp1 dapat berbiaya Rp700, dan bisa dianggap surcharge. Jika dikurangkan, menjadi diskon kecil.",
+  ));
+
 export function askForStore() {
   const merchantID = h("input", { name: "merchantId", required: true, maxlength: 64, autocomplete: "off" });
   const shopee = optional(input(t("Shopee's merchant ID", "ID merchant Shopee"), "accountId", { required: true, maxlength: 64 }));
@@ -85,11 +99,12 @@ export function askForStore() {
     shopee,
     polled,
     input(t("Name (optional)", "Nama (opsional)"), "name", { maxlength: 100 }, t("The name in the QRIS by default.", "Jika kosong, memakai nama di QRIS.")),
+    suffixField(),
   ], t("Add the store", "Tambahkan toko"), async (value) => {
     /** @type {Store} */
     const store = await call("POST", "/api/scopes", {
       name: value("name"), provider: value("provider"), merchantId: value("merchantId"), accountId: value("accountId"), staticQris: value("staticQris"),
-      credentials: polled.disabled ? undefined : credentialsOf(value),
+      credentials: polled.disabled ? undefined : credentialsOf(value), settings: { suffix: value("suffix") },
     });
     location.hash = url`#stores/${store.id}`;
   });
@@ -124,10 +139,13 @@ function askForCode(view, loginId, phone) {
     input(t("Code", "Kode"), "otp", { required: true, inputmode: "numeric", autocomplete: "one-time-code" }, sandbox ? t("The sandbox sends no SMS: type 1234.", "Sandbox tidak mengirim SMS: ketik 1234.") : undefined),
     outlet,
     sticker,
+    !view.id && suffixField(), // a store that is being renewed has made its choice
   ], t("Sign in", "Masuk"), async (value) => {
     try {
       /** @type {Store} */
-      const store = await call("POST", "/api/logins/gopay/verify", { loginId, otp: value("otp"), outletId: value("outletId"), staticQris: value("staticQris") });
+      const store = await call("POST", "/api/logins/gopay/verify", {
+        loginId, otp: value("otp"), outletId: value("outletId"), staticQris: value("staticQris"), settings: { suffix: value("suffix") || undefined },
+      });
       toast("good", t(`${store.name} is signed in.`, `${store.name} berhasil terhubung.`));
       if (view.id === store.id) await view.reload();
       else location.hash = url`#stores/${store.id}`;

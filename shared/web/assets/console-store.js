@@ -2,7 +2,7 @@
 import { call, url } from "./api.js";
 import { card, columns, facts, isAdmin, mayAct, muted, stateBadge, when } from "./console-kit.js";
 import { statementCard } from "./console-statement.js";
-import { credentialsOf, signInToGoPay, tokenInputs } from "./console-store-setup.js";
+import { credentialsOf, signInToGoPay, suffixes, suffixField, suffixLabel, tokenInputs } from "./console-store-setup.js";
 import { feedStates, isBlind, providerNames } from "./console-stores.js";
 import { h } from "./dom.js";
 import { checkbox, formDialog, input } from "./forms.js";
@@ -60,10 +60,11 @@ const durations = /** @type {const} */ ([
   ["expirySeconds", t("A payment lasts (seconds)", "Masa berlaku pembayaran (detik)")],
   ["pollSeconds", t("Read the feed every (seconds)", "Baca mutasi setiap (detik)")],
   ["clockSkewSeconds", t("Clocks may differ by (seconds)", "Toleransi selisih jam (detik)")],
-  ["reuseAfterSeconds", t("An unpaid total rests (seconds)", "Jeda pakai ulang total (detik)")],
+  ["reuseAfterSeconds", t("A used total rests (seconds)", "Jeda pakai ulang total (detik)")],
 ]);
 const switches = /** @type {const} */ ([
   ["avoidRoundTotals", t("Avoid round totals, which walk-in buyers pay", "Hindari total bulat, yang biasa dibayar pembeli langsung")],
+  ["counterSales", t("Count walk-in money as a counter sale", "Catat dana pembeli langsung sebagai penjualan di kasir")],
   ["settleLate", t("Let late money pay its expired payment", "Dana terlambat otomatis melunasi pembayaran yang kedaluwarsa")],
   ["keepStaticTag", t("Keep the QR marked as static", "Tetap tandai QR sebagai statis")],
   ["ignoreHeartbeats", t("Keep selling when the phone sends no heartbeat", "Tetap berjualan saat ponsel tidak mengirim heartbeat")],
@@ -78,16 +79,23 @@ const settings = (view, store) =>
     ? form([
       input(t("Name", "Nama"), "name", { value: store.name, required: true, maxlength: 100 }),
       input(t("Name in notifications, if not the one in the QRIS", "Nama di notifikasi, jika berbeda dari nama di QRIS"), "notificationName", { value: store.settings.notificationName, maxlength: 100 }),
+      suffixField(store.settings.suffix),
       h("div", { class: "pairs" }, durations.map(([name, label]) => input(label, name, { type: "number", min: 0, required: true, value: store.settings[name] }))),
       switches.map(([name, label]) => checkbox(label, name, { checked: store.settings[name] })),
     ], t("Save", "Simpan"), (value) => update(view, {
       name: value("name"),
-      settings: Object.fromEntries([["notificationName", value("notificationName")], ...durations.map(([name]) => [name, Number(value(name))]), ...switches.map(([name]) => [name, Boolean(value(name))])]),
+      settings: Object.fromEntries([
+        ...["notificationName", "suffix"].map((name) => [name, value(name)]),
+        ...durations.map(([name]) => [name, Number(value(name))]),
+        ...switches.map(([name]) => [name, Boolean(value(name))]),
+      ]),
     }))
-    : facts([...durations, ...switches].map(([name, label]) => {
-      const value = store.settings[name];
-      return [label, typeof value === "number" ? number(value) : value ? t("Yes", "Ya") : t("No", "Tidak")];
-    })));
+    : facts([
+      [t("Name in notifications", "Nama di notifikasi"), store.settings.notificationName],
+      [suffixLabel, suffixes[store.settings.suffix]],
+      ...durations.map(([name, label]) => /** @type {[string, string]} */ ([label, number(store.settings[name])])),
+      ...switches.map(([name, label]) => /** @type {[string, string]} */ ([label, store.settings[name] ? t("Yes", "Ya") : t("No", "Tidak")])),
+    ]));
 
 /** @param {Store} store */
 async function archive(store) {

@@ -1,13 +1,13 @@
 // One transaction, and a person's decision on it.
 import { call, demand, url, withQuery } from "./api.js";
-import { outcomes, undecided } from "./console-inbox.js";
-import { card, columns, facts, live, mayAct, muted, stateBadge, when } from "./console-kit.js";
+import { closings, noteInput, outcomes, undecided } from "./console-inbox.js";
+import { card, columns, facts, isAdmin, live, mayAct, muted, sayStillRecording, stateBadge, when } from "./console-kit.js";
 import { readPayment } from "./console-payment.js";
 import { paymentLink, paymentStates } from "./console-payments.js";
 import { readStoreNames } from "./console-stores.js";
 import { fill, h } from "./dom.js";
 import { checkbox, formDialog, input } from "./forms.js";
-import { button, form, notice, toast } from "./ui.js";
+import { button, confirmed, form, notice } from "./ui.js";
 import { rupiah, t } from "./words.js";
 
 /** @import {Page, Schemas} from "./api.js" */
@@ -29,16 +29,28 @@ const likenesses = {
   near: t("The amount is close to its price", "Nominal mendekati harganya"),
 };
 
-const noteInput = () => input(t("Note (optional)", "Catatan (opsional)"), "note", { maxlength: 500 });
+/** @type {Record<string, string>} */
+const sourceNames = {
+  feed: t("The feed", "Mutasi penyedia"),
+  push: t("A program", "Program"),
+  notification: t("A phone", "Ponsel"),
+  statement: t("A statement", "Laporan transaksi"),
+  person: t("A person's confirmation", "Konfirmasi manual"),
+};
+
+const maxSuffix = 999;
+
+const isUnbacked = (/** @type {Row} */ row) => row.outcome === "settled" && row.sources.join() === "person";
 
 /**
  * The API takes a repeat of the same decision as the first, so this needs no reference.
  * @param {View} view
- * @param {Schemas["ResolveRequest"]} decision
+ * @param {"resolve" | "reopen" | "reverse"} act
+ * @param {Schemas["ResolveRequest"]} [decision]
  */
-async function resolve(view, decision) {
-  const { status } = await demand("POST", url`/api/transactions/${view.id}/resolve`, decision);
-  if (status === 202) toast("warn", t("Still being recorded. This page will show the result.", "Masih dicatat. Hasilnya akan tampil di halaman ini."));
+async function decide(view, act, decision) {
+  const { status } = await demand("POST", url`/api/transactions/${view.id}/${act}`, decision);
+  if (status === 202) sayStillRecording();
   await view.reload();
 }
 
@@ -48,28 +60,34 @@ async function resolve(view, decision) {
  * @param {Payment} payment
  */
 function askToMatch(view, row, payment) {
-  const short = payment.requestedAmount - row.amount;
+  const over = row.amount - payment.requestedAmount;
+  const short = row.amount < (payment.totalAmount ?? Infinity) ? -over : 0;
   formDialog(t("Match this money to the payment?", "Cocokkan dana ini dengan pembayaran?"), [
     facts([[t("Received", "Diterima"), rupiah(row.amount)], [t("Price", "Harga"), rupiah(payment.requestedAmount)], [t("Reference", "Rujukan"), payment.reference], [t("Account", "Akun"), payment.accountId]]),
-    muted(t("The payment becomes paid. This cannot be undone.", "Pembayaran menjadi lunas. Ini tidak dapat dibatalkan.")),
+    muted(payment.status === "PAID"
+      ? t("This money takes the place of the payment's confirmation. This cannot be undone.", "Dana ini menggantikan konfirmasi manual pembayaran tersebut. Ini tidak dapat dibatalkan.")
+      : t("The payment becomes paid. This cannot be undone.", "Pembayaran menjadi lunas. Ini tidak dapat dibatalkan.")),
     short > 0 && checkbox(t(`Accept ${rupiah(short)} less than the price`, `Terima walau kurang ${rupiah(short)} dari harga`), "acceptShort", { required: true }),
+    over > maxSuffix && checkbox(t(`Accept ${rupiah(over)} more than the price, which is then owed to the buyer`, `Terima walau lebih ${rupiah(over)} dari harga; kelebihannya menjadi utang kepada pembeli`), "acceptOver", { required: true }),
     noteInput(),
-  ], t("Mark as paid", "Tandai lunas"), (value) => resolve(view, { paymentId: payment.id, acceptShort: Boolean(value("acceptShort")), note: value("note") }));
+  ], t("Mark as paid", "Tandai lunas"), (value) =>
+    decide(view, "resolve", { paymentId: payment.id, acceptShort: Boolean(value("acceptShort")), acceptOver: Boolean(value("acceptOver")), note: value("note") }));
 }
 
 /**
  * @param {View} view
  * @param {Row} row
  * @param {Payment} payment
+ * @param {boolean} matchable
  * @param {string} [why]
  */
-const candidate = (view, row, payment, why) =>
+const candidate = (view, row, payment, matchable, why) =>
   h("li", {},
     h("div", {},
       h("a", { href: paymentLink(payment) }, rupiah(payment.totalAmount ?? payment.requestedAmount)), " ", stateBadge(paymentStates, payment.status), " ", payment.description ?? payment.reference,
       muted(why && `${why} · `, when(payment.createdAt)),
     ),
-    mayAct() && ["PENDING", "EXPIRED", "CANCELLED"].includes(payment.status) && button(t("Match", "Cocokkan"), () => askToMatch(view, row, payment), { class: "small" }),
+    mayAct() && matchable && button(t("Match", "Cocokkan"), () => askToMatch(view, row, payment), { class: "small" }),
   );
 
 /**
@@ -82,23 +100,56 @@ function candidates(view, row) {
     /** @type {Page<Payment>} */
     const { items } = await call("GET", withQuery("/api/payments", { scopeId: row.scopeId, reference: value("wanted") }));
     fill(found);
-    fill(found, candidate(view, row, items[0] ?? (await readPayment(value("wanted")))));
+    const payment = items[0] ?? (await readPayment(value("wanted")));
+    const matchable = payment.transactionId ? isUnbacked(await call("GET", url`/api/transactions/${payment.transactionId}`)) : payment.totalAmount !== null;
+    fill(found, candidate(view, row, payment, matchable));
   });
   return card(t("What was it for?", "Untuk pembayaran yang mana?"), null,
     row.suggestions.length
-      ? h("ul", { class: "lines" }, row.suggestions.map(({ payment, reason }) => candidate(view, row, payment, likenesses[reason])))
+      ? h("ul", { class: "lines" }, row.suggestions.map(({ payment, reason }) => candidate(view, row, payment, true, likenesses[reason])))
       : muted(t("No unpaid payment of the day before it has a similar amount.", "Dalam sehari sebelumnya tidak ada pembayaran belum lunas yang nominalnya mirip.")),
     mayAct() && [search, found],
   );
 }
 
 /** @param {View} view */
-const dismissButton = (view) =>
-  button(t("Dismiss", "Tutup tanpa mencocokkan"), () =>
-    formDialog(t("Dismiss this row?", "Tutup baris ini?"), [
-      muted(t("For a walk-in sale, or money that you have refunded yourself. It can never pay for anything afterwards.", "Untuk penjualan langsung, atau dana yang sudah Anda kembalikan sendiri. Setelah ditutup, dana ini tidak dapat melunasi apa pun.")),
+const closingButtons = (view) =>
+  closings.map(({ request, label, effect }) =>
+    button(label, () => formDialog(`${label}?`, [muted(effect), noteInput()], label, (value) => decide(view, "resolve", { ...request, note: value("note") }))));
+
+/**
+ * @param {View} view
+ * @param {Row} row
+ */
+const reopenButton = (view, row) =>
+  (["dismissed", "sale"].includes(row.outcome) || row.belongsTo) &&
+  button(t("Put back in the inbox", "Kembalikan ke kotak masuk"), async () => {
+    const moves = t("Move this money to its own store's inbox? A payment that it paid here stays paid, without money.", "Pindahkan dana ini ke kotak masuk toko pemiliknya? Pembayaran yang dilunasinya di sini tetap lunas, tanpa dana.");
+    if (row.belongsTo && !(await confirmed(moves, t("Move it", "Pindahkan")))) return;
+    await decide(view, "reopen");
+  });
+
+/** @param {View} view */
+const reverseButton = (view) =>
+  button(t("Reverse the confirmation", "Batalkan konfirmasi"), () =>
+    formDialog(t("Did this money never come?", "Dana ini tidak pernah masuk?"), [
+      muted(t("It leaves the takings, and a top-up is taken back from its wallet. The payment stays paid. This cannot be undone.", "Dana dikeluarkan dari pemasukan, dan isi saldo ditarik dari dompetnya. Pembayaran tetap lunas. Ini tidak dapat dibatalkan.")),
       noteInput(),
-    ], t("Dismiss", "Tutup baris"), (value) => resolve(view, { dismiss: true, note: value("note") })));
+    ], t("Reverse it", "Batalkan"), (value) => decide(view, "reverse", { note: value("note") })), { class: "danger" });
+
+/**
+ * @param {Row} row
+ * @param {(id: string) => string} storeName
+ */
+const warnings = (row, storeName) => [
+  undecided.includes(row.outcome) && notice("warn", row.doubtful
+    ? t("No source is sure that this is new money. Look for it in the provider's app first.", "Belum ada sumber yang memastikan ini dana baru. Periksa dulu di aplikasi penyedia.")
+    : causes[row.outcome]),
+  row.belongsTo && notice("warn", t(`The provider says that this money came to ${storeName(row.belongsTo)}.`, `Menurut penyedia, dana ini masuk ke ${storeName(row.belongsTo)}.`)),
+  isUnbacked(row) && notice("warn",
+    t("A person confirmed this, and no source has shown the money yet. If it came as another row, match that to the payment: ", "Dikonfirmasi secara manual, dan dananya belum muncul di sumber mana pun. Jika masuk sebagai baris lain, cocokkan baris itu dengan pembayarannya: "),
+    h("a", { href: "#inbox" }, t("Inbox", "Kotak masuk"))),
+];
 
 /** @param {View} view */
 export default async function showTransaction(view) {
@@ -108,11 +159,11 @@ export default async function showTransaction(view) {
     everyMs: 5000,
     /** @returns {Promise<Row>} */
     read: () => call("GET", url`/api/transactions/${view.id}`),
-    until: (row) => !waits(row),
+    until: (row) => !waits(row) && !isUnbacked(row),
     draw(row) {
-      view.heading(rupiah(row.amount), waits(row) && mayAct() && dismissButton(view));
+      view.heading(rupiah(row.amount), mayAct() && waits(row) && closingButtons(view), mayAct() && reopenButton(view, row), isAdmin() && isUnbacked(row) && reverseButton(view));
       return [
-        waits(row) && notice("warn", causes[row.outcome]),
+        ...warnings(row, storeName),
         columns(
           waits(row) && candidates(view, row),
           card(t("Details", "Rincian"), stateBadge(outcomes, row.outcome), facts([
@@ -122,12 +173,15 @@ export default async function showTransaction(view) {
             [t("Provider's fee", "Biaya penyedia"), typeof row.fee === "number" && rupiah(row.fee)],
             [t("Paid with", "Dibayar lewat"), row.issuer],
             [t("Payment", "Pembayaran"), row.paymentId && h("a", { href: url`#payments/${row.paymentId}` }, row.paymentId)],
+            [t("Paid above the price", "Kelebihan bayar"), row.excess > 0 && rupiah(row.excess)],
             [t("Provider's ID", "ID di penyedia"), row.providerId],
             [t("Provider's status", "Status di penyedia"), row.status],
-            [t("Reported by", "Sumber"), row.sources.join(", ")],
+            [t("Reported by", "Sumber"), row.sources.map((source) => sourceNames[source] ?? source).join(", ")],
             [t("Notification", "Notifikasi"), row.text],
             [t("Decided by", "Diputuskan oleh"), row.resolution && [row.resolution.keyName, ", ", when(row.resolution.at)]],
             [t("Note", "Catatan"), row.resolution?.note],
+            [t("Reversed by", "Dibatalkan oleh"), row.reversal && [row.reversal.keyName, ", ", when(row.reversal.at)]],
+            [t("Why", "Alasan"), row.reversal?.note],
           ])),
         ),
       ];

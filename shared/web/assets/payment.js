@@ -7,6 +7,9 @@ export const isOpen = (/** @type {Payment} */ payment) => payment.status === "CR
 
 export const hasEnded = (/** @type {Payment} */ payment) => !isOpen(payment);
 
+/** An expired payment is still paid by money that was sent in time and shows late. */
+export const hasExpired = (/** @type {Payment} */ payment) => payment.status === "EXPIRED";
+
 /**
  * @param {string} accountId
  * @param {number} amount

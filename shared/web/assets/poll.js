@@ -1,12 +1,14 @@
+const SLOWEST_MS = 120_000;
+
 /**
  * Calls `read` now, and again `everyMs` after each call has ended, so that calls never overlap.
  * It pauses while the tab is hidden or the device is offline, and reads at once on coming back.
  * It ends when `read` returns false or `signal` aborts. After a failure it waits longer each time.
- * @param {() => Promise<boolean>} read says whether to go on
+ * @param {() => Promise<boolean | "slower">} read says whether to go on, or to go on at a falling pace because news is unlikely
  * @param {{everyMs: number, signal?: AbortSignal, onTrouble?: (troubled: boolean) => void}} options
  */
 export async function poll(read, { everyMs, signal, onTrouble }) {
-  for (let failures = 0; !signal?.aborted; ) {
+  for (let failures = 0, paceMs = everyMs; !signal?.aborted; ) {
     if (!navigator.onLine) {
       onTrouble?.(true);
     } else if (!document.hidden) {
@@ -15,12 +17,13 @@ export async function poll(read, { everyMs, signal, onTrouble }) {
         failures = 0;
         onTrouble?.(false);
         if (!more) return;
+        paceMs = more === "slower" ? Math.min(paceMs * 1.2, SLOWEST_MS) : everyMs;
       } catch {
         onTrouble?.(true);
         failures++;
       }
     }
-    await pause(everyMs * 2 ** Math.min(failures, 2));
+    await pause(paceMs * 2 ** Math.min(failures, 2));
   }
 }
 

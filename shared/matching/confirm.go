@@ -1,0 +1,134 @@
+package matching
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"lunas/shared/payments"
+	"lunas/shared/platform/actor"
+	"lunas/shared/platform/clock"
+	"lunas/shared/platform/ids"
+	"lunas/shared/platform/reject"
+	"lunas/shared/scopes"
+	"lunas/shared/writer"
+)
+
+// The rejections of a confirmation.
+const (
+	ErrMoneyInInbox   reject.Code = "MONEY_IN_INBOX"
+	ErrNotConfirmable reject.Code = "NOT_CONFIRMABLE"
+)
+
+// ConfirmRequest is a person's word that they have seen a payment's money in the provider's app.
+type ConfirmRequest struct {
+	Note string `json:"note" minLength:"1" maxLength:"500" doc:"What was seen, such as the provider's reference."`
+}
+
+// confirming is a confirmation on its way to the writer.
+type confirming struct {
+	PaymentID  string     `json:"paymentId"`
+	Resolution Resolution `json:"resolution"`
+}
+
+// confirmationOf returns the transaction that confirming a payment makes, ready to be loaded.
+func confirmationOf(paymentID string) Transaction {
+	if paymentID == "" {
+		return Transaction{}
+	}
+	return Transaction{ID: "txn_" + ids.Derived(PersonSource, paymentID)}
+}
+
+func isConfirmed(p payments.Payment) bool {
+	return p.Status == payments.Paid && p.TransactionID == confirmationOf(p.ID).ID
+}
+
+// ConfirmPayment pays a payment on a person's word, and waits a moment for that. The payment is not PAID if the wait ran out.
+func (s *Service) ConfirmPayment(ctx context.Context, by actor.Actor, id string, request ConfirmRequest) (payments.Payment, error) {
+	p, err := s.payments.Payment(ctx, id)
+	switch {
+	case err != nil:
+		return p, err
+	case !scopes.Reaches(by, p.ScopeID):
+		return p, reject.Missing("payment", id)
+	case strings.TrimSpace(request.Note) == "":
+		return p, reject.Field("note", "note_needed", "say what you saw")
+	}
+	_, rejection, err := s.judgeConfirmation(ctx, &p)
+	if err == nil && rejection == nil {
+		if err := s.writer.Submit(ctx, confirmCommand.For(p.ScopeID, confirming{p.ID, s.resolutionBy(by, request.Note)})); err != nil {
+			return p, err
+		}
+		s.writer.Await(ctx, func() bool { return p.Status == payments.Paid }, &p)
+		if !isConfirmed(p) {
+			_, rejection, err = s.judgeConfirmation(ctx, &p)
+		}
+	}
+	if err != nil || isConfirmed(p) {
+		return p, err
+	}
+	return p, rejection
+}
+
+// judgeConfirmation reads a payment afresh, with its store, and says why it cannot be confirmed. The route and the writer both go by it.
+func (s *Service) judgeConfirmation(ctx context.Context, p *payments.Payment) (st *scopes.Store, rejection, err error) {
+	st, err = s.Scopes.Load(ctx, p.ScopeID, p)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case p.Method != s.totals.Name():
+		return st, ErrNotConfirmable.Because("acquirers_payment", "only its acquirer can say that payment {paymentId} is paid", p.ID), nil
+	case p.Status == payments.Paid:
+		return st, payments.ErrAlreadyPaid.Because("paid_by_other", "payment {paymentId} has been paid by {transactionId}", p.ID, p.TransactionID), nil
+	case p.Total == 0:
+		return st, ErrNotConfirmable.Because("no_total", "the payment is {status}, and has no total to pay", p.Status), nil
+	}
+	row, err := s.inboxRowNaming(ctx, st.Counters, *p)
+	if row.Exists() {
+		rejection = ErrMoneyInInbox.Because("money_in_inbox", "its money waits in the inbox as {transactionId}; resolve that row instead", row.ID)
+	}
+	return st, rejection, err
+}
+
+// inboxRowNaming reads the amount index, which has a row the moment that it is stored.
+func (s *Service) inboxRowNaming(ctx context.Context, counters scopes.Counters, p payments.Payment) (Transaction, error) {
+	names := func(t *Transaction) bool { return t.Outcome.InInbox() && t.PaymentID == p.ID }
+	within := span{p.OpensAt, clock.Later(p.ClosesAt, p.EndedAt).Add(day)}
+	if p.Status == payments.Pending {
+		within.to = clock.Later(within.to, s.Now().Add(day))
+	}
+	searches := []search{{list: formerList, within: within, accept: names}}
+	for _, list := range counters.Lists {
+		searches = append(searches, search{list: list, within: within, accept: names})
+	}
+	return s.earliestOf(ctx, counters, p.Total, searches)
+}
+
+// decide is pure.
+func (c confirming) decide(p payments.Payment, counters scopes.Counters, now time.Time) decision {
+	t := confirmationOf(p.ID)
+	t.ScopeID, t.Amount, t.Time = p.ScopeID, p.Total, clock.Earlier(c.Resolution.At, p.ExpiresAt)
+	t.IssuedBefore, t.FirstSeenAt, t.ReportedAt, t.SettledFrom = counters.Issued, now, now, p.OpensAt
+	t.Sources, t.Resolution, t.Confirmed = []source{{Source: PersonSource}}, &c.Resolution, true
+	d := decision{revision: revision{after: t}}
+	d.settle(p, now)
+	return d
+}
+
+// confirm is the writer's part. The store's counters are in its commit, so no row can have come to the inbox since it looked.
+func (s *Service) confirm(ctx context.Context, cmd writer.Command, asked confirming) error {
+	p := payments.Payment{ID: asked.PaymentID, ScopeID: cmd.ScopeID}
+	st, rejection, err := s.judgeConfirmation(ctx, &p)
+	if err != nil {
+		return err
+	}
+	if rejection != nil {
+		return s.Table.Commit(ctx, cmd.Done()...)
+	}
+	d := asked.decide(p, st.Counters, s.Now())
+	check, err := s.writer.Later(checkBackingCommand.For(p.ScopeID, d.after.ID), s.Now().Add(backingTime))
+	if err != nil {
+		return err
+	}
+	return s.commit(ctx, st, []decision{d}, append(cmd.Done(), check)...)
+}
