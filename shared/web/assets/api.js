@@ -1,4 +1,5 @@
 // Calls to the public API. Its types are generated from the OpenAPI document by `make lint`.
+import { timeLimit } from "./poll.js";
 import { t } from "./words.js";
 
 /** @typedef {import("lunas-openapi").components["schemas"]} Schemas */
@@ -10,11 +11,15 @@ export class Refusal extends Error {
    * @param {number} status
    * @param {string} code
    * @param {string} message
+   * @param {Pick<Schemas["Error"], "field" | "reason" | "values">} [details]
    */
-  constructor(status, code, message) {
+  constructor(status, code, message, { field, reason, values } = {}) {
     super(message);
     this.status = status;
     this.code = code;
+    this.field = field;
+    this.reason = reason;
+    this.values = values ?? {};
   }
 }
 
@@ -69,7 +74,7 @@ export async function send(method, path, body) {
     headers: key ? { Authorization: `Bearer ${key}` } : {},
     // Under its own type, such as text/csv, AWS's gateway would read a file as UTF-8 and spoil one in UTF-16.
     body: body instanceof Blob ? new Blob([body], { type: "application/octet-stream" }) : JSON.stringify(body),
-    signal: AbortSignal.timeout(35_000),
+    signal: timeLimit(35_000),
   }).catch(() => {
     throw new Refusal(0, "NO_ANSWER", t("No answer came. Check the connection and try again.", "Tidak ada jawaban. Periksa koneksi, lalu coba lagi."));
   });
@@ -89,7 +94,7 @@ export async function demand(method, path, body) {
   const reply = await send(method, path, body);
   if (reply.ok) return reply;
   const refusal = await reply.json().catch(() => ({}));
-  throw new Refusal(reply.status, refusal.code ?? "UNAVAILABLE", refusal.message ?? t(`Lunas did not answer properly (HTTP ${reply.status}).`, `Lunas tidak menjawab dengan semestinya (HTTP ${reply.status}).`));
+  throw new Refusal(reply.status, refusal.code ?? "UNAVAILABLE", refusal.message ?? t(`Lunas did not answer properly (HTTP ${reply.status}).`, `Lunas tidak menjawab dengan semestinya (HTTP ${reply.status}).`), refusal);
 }
 
 /**

@@ -1,7 +1,7 @@
 // What the console's pages share: who is signed in, and the parts that a page is laid out with.
-import { fill, h } from "./dom.js";
-import { poll } from "./poll.js";
-import { badge, notice, table, toast } from "./ui.js";
+import { h } from "./dom.js";
+import { redraw } from "./redraw.js";
+import { badge, following, table, toast } from "./ui.js";
 import { date, t, time } from "./words.js";
 
 /** @import {Schemas} from "./api.js" */
@@ -88,19 +88,6 @@ export const tabs = (pages) =>
     pages.map(([href, label]) => h("a", { href, "aria-current": location.hash.split("?")[0] === href && "page" }, label)));
 
 /**
- * Redraws, and gives the focus back to the control with the same words, or else to the page's title.
- * @param {() => unknown} redraw
- */
-export function keepingFocus(redraw) {
-  const focused = document.activeElement;
-  redraw();
-  if (!focused || focused.isConnected) return;
-  const alike = [...document.querySelectorAll(`main ${focused.localName}`)].filter((one) => one.textContent === focused.textContent);
-  const next = alike.length === 1 ? alike[0] : document.querySelector("h1");
-  if (next instanceof HTMLElement) next.focus({ preventScroll: true });
-}
-
-/**
  * A part of a page that is read again while the page shows, and redrawn only when it has changed.
  * @template Data
  * @param {View} view
@@ -109,14 +96,11 @@ export function keepingFocus(redraw) {
 export async function live({ signal }, { read, draw, everyMs, until, slowerIf }) {
   let shown = await read();
   const body = h("div", { class: "stack" }, draw(shown));
-  const stale = notice("warn", t("This could not be read again, and may be out of date. Still trying…", "Data gagal diperbarui dan mungkin sudah usang. Masih mencoba…"));
-  stale.hidden = true;
   async function follow() {
     const [before, data] = [shown, await read()];
     shown = data;
-    if (!signal.aborted && JSON.stringify(data) !== JSON.stringify(before)) keepingFocus(() => fill(body, draw(data, before)));
+    if (!signal.aborted && JSON.stringify(data) !== JSON.stringify(before)) redraw(body, draw(data, before));
     return slowerIf?.(data) ? "slower" : !until?.(data);
   }
-  if (!until?.(shown)) setTimeout(() => poll(follow, { everyMs, signal, onTrouble: (troubled) => (stale.hidden = !troubled) }), everyMs);
-  return h("div", { class: "stack" }, stale, body);
+  return h("div", { class: "stack" }, !until?.(shown) && following(follow, everyMs, signal), body);
 }

@@ -2,11 +2,13 @@
 import { demand, withQuery } from "./api.js";
 import { h } from "./dom.js";
 import { amountOf, input } from "./forms.js";
+import { controlsOf } from "./redraw.js";
 import { button, field, list, select } from "./ui.js";
 import { t } from "./words.js";
 
 /** @import {States, View} from "./console-kit.js" */
 /** @import {Child} from "./dom.js" */
+/** @import {Control} from "./redraw.js" */
 
 /**
  * A filter that offers all, or one of the choices.
@@ -25,21 +27,34 @@ export const stateChoice = (name, states) => choice("Status", name, Object.entri
 export const dayInputs = () => [input(t("From", "Dari"), "from", { type: "date" }), input(t("To", "Sampai"), "to", { type: "date" })];
 
 /**
- * A row of filters. Their values start as the fragment has them and are kept there, so that Back and a reload find them.
+ * What each page does when its filters change. Filters in use outlast a redraw, and must then call on the new drawing.
+ * @type {WeakMap<URLSearchParams, () => unknown>}
+ */
+const onFiltered = new WeakMap();
+
+/** While a year is being typed, its field reports the years 2, 20 and 202. */
+const isHalfTyped = (/** @type {Control} */ control) => control.type === "date" && (control.validity.badInput || control.value.startsWith("0"));
+
+/**
+ * A page's row of filters. Their values start as the fragment has them and are kept there, so that Back and a reload find them.
+ * `values` gives those last applied, not what is still being typed.
  * @param {View} view
  * @param {Child[]} fields
  * @param {() => unknown} changed
  */
 export function filters({ query }, fields, changed) {
   const element = h("form", { class: "filters", role: "search" }, ...fields, h("button", {}, t("Search", "Cari")));
-  const controls = /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ ([...element.querySelectorAll("[name]")]);
+  const controls = controlsOf(element);
+  const usual = controls.map((control) => control.value);
+  const values = () => Object.fromEntries(controls.map(({ name }, i) => [name, query.get(name) ?? usual[i]]));
   for (const control of controls) control.value = query.get(control.name) ?? control.value;
-  const values = () => Object.fromEntries(controls.map((control) => [control.name, control.value.trim()]));
+  onFiltered.set(query, changed);
   const apply = (/** @type {Event} */ event) => {
     event.preventDefault();
-    for (const [name, value] of Object.entries(values())) value ? query.set(name, value) : query.delete(name);
+    if (controls.some(isHalfTyped)) return;
+    for (const { name, value } of controls) value.trim() ? query.set(name, value.trim()) : query.delete(name);
     history.replaceState(null, "", `${location.hash.split("?")[0]}?${query}`);
-    changed();
+    onFiltered.get(query)?.();
   };
   element.addEventListener("submit", apply);
   for (const control of controls) if (control.type !== "text") control.addEventListener("change", apply);
@@ -47,7 +62,7 @@ export function filters({ query }, fields, changed) {
 }
 
 /**
- * One of the API's lists under its filters, with a button that saves what they select as a spreadsheet.
+ * One of the API's lists under its filters. It follows the server, and has a button that saves what they select as a spreadsheet.
  * @template Item
  * @param {View} view
  * @param {{path: string, fields: Child[], columns: import("./ui.js").Column<Item>[], whenEmpty: string, file?: string}} listing
@@ -58,7 +73,7 @@ export function filteredList(view, { path, fields, columns, whenEmpty, file }) {
     const { amount, ...others } = chosen.values();
     return withQuery(path, { ...others, amount: amount && amountOf(amount) });
   }
-  const found = list(address, columns, whenEmpty);
+  const found = list(address, columns, whenEmpty, { signal: view.signal });
   if (file) chosen.element.append(button(t("Export CSV", "Ekspor CSV"), () => save(withQuery(address(), { format: "csv", parts: "true" }), `lunas-${file}.csv`)));
   return [chosen.element, found.element];
 }

@@ -3,42 +3,62 @@ import { call, url, withQuery } from "./api.js";
 import { card, columns, muted } from "./console-kit.js";
 import { readStores, storeOptions } from "./console-stores.js";
 import { fill, h } from "./dom.js";
-import { amountOf, input } from "./forms.js";
-import { button, confirmed, field, form, notice, select, toast } from "./ui.js";
-import { number, t } from "./words.js";
+import { changeForm, numberInput } from "./forms.js";
+import { button, confirmed, field, notice, select, toast } from "./ui.js";
+import { number, rupiah, t } from "./words.js";
 
 /** @import {Schemas} from "./api.js" */
+/** @import {View} from "./console-kit.js" */
+/** @typedef {Schemas["WalletSettings"]} Settings */
 
-const amounts = /** @type {const} */ ([
+const prices = /** @type {const} */ ([
   ["topupMin", t("Smallest top-up (Rp)", "Isi saldo minimum (Rp)")],
   ["topupMax", t("Largest top-up (Rp)", "Isi saldo maksimum (Rp)")],
   ["rupiahPerUsd", t("Rupiah per US dollar", "Kurs rupiah per dolar AS")],
-]);
-const counts = /** @type {const} */ ([
   ["markupPercent", t("Markup on numbers (%)", "Markup harga nomor (%)")],
+]);
+const limits = /** @type {const} */ ([
   ["maxOpenTopups", t("Open top-ups at once", "Isi saldo menunggu sekaligus")],
   ["maxUnpaidTopupsPerDay", t("Unpaid top-ups a day", "Isi saldo tak dibayar per hari")],
   ["maxOpenOrders", t("Open orders at once", "Pesanan berjalan sekaligus")],
   ["maxCancelsPerHour", t("Cancellations an hour", "Pembatalan per jam")],
 ]);
 
+/** @returns {Promise<Settings>} */
+const readSettings = () => call("GET", "/api/settings");
+
+/** What a number sells for if it costs 30 US cents. */
+const examplePrice = (/** @type {Settings} */ { rupiahPerUsd, markupPercent }) => rupiah(Math.ceil((30 * rupiahPerUsd * (100 + markupPercent)) / 10_000));
+
 /**
- * @param {Schemas["WalletSettings"]} settings
+ * Shows what a new rate or markup does to a price. The settings are read again, since another admin may have changed the other of the two.
+ * @param {import("./forms.js").Changes} changes
+ */
+async function confirmPrices(changes) {
+  const current = await readSettings();
+  const [before, after] = [examplePrice(current), examplePrice({ ...current, ...changes })];
+  return confirmed(
+    t(`A number that costs US$0.30 will sell for ${after} instead of ${before}.`, `Nomor bermodal US$0,30 akan dijual ${after}, dari sebelumnya ${before}.`),
+    t("Change the prices", "Ubah harga"),
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {Settings} settings
  * @param {Schemas["ScopeView"][]} stores
  */
-function walletForm(settings, stores) {
-  const [markup, ...limits] = counts.map(([name, label]) => input(label, name, { type: "number", min: 0, required: true, value: settings[name] }));
-  return form([
+const walletForm = (view, settings, stores) =>
+  changeForm([
     field(t("The store that takes top-ups", "Toko penerima isi saldo"), select({ name: "topupScopeId" }, [["", t("None", "Tidak ada")], ...storeOptions(stores)], settings.topupScopeId ?? "")),
-    h("div", { class: "pairs" }, amounts.map(([name, label]) => input(label, name, { inputmode: "numeric", required: true, value: number(settings[name]) })), markup),
+    h("div", { class: "pairs" }, prices.map(([name, label]) => numberInput(label, name, settings[name]))),
     h("h3", {}, t("Limits for each customer", "Batas per pelanggan")),
-    h("div", { class: "pairs" }, limits),
-  ], t("Save", "Simpan"), async (value) => {
-    const numbers = [...amounts.map(([name]) => [name, amountOf(value(name))]), ...counts.map(([name]) => [name, Number(value(name))])];
-    await call("PATCH", "/api/settings", { topupScopeId: value("topupScopeId"), ...Object.fromEntries(numbers) });
-    toast("good", t("Saved", "Tersimpan"));
+    h("div", { class: "pairs" }, limits.map(([name, label]) => numberInput(label, name, settings[name]))),
+  ], async (changes) => {
+    if (("rupiahPerUsd" in changes || "markupPercent" in changes) && !(await confirmPrices(changes))) return false;
+    await call("PATCH", "/api/settings", changes);
+    return view.reload();
   });
-}
 
 function verification() {
   const result = h("div", { class: "stack", role: "status" });
@@ -70,10 +90,11 @@ async function signInToHost() {
   toast("good", t("The AS/400 accepted it.", "AS/400 menerimanya."));
 }
 
-export default async function settings() {
-  const [current, stores] = await Promise.all([/** @type {Promise<Schemas["WalletSettings"]>} */ (call("GET", "/api/settings")), readStores()]);
+/** @param {View} view */
+export default async function settings(view) {
+  const [current, stores] = await Promise.all([readSettings(), readStores()]);
   return columns(
-    card(t("Wallet and orders", "Dompet dan pesanan"), null, walletForm(current, stores)),
+    card(t("Wallet and orders", "Dompet dan pesanan"), null, walletForm(view, current, stores)),
     h("div", { class: "stack" },
       verification(),
       card(t("Sign-in to the AS/400", "Masuk ke AS/400"), null,

@@ -3,6 +3,7 @@ import { call, url, withQuery } from "./api.js";
 import { card, muted } from "./console-kit.js";
 import { maxFileBytes } from "./console-store-setup.js";
 import { fill, h } from "./dom.js";
+import { together } from "./redraw.js";
 import { button, field, form, notice, select, table } from "./ui.js";
 import { number, t } from "./words.js";
 
@@ -96,7 +97,6 @@ export function statementCard(scopeId) {
   choices.addEventListener("input", () => fill(status));
   return card(t("Import a statement", "Impor laporan transaksi"), null,
     muted(t("Finds money and refunds that the feed missed. Importing a file twice does no harm.", "Menemukan dana masuk dan pengembalian yang terlewat. Mengimpor berkas yang sama dua kali tetap aman.")),
-    choices,
-    status,
+    together(choices, status),
   );
 }

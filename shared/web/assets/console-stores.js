@@ -36,15 +36,26 @@ export async function readStores() {
   return stores;
 }
 
-/** An archived store is known by its id. */
-export const namesOf = (/** @type {Store[]} */ stores) => (/** @type {string} */ id) => stores.find((store) => store.id === id)?.name ?? id;
+/** The end of its id tells one archived store from another. */
+export const namesOf = (/** @type {Store[]} */ stores) => (/** @type {string} */ id) =>
+  stores.find((store) => store.id === id)?.name ?? `${t("Archived store", "Toko diarsipkan")} …${id.slice(-4)}`;
 
 export const readStoreNames = () => readStores().then(namesOf);
 
 /** @returns {[string, string][]} */
 export const storeOptions = (/** @type {Store[]} */ stores) => stores.map((store) => [store.id, store.name]);
 
-export const storeField = (/** @type {Store[]} */ stores) => field(t("Store", "Toko"), select({ name: "scopeId" }, storeOptions(stores)));
+const LAST_STORE = "lunas:store";
+
+/**
+ * A choice of store, which starts as the one last chosen on this device, or else as the oldest.
+ * @param {Store[]} stores
+ */
+export function storeField(stores) {
+  const usual = stores.find(({ id }) => id === localStorage.getItem(LAST_STORE)) ?? stores[stores.length - 1];
+  const choices = select({ name: "scopeId", onchange: () => localStorage.setItem(LAST_STORE, choices.value) }, storeOptions(stores), usual?.id);
+  return field(t("Store", "Toko"), choices);
+}
 
 export const storeChoice = (/** @type {Store[]} */ stores) => stores.length > 1 && choice(t("Store", "Toko"), "scopeId", storeOptions(stores));
 

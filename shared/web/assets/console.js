@@ -1,9 +1,10 @@
 // The console's shell: signing in, the sidebar, and the page that the fragment names.
 import { call, Refusal, session } from "./api.js";
-import { keepingFocus, ownKey, roleNames, sandbox } from "./console-kit.js";
+import { ownKey, roleNames, sandbox } from "./console-kit.js";
 import { icon, sections } from "./console-sections.js";
 import { fill, h, page } from "./dom.js";
-import { button, explain, field, form, notice } from "./ui.js";
+import { keepingFocus, redraw } from "./redraw.js";
+import { button, explain, field, form, loading, notice, tryAgain } from "./ui.js";
 import { t } from "./words.js";
 
 /** @import {View} from "./console-kit.js" */
@@ -22,8 +23,11 @@ const wrongKind = t("The console needs an admin, server or viewer key.", "Konsol
 
 /** Ends the polling of the page that is showing. */
 let showing = new AbortController();
+/** Counts the pages left. A form that outlasts a redraw may reload its page until then. */
+let pagesLeft = 0;
 
 function leavePage() {
+  pagesLeft++;
   showing.abort();
   for (const open of document.querySelectorAll("dialog")) open.close();
 }
@@ -100,10 +104,11 @@ async function navigate() {
   menu.ariaExpanded = "false";
   Object.assign(above, { hidden: !id, href: `#${section.name}`, textContent: `‹ ${section.label}` });
   setHeading(section.label);
-  fill(content, h("p", { class: "empty" }, t("Loading…", "Memuat…")));
+  fill(content, loading());
   scrollTo(0, 0);
   title.focus({ preventScroll: true });
 
+  const visit = pagesLeft;
   const parameters = new URLSearchParams(query);
   async function draw() {
     showing.abort();
@@ -112,14 +117,14 @@ async function navigate() {
     const view = {
       id, query: parameters, signal,
       heading: (...given) => signal.aborted || keepingFocus(() => setHeading(...given)),
-      reload: async () => void (signal.aborted || (await draw())),
+      reload: async () => void (visit === pagesLeft && (await draw())),
     };
     const drawn = await ((id && section.detail) || section.load)().then(
       async (module) => !signal.aborted && module.default(view),
       // A browser remembers that a script failed to load until the page is loaded again.
       () => notice("bad", t("This page could not be loaded.", "Halaman ini gagal dimuat."), " ", button(t("Try again", "Coba lagi"), () => location.reload(), { class: "small" })),
-    ).catch((failure) => notice("bad", explain(failure), " ", button(t("Try again", "Coba lagi"), draw, { class: "small" })));
-    if (!signal.aborted) keepingFocus(() => fill(content, drawn));
+    ).catch((failure) => tryAgain(failure, draw));
+    if (!signal.aborted) redraw(content, drawn);
   }
   await draw();
 }

@@ -28,7 +28,8 @@ export const svg = (tag, attributes = {}, ...children) => build(document.createE
  */
 export function fill(element, ...children) {
   const present = children.flat().filter((child) => child !== false && child !== null && child !== undefined);
-  element.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
+  element.textContent = "";
+  element.append(...present.map((child) => (child instanceof Node ? child : String(child))));
 }
 
 /**

@@ -1,11 +1,13 @@
 // Forms: dialogs, amounts, and requests that move money.
 import { demand, newReference } from "./api.js";
 import { h } from "./dom.js";
+import { controlsOf, isEdited, rebase } from "./redraw.js";
 import { copyButton, dialog, explain, field, form, notice, toast } from "./ui.js";
-import { readRupiah, t } from "./words.js";
+import { number, readRupiah, t } from "./words.js";
 
 /** @import {Refusal} from "./api.js" */
 /** @import {Attributes, Child} from "./dom.js" */
+/** @import {Control} from "./redraw.js" */
 
 /**
  * @param {string} label
@@ -31,6 +33,46 @@ export function amountOf(typed) {
   if (!(amount > 0)) throw new Error(t(`“${typed}” is not an amount. Type whole rupiah, such as 25.000.`, `“${typed}” bukan nominal. Ketik rupiah tanpa sen, misalnya 25.000.`));
   return amount;
 }
+
+/**
+ * A whole number, which may be typed as 1.000. A browser's own number field would read that as 1.
+ * @param {string} label
+ * @param {string} name
+ * @param {number | null | undefined} value
+ * @param {Attributes} [attributes]
+ * @param {string} [hint]
+ */
+export const numberInput = (label, name, value, attributes = {}, hint) =>
+  input(label, name, { inputmode: "numeric", required: true, "data-number": true, value: typeof value === "number" && number(value), ...attributes }, hint);
+
+/** @param {string} typed */
+export function numberOf(typed) {
+  const value = readRupiah(typed);
+  if (!(value >= 0)) throw new Error(t(`“${typed}” is not a whole number. Type one such as 30 or 1.000.`, `“${typed}” bukan bilangan bulat. Ketik misalnya 30 atau 1.000.`));
+  return value;
+}
+
+/** @typedef {Record<string, string | number | boolean>} Changes by the name of the field */
+
+/** @param {Control} control */
+function valueOf(control) {
+  if (control instanceof HTMLInputElement && control.type === "checkbox") return control.checked;
+  return "number" in control.dataset ? numberOf(control.value) : control.value.trim();
+}
+
+/**
+ * A form that saves only the fields that were changed, so that an old tab undoes nobody's work.
+ * @param {Child[]} fields
+ * @param {(changes: Changes) => Promise<unknown>} save returns false if it did not
+ */
+export const changeForm = (fields, save) =>
+  form(fields, t("Save", "Simpan"), async (_, element) => {
+    const sent = controlsOf(element).filter((control) => control.name && isEdited(control)).map((control) => ({ control, value: valueOf(control), typed: control.value }));
+    if (sent.length === 0) return toast("", t("Nothing was changed.", "Tidak ada yang diubah."));
+    if ((await save(Object.fromEntries(sent.map(({ control, value }) => [control.name, value])))) === false) return;
+    for (const { control, typed } of sent) if (control.value === typed) rebase(control, control);
+    toast("good", t("Saved", "Tersimpan"));
+  });
 
 /**
  * A form in a dialog. It closes once `submit` has succeeded, unless that returns false.

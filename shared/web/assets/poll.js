@@ -33,14 +33,24 @@ export async function poll(read, { everyMs, signal, onTrouble }) {
  */
 function pause(ms) {
   return new Promise((resolve) => {
-    const listening = new AbortController();
     const wake = () => {
       clearTimeout(timer);
-      listening.abort();
+      document.removeEventListener("visibilitychange", wake);
+      removeEventListener("online", wake);
       resolve(undefined);
     };
     const timer = setTimeout(wake, ms);
-    document.addEventListener("visibilitychange", wake, { signal: listening.signal });
-    addEventListener("online", wake, { signal: listening.signal });
+    document.addEventListener("visibilitychange", wake);
+    addEventListener("online", wake);
   });
+}
+
+/**
+ * A signal that ends a request after a time. Chrome has AbortSignal.timeout only from 103.
+ * @param {number} ms
+ */
+export function timeLimit(ms) {
+  const limit = new AbortController();
+  setTimeout(() => limit.abort(), ms);
+  return limit.signal;
 }

@@ -1,8 +1,11 @@
 // The controls that the pages share.
 import { call, Refusal, withQuery } from "./api.js";
 import { fill, h } from "./dom.js";
+import { poll } from "./poll.js";
+import { redraw } from "./redraw.js";
 import { t } from "./words.js";
 
+/** @import {Page} from "./api.js" */
 /** @import {Attributes, Child} from "./dom.js" */
 /** @typedef {"good" | "warn" | "bad" | ""} Tone */
 
@@ -68,14 +71,14 @@ const isSecondTap = (/** @type {MouseEvent} */ click) => click.detail > 1;
  * @param {(failure: unknown) => void} onFailure
  */
 async function once(control, act, onFailure) {
-  if (control.ariaBusy === "true") return;
-  control.ariaBusy = "true";
+  if (control.hasAttribute("aria-busy")) return;
+  control.setAttribute("aria-busy", "true");
   try {
     await act();
   } catch (failure) {
     onFailure(failure);
   } finally {
-    control.ariaBusy = null;
+    control.removeAttribute("aria-busy");
   }
 }
 
@@ -168,18 +171,39 @@ export const confirmed = (question, yesLabel) =>
     asking.addEventListener("close", () => resolve(asking.returnValue === "yes"));
   });
 
+export const loading = () => h("p", { class: "empty" }, t("Loading…", "Memuat…"));
+
+/**
+ * @param {unknown} failure
+ * @param {() => unknown} again
+ */
+export const tryAgain = (failure, again) => notice("bad", explain(failure), " ", button(t("Try again", "Coba lagi"), again, { class: "small" }));
+
+/**
+ * Polls, after a first wait, and returns a warning that shows while that fails.
+ * @param {Parameters<typeof poll>[0]} read
+ * @param {number} everyMs
+ * @param {AbortSignal} signal
+ */
+export function following(read, everyMs, signal) {
+  const stale = notice("warn", t("This could not be read again, and may be out of date. Still trying…", "Data gagal diperbarui dan mungkin sudah usang. Masih mencoba…"));
+  stale.hidden = true;
+  setTimeout(() => poll(read, { everyMs, signal, onTrouble: (troubled) => (stale.hidden = !troubled) }), everyMs);
+  return stale;
+}
+
 /**
  * A part of the page that loads its content, and offers another try if that fails.
  * Reloading keeps the old content until the new has come.
  * @param {() => Promise<Child>} load
  */
 export function loaded(load) {
-  const element = h("div", { class: "stack" }, h("p", { class: "empty" }, t("Loading…", "Memuat…")));
+  const element = h("div", { class: "stack" }, loading());
   let latest = 0;
   async function reload() {
     const mine = ++latest;
-    const content = await load().catch((failure) => notice("bad", explain(failure), " ", button(t("Try again", "Coba lagi"), reload, { class: "small" })));
-    if (mine === latest) fill(element, content);
+    const content = await load().catch((failure) => tryAgain(failure, reload));
+    if (mine === latest) redraw(element, content);
   }
   reload();
   return { element, reload };
@@ -195,28 +219,91 @@ export function loaded(load) {
  */
 export const table = (columns, items) =>
   h("table", {},
-    h("thead", {}, h("tr", {}, columns.map((column) => h("th", { scope: "col", class: column.amount && "amount" }, column.label)))),
+    h("thead", {}, h("tr", {}, columns.map((column) => h("th", { scope: "col", class: column.amount && "amount" }, column.label || h("span", { class: "unseen" }, t("Actions", "Tindakan")))))),
     h("tbody", {}, items.map((item) => h("tr", {}, columns.map((column) => h("td", { "data-label": column.label, class: column.amount && "amount" }, h("div", {}, column.cell(item))))))),
   );
 
+const FOLLOW_LIST_EVERY_MS = 10_000;
+/** A search may pass over many rows, and so answer with empty pages. After this many, the reader decides whether to go on. */
+const MOST_EMPTY_PAGES = 10;
+
 /**
- * One of the API's lists as a table, with a button for each further page.
+ * Reads on from a list's cursor until it has that many items, or ends.
+ * @template Item
+ * @param {string} address
+ * @param {number} wanted
+ * @param {Page<Item>} [soFar]
+ */
+async function readAtLeast(address, wanted, soFar) {
+  let { items, nextCursor } = soFar ?? { items: /** @type {Item[]} */ ([]), nextCursor: null };
+  let empty = 0;
+  do {
+    /** @type {Page<Item>} */
+    const page = await call("GET", withQuery(address, { cursor: nextCursor }));
+    [items, nextCursor] = [items.concat(page.items), page.nextCursor];
+    if (page.items.length === 0) empty++;
+  } while (nextCursor && items.length < wanted && empty < MOST_EMPTY_PAGES);
+  return { items, nextCursor };
+}
+
+/**
+ * What each list of this page last showed, and how far it was opened, so that drawing the page again does not fold it.
+ * @type {Map<string, {page: Page<unknown>, wanted: number}>}
+ */
+const listed = new Map();
+for (const leaving of ["hashchange", "signedout"]) addEventListener(leaving, () => listed.clear());
+
+/**
+ * One of the API's lists as a table, with a button for each further page. Reading it again keeps those pages.
  * @template Item
  * @param {() => string} path
  * @param {Column<Item>[]} columns
  * @param {string} whenEmpty
+ * @param {{signal?: AbortSignal, lines?: (items: Item[]) => Item[]}} [options] It follows the server until `signal` aborts. `lines` picks the items to show.
  */
-export const list = (path, columns, whenEmpty) =>
-  loaded(async () => {
-    const address = path();
-    /** @type {import("./api.js").Page<Item>} */
-    let { items, nextCursor } = await call("GET", address);
-    if (items.length === 0 && !nextCursor) return h("p", { class: "empty" }, whenEmpty);
-    const rows = table(columns, items);
-    const more = button(t("Show more", "Tampilkan lagi"), async () => {
-      ({ items, nextCursor } = /** @type {import("./api.js").Page<Item>} */ (await call("GET", withQuery(address, { cursor: nextCursor }))));
-      rows.tBodies[0].append(...table(columns, items).tBodies[0].rows);
-      more.hidden = !nextCursor;
-    }, { hidden: !nextCursor });
-    return [rows, more];
-  });
+export function list(path, columns, whenEmpty, { signal, lines = (items) => items } = {}) {
+  const body = h("div", { class: "stack" }, loading());
+  let [latest, drawn, failed] = [0, "", false];
+
+  /** @param {string} address @param {Page<Item>} page */
+  function draw(address, page) {
+    if (drawn === JSON.stringify([address, page])) return;
+    drawn = JSON.stringify([address, page]);
+    const shown = lines(page.items);
+    redraw(body,
+      shown.length > 0 ? table(columns, shown) : h("p", { class: "empty" }, page.nextCursor ? t("Nothing among the newest.", "Tidak ada di antara yang terbaru.") : whenEmpty),
+      page.nextCursor && button(t("Show more", "Tampilkan lagi"), () => read(address, page.items.length + 1, page)),
+    );
+  }
+
+  /** @param {string} address @param {number} wanted @param {Page<Item>} [soFar] */
+  async function read(address, wanted, soFar) {
+    const mine = ++latest;
+    if (soFar) listed.set(address, { page: soFar, wanted });
+    const page = await readAtLeast(address, wanted, soFar).catch((failure) => (mine === latest ? Promise.reject(failure) : null));
+    if (!page || mine !== latest) return;
+    listed.set(address, { page, wanted });
+    draw(address, page);
+  }
+
+  async function reload() {
+    try {
+      const address = path();
+      const before = listed.get(address);
+      if (before && !drawn) draw(address, /** @type {Page<Item>} */ (before.page));
+      await read(address, before?.wanted ?? 1);
+      failed = false;
+    } catch (failure) {
+      [drawn, failed] = ["a failure", true];
+      redraw(body, tryAgain(failure, reload));
+    }
+  }
+
+  async function follow() {
+    if (!failed) await read(path(), listed.get(path())?.wanted ?? 1);
+    return true;
+  }
+
+  reload();
+  return { element: h("div", { class: "stack" }, signal && following(follow, FOLLOW_LIST_EVERY_MS, signal), body), reload };
+}

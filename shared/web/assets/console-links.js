@@ -1,0 +1,36 @@
+// How a page names what it refers to: by a link with a name that a person knows, never by a bare id.
+import { url } from "./api.js";
+import { namesOf } from "./console-stores.js";
+import { h } from "./dom.js";
+import { t } from "./words.js";
+
+/** @typedef {import("./api.js").Schemas["ScopeView"]} Store */
+
+/**
+ * @param {Store[]} stores
+ * @param {string} id
+ */
+export const storeLink = (stores, id) => (stores.some((store) => store.id === id) ? h("a", { href: url`#stores/${id}` }, namesOf(stores)(id)) : namesOf(stores)(id));
+
+/** An account's id is the merchant's own name for the customer. */
+export const accountLink = (/** @type {string | undefined} */ id) => id && h("a", { href: url`#accounts/${id}` }, id);
+
+/** The page and the words for each prefix of an id. */
+const kinds = new Map([
+  ["pay", ["payments", t("See the payment", "Lihat pembayaran")]],
+  ["txn", ["transactions", t("See the transaction", "Lihat mutasi")]],
+  ["ord", ["orders", t("See the order", "Lihat pesanan")]],
+]);
+
+/**
+ * A link to the object with an id, if it has a page.
+ * @param {string | null | undefined} id
+ * @param {string | null} [label] such as its amount or its name
+ */
+export function linkTo(id, label) {
+  const kind = id && kinds.get(id.split("_")[0]);
+  return kind ? h("a", { href: url`#${kind[0]}/${id}` }, label ?? kind[1]) : label;
+}
+
+/** A reference that a person chose, or null for one that a page made up. */
+export const ownReference = (/** @type {string | null | undefined} */ reference) => (reference && !/^web-[0-9a-z]{8,13}$/.test(reference) ? reference : null);
