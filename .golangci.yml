@@ -137,6 +137,9 @@ linters:
           list-mode: lax
           allow: [lunas/shared/platform, lunas/shared/payments, lunas/shared/qris]
           deny: [{pkg: lunas/, desc: the pages call the public API}]
+        goroutines:
+          files: ["${base-path}/shared/**", "!${base-path}/shared/{app,platform/panics}/**", "!$test"]
+          deny: [{pkg: golang.org/x/sync/errgroup, desc: "a panic in it would end the process; use panics.Group"}]
         engines:
           files: ["${base-path}/shared/**", "!${base-path}/shared/{app,platform,proof,sandbox}/**", "!$test"]
           deny:

@@ -24,7 +24,7 @@ type importCommand struct {
 	File    string `arg:"" help:"A GoBiz or ShopeePay report, as CSV or XLSX."`
 	Scope   string `required:"" env:"LUNAS_SCOPE" placeholder:"ID" help:"The store whose report it is."`
 	Dates   string `enum:",day-first,month-first" default:"" placeholder:"ORDER" help:"How to read 03/04/2026 if nothing in the file tells: day-first or month-first."`
-	Zone    string `enum:",WIB,WITA,WIT" default:"" placeholder:"ZONE" help:"The zone of times that name none: WIB, WITA or WIT."`
+	Zone    string `enum:",WIB,WITA,WIT,UTC" default:"" placeholder:"ZONE" help:"The zone of times that name none: WIB, WITA, WIT or UTC."`
 	Preview bool   `help:"Say what the import would add, and store nothing."`
 }
 

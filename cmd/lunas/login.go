@@ -35,7 +35,8 @@ Example:
 func (c gopayLoginCommand) Run(ctx context.Context) (err error) {
 	d := dialogue{remote: c.remote, answers: bufio.NewScanner(os.Stdin)}
 	if c.Phone == "" {
-		if c.Phone, err = d.ask(ctx, "Phone number"); err != nil {
+		c.Phone, err = d.ask(ctx, "Phone number")
+		if err != nil {
 			return err
 		}
 	}
@@ -45,7 +46,8 @@ func (c gopayLoginCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	d.request.LoginID = login.LoginID
-	if d.request.OTP, err = d.ask(ctx, askOTP); err != nil {
+	d.request.OTP, err = d.ask(ctx, askOTP)
+	if err != nil {
 		return err
 	}
 	for {
@@ -58,9 +60,11 @@ func (c gopayLoginCommand) Run(ctx context.Context) (err error) {
 			return nil
 		}
 		d.request.StaticQRIS = ""
-		if d.request.OutletID, err = d.ask(ctx, "Another outlet's id, or Enter to finish"); errors.Is(err, errNoAnswer) {
+		d.request.OutletID, err = d.ask(ctx, "Another outlet's id, or Enter to finish")
+		if errors.Is(err, errNoAnswer) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -25,8 +25,8 @@ type output struct {
 }
 
 func failureOf(err error) *httpapi.Error {
-	if refusal, refused := errors.AsType[*httpapi.Error](err); refused {
-		return refusal
+	if answer, answered := errors.AsType[*httpapi.Error](err); answered {
+		return answer
 	}
 	if r, rejected := errors.AsType[*reject.Error](err); rejected {
 		return &httpapi.Error{Code: string(r.Code), Message: r.Message, Field: r.Field, Reason: r.Reason, Values: r.Values}

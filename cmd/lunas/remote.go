@@ -22,7 +22,7 @@ type remote struct {
 
 var errNoKey = errors.New("give a key in LUNAS_KEY or with --key")
 
-// call sends a request and decodes its answer. A refusal comes back as an *httpapi.Error.
+// call sends a request and decodes its answer. A rejection comes back as an *httpapi.Error.
 func call[Answer any](ctx context.Context, to remote, method, path string, body []byte) (answer Answer, err error) {
 	if to.Key == "" {
 		return answer, errNoKey
@@ -55,9 +55,9 @@ func (to remote) send(ctx context.Context, method, path string, body []byte) (*h
 		return reply, err
 	}
 	defer reply.Body.Close()
-	refusal := &httpapi.Error{Status: reply.StatusCode}
-	if json.NewDecoder(reply.Body).Decode(refusal) != nil || refusal.Code == "" {
+	rejection := &httpapi.Error{Status: reply.StatusCode}
+	if json.NewDecoder(reply.Body).Decode(rejection) != nil || rejection.Code == "" {
 		return nil, fmt.Errorf("%s answered %s", to.URL, reply.Status)
 	}
-	return nil, refusal
+	return nil, rejection
 }

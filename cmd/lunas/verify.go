@@ -46,7 +46,8 @@ func (c verifyCommand) Run(ctx context.Context) error {
 	}
 	v := verification{verifyCommand: c, nearby: defaultURL, secret: config.Secret, out: os.Stdout}
 	v.found.Differences = []wallet.AccountDifference{}
-	if err = v.run(ctx); err != nil && !errors.Is(err, exitFailed) {
+	err = v.run(ctx)
+	if err != nil && !errors.Is(err, exitFailed) {
 		return c.failed(err)
 	}
 	return err

@@ -9,9 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"lunas/shared/platform/ids"
+	"lunas/shared/platform/panics"
 	"lunas/shared/platform/table"
 )
 
@@ -60,7 +59,7 @@ func unpostedPartition(shard int) string { return fmt.Sprint("books-unposted#", 
 // readUnposted returns up to so many entries of each shard, oldest first, and whether a shard may hold more.
 func readUnposted(ctx context.Context, t *table.Table, perShard int) (entries []unposted, more bool, err error) {
 	shards := make([][]unposted, unpostedShards)
-	reading, ctx := errgroup.WithContext(ctx)
+	reading, ctx := panics.WithContext(ctx)
 	for shard := range shards {
 		reading.Go(func() (err error) {
 			shards[shard], err = table.Query[unposted](ctx, t, table.Range{PK: unpostedPartition(shard), Limit: perShard})

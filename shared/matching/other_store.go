@@ -6,8 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"lunas/shared/platform/panics"
 	"lunas/shared/platform/problems"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
@@ -70,7 +69,7 @@ func (s *Service) lookUpEverywhere(ctx context.Context, observed []Observation) 
 	if err != nil {
 		return nil, err
 	}
-	var group errgroup.Group
+	group := panics.NewGroup()
 	group.SetLimit(16)
 	for _, d := range deliveries {
 		if !d.stored.Exists() || (d.stored.Doubtful && d.Row.ProviderID == "") {

@@ -98,7 +98,8 @@ func (s *Service) moneyWrites(ctx context.Context, was, o *order, now time.Time)
 	writes := []table.Write{table.Put(&counts)}
 	switch {
 	case !ends && o.cancelling():
-		if rejection := counts.countCancel(now, settings.Terms); rejection != nil {
+		rejection := counts.countCancel(now, settings.Terms)
+		if rejection != nil {
 			return nil, s.Table.Confirm(ctx, rejection, was)
 		}
 		return writes, nil

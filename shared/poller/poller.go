@@ -20,7 +20,7 @@ import (
 func (s *Service) tick(ctx context.Context, body []byte) error {
 	var message scopes.Tick
 	if err := json.Unmarshal(body, &message); err != nil {
-		return fmt.Errorf("read tick: %state", err)
+		return fmt.Errorf("read tick: %w", err)
 	}
 	st, err := s.scopes.Load(ctx, message.ScopeID)
 	now := s.Now()

@@ -67,7 +67,8 @@ func (s *Sandbox) start(ctx context.Context, base clock.Clock) error {
 		return err
 	}
 	s.books = table.New(engine)
-	if s.Clock, err = openClock(ctx, s.books, base); err != nil {
+	s.Clock, err = openClock(ctx, s.books, base)
+	if err != nil {
 		return err
 	}
 	for _, target := range []string{"feed", "as400", "numbers"} {

@@ -6,8 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"lunas/shared/platform/panics"
 	"lunas/shared/platform/table"
 )
 
@@ -85,7 +84,7 @@ func (s *Service) ForEachStore(ctx context.Context, visit func(*Store) error) er
 	if err != nil {
 		return err
 	}
-	var group errgroup.Group
+	group := panics.NewGroup()
 	group.SetLimit(16)
 	failures := make([]error, len(stores))
 	for i, st := range stores {

@@ -111,7 +111,8 @@ func (v *verifier) readLedger(ctx context.Context) (problem string, err error) {
 			v.Audit.SawLater, ended = true, true
 			break
 		}
-		if problem := v.Audit.addEntry(entry); problem != "" {
+		problem := v.Audit.addEntry(entry)
+		if problem != "" {
 			return problem, nil
 		}
 	}

@@ -4,10 +4,9 @@ import (
 	"context"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/outbox"
+	"lunas/shared/platform/panics"
 	"lunas/shared/platform/table"
 )
 
@@ -36,7 +35,7 @@ func (s *Service) fanOut(ctx context.Context, job jobs.Job) (time.Time, error) {
 		return jobs.Done, err
 	}
 
-	var runs errgroup.Group
+	runs := panics.NewGroup()
 	for _, one := range d.Deliveries {
 		if one.Status == Pending {
 			runs.Go(func() error { return s.work(ctx, one.EndpointID) })

@@ -106,11 +106,13 @@ func (r *run) startDue(ctx context.Context) (next time.Time, err error) {
 		r.inFlight[t.EventID] = true
 		go func() {
 			o := outcome{eventID: t.EventID}
-			if inUse {
-				o.reply, o.err = r.attempt(ctx, to, t)
-			} else {
-				o.err = r.cancel(ctx, t)
-			}
+			o.err = panics.AsError(func() (err error) {
+				if !inUse {
+					return r.cancel(ctx, t)
+				}
+				o.reply, err = r.attempt(ctx, to, t)
+				return err
+			})
 			r.ended <- o
 		}()
 	}

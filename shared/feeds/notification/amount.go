@@ -32,7 +32,8 @@ func hundredthsOf(figure string) int64 {
 func firstAmount(words string) (hundredths int64, mentioned bool) {
 	mentions := anyAmount().FindAllStringSubmatch(words, -1)
 	for _, mention := range mentions {
-		if hundredths = hundredthsOf(mention[1]); hundredths != 0 {
+		hundredths = hundredthsOf(mention[1])
+		if hundredths != 0 {
 			break
 		}
 	}

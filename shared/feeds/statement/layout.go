@@ -62,6 +62,7 @@ var layouts = []struct {
 		feature:         {"feature", "fitur", "gopay source", "transaction source", "tipe pesanan"},
 		paymentType: {
 			"payment type", "tipe pembayaran", "jenis pembayaran", "payment method", "metode pembayaran", "payment channel", "channel",
+			"cara pembayaran", "cara bayar", "metode bayar", "tender", "tender type",
 		},
 		issuer: {"qris issuer"},
 	}},

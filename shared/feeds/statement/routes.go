@@ -30,7 +30,7 @@ type upload struct {
 	httpapi.ByID
 	Offset  int       `query:"offset" minimum:"0" doc:"The nextOffset of the call before."`
 	Dates   DateOrder `query:"dates" enum:"day-first,month-first" doc:"How to read 03/04/2026, if nothing in the file tells."`
-	Zone    Zone      `query:"zone" enum:"WIB,WITA,WIT" doc:"Of the times that name none. Without it they are Jakarta's, and a file that looks otherwise is refused."`
+	Zone    Zone      `query:"zone" enum:"WIB,WITA,WIT,UTC" doc:"Of the times that name none. Without it they are Jakarta's, and a file that looks otherwise is refused."`
 	Preview bool      `query:"preview" doc:"Says what the import would add, and stores nothing."`
 	RawBody []byte    `contentType:"application/octet-stream"`
 }

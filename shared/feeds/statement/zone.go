@@ -8,11 +8,12 @@ import (
 // Zone is the one in which a file's times are written, where they name none. Without one they are read as Jakarta's.
 type Zone string
 
-// Indonesia's zones.
+// Indonesia's zones, and the one that a program may have converted a report to.
 const (
 	WIB  Zone = "WIB"
 	WITA Zone = "WITA"
 	WIT  Zone = "WIT"
+	UTC  Zone = "UTC"
 )
 
 func (z Zone) aheadOfJakarta() time.Duration {
@@ -21,6 +22,8 @@ func (z Zone) aheadOfJakarta() time.Duration {
 		return time.Hour
 	case WIT:
 		return 2 * time.Hour
+	case UTC:
+		return -7 * time.Hour
 	}
 	return 0
 }

@@ -14,8 +14,8 @@ import (
 // comparedSales is how many of the sales that Lunas knows are looked for in a file.
 const comparedSales = 500
 
-// checkZone asks for the zone if a file's times look later than Jakarta's. Taken as
-// they stand, they would add known sales again, and could settle the payments of an hour later.
+// checkZone asks for the zone if a file's times do not look like Jakarta's. Taken as
+// they stand, they would add known sales again, and could settle the payments of another hour.
 func (i *Importer) checkZone(ctx context.Context, scope scopes.Scope, entries []entry) error {
 	rows := slices.DeleteFunc(takenOf(entries), func(e *entry) bool { return !e.zoneless })
 	if len(rows) == 0 {
@@ -28,16 +28,24 @@ func (i *Importer) checkZone(ctx context.Context, scope scopes.Scope, entries []
 		return err
 	}
 
+	// Asked for apart, so that a busy evening does not crowd the file's own hours out of the comparison.
+	later, err := i.matching.Between(ctx, scope.ID, clock.Later(last.Time.Add(reach+time.Millisecond), first.Time.Add(-UTC.aheadOfJakarta()-reach)),
+		last.Time.Add(-UTC.aheadOfJakarta()+reach), comparedSales)
+	if err != nil {
+		return err
+	}
+	known = append(known, later...)
+
 	file := indexRows(rows, reach)
 	likeliest, found := WIB, file.find(known, WIB)
-	for _, zone := range []Zone{WITA, WIT} {
+	for _, zone := range []Zone{WITA, WIT, UTC} {
 		if inZone := file.find(known, zone); len(inZone) > len(found) {
 			likeliest, found = zone, inZone
 		}
 	}
 	if likeliest != WIB {
 		return reject.Field("zone", "zone_differs",
-			"the file's times name no zone, and look like {zone}: read so, {count} of its rows are sales that Lunas knows, such as line {line}; set zone to WIB, WITA or WIT",
+			"the file's times name no zone, and look like {zone}: read so, {count} of its rows are sales that Lunas knows, such as line {line}; set zone to WIB, WITA, WIT or UTC",
 			likeliest, len(found), found[0].line)
 	}
 

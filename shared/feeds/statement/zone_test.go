@@ -25,8 +25,8 @@ func (s shop) push(amount int64, at time.Time) {
 	s.Drain()
 }
 
-func TestAReportFromFurtherEastAsksForItsZoneAndThenAddsNoKnownSale(t *testing.T) {
-	for zone, hours := range map[string]int{"WITA": 1, "WIT": 2} {
+func TestAReportFromAnotherZoneAsksForItsZoneAndThenAddsNoKnownSale(t *testing.T) {
+	for zone, hours := range map[string]int{"WITA": 1, "WIT": 2, "UTC": -7} {
 		t.Run(zone, func(t *testing.T) {
 			s := open(t, "push")
 			paidAt := s.Now().Add(-5 * time.Hour)

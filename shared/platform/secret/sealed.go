@@ -77,11 +77,11 @@ func (s Secret) AfterRotation(renew func(context.Context) error) func(context.Co
 		if s.Generation() == int(finished.Load()) {
 			return nil
 		}
-		settled := current(s.generations(), s.now().Add(-Overlap))
+		inForce := current(s.generations(), s.now().Add(-Overlap))
 		if err := renew(ctx); err != nil {
 			return err
 		}
-		finished.Store(int64(settled))
+		finished.Store(int64(inForce))
 		return nil
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"lunas/shared/platform/panics"
 )
 
 const maxPageItems = 1000
@@ -126,7 +126,7 @@ func listFrom[T any, P RecordOf[T]](ctx context.Context, t *Table, l Listing[T],
 // gather reads the same descending range from each partition.
 func (t *Table) gather(ctx context.Context, pks []string, r Range, after string) ([]Item, error) {
 	parts := make([][]Item, len(pks))
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := panics.WithContext(ctx)
 	for i, pk := range pks {
 		group.Go(func() (err error) {
 			part := r

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"lunas/shared/platform/panics"
 )
 
 const shards = 4
@@ -34,7 +34,7 @@ func (name Sharded) partition(shard uint32) string { return fmt.Sprint(name, "#"
 // with a TimeKey from first to last, both included. A zero time leaves that end open.
 func Walk[T any, P RecordOf[T]](ctx context.Context, t *Table, index Index, list Sharded, first, last time.Time, visit func(*T)) error {
 	var visiting sync.Mutex
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := panics.WithContext(ctx)
 	for _, partition := range list.Partitions() {
 		span := Range{Index: index, PK: partition, From: TimeKey(first), Limit: maxPageItems}
 		if !last.IsZero() {

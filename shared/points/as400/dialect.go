@@ -122,13 +122,16 @@ type entryFields struct {
 
 func (f entryFields) entry(zone *time.Location) (e Entry, err error) {
 	e = Entry{Type: f.Type.text(), Ref: f.Ref.text()}
-	if e.Seq, err = f.Seq.whole("SEQ"); err != nil {
+	e.Seq, err = f.Seq.whole("SEQ")
+	if err != nil {
 		return e, err
 	}
-	if e.At, err = f.At.time("STAMP", zone); err != nil {
+	e.At, err = f.At.time("STAMP", zone)
+	if err != nil {
 		return e, err
 	}
-	if e.Points, err = f.Points.points("POINTS"); err != nil {
+	e.Points, err = f.Points.points("POINTS")
+	if err != nil {
 		return e, err
 	}
 	e.Member, err = f.member()

@@ -144,10 +144,12 @@ func (c *Client) Journal(ctx context.Context, s Selection) (page Page, err error
 	if err != nil {
 		return Page{}, err
 	}
-	if page.More, err = r.More.indicator("MORE"); err != nil {
+	page.More, err = r.More.indicator("MORE")
+	if err != nil {
 		return Page{}, err
 	}
-	if page.Entries, err = r.entries(c.zone); err != nil {
+	page.Entries, err = r.entries(c.zone)
+	if err != nil {
 		return Page{}, err
 	}
 	if page.More && len(page.Entries) == 0 {

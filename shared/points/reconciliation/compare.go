@@ -9,8 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"lunas/shared/platform/panics"
 	"lunas/shared/points/as400"
 	"lunas/shared/points/deductions"
 	"lunas/shared/points/link"
@@ -93,7 +92,7 @@ func (c *comparison) counts(e deductions.Expectation) bool {
 
 func (c *comparison) readJournal(ctx context.Context) error {
 	var noting sync.Mutex
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := panics.WithContext(ctx)
 	group.SetLimit(hostReaders)
 	for from, end := c.day.start.Add(-straddle), c.day.end().Add(straddle); from.Before(end); {
 		slice := as400.Selection{From: from, Until: from.Add(journalSlice)}
@@ -179,7 +178,7 @@ func (c *comparison) examine(ctx context.Context) error {
 
 // lookUpAll replaces what the day's journal showed with what the whole journal holds: an entry may have a twin on another day.
 func (c *comparison) lookUpAll(ctx context.Context, refs []string) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := panics.WithContext(ctx)
 	group.SetLimit(hostReaders)
 	for _, ref := range refs {
 		group.Go(func() error {

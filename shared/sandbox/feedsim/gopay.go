@@ -96,7 +96,8 @@ func (p *Providers) gopayTransactions(r *http.Request) (int, any, error) {
 		if row.VisibleAt.After(now) || statuses != "" && !slices.Contains(strings.Split(statuses, ","), row.gopayStatus()) {
 			continue
 		}
-		if list.Total++; list.Total > from && len(list.Transactions) < size {
+		list.Total++
+		if list.Total > from && len(list.Transactions) < size {
 			list.Transactions = append(list.Transactions, row.asGoPay())
 		}
 	}

@@ -70,7 +70,8 @@ func (p *Providers) gopayToken(r *http.Request) (int, any, error) {
 	case grant.GrantType == "otp":
 		phone, ok, err = p.useCode(r, grant.Data.OTPToken, grant.Data.OTP)
 	case grant.GrantType == "refresh_token":
-		if ok, err = p.accepts(r.Context(), grant.Data.RefreshToken); ok {
+		ok, err = p.accepts(r.Context(), grant.Data.RefreshToken)
+		if ok {
 			phone = phoneIn(grant.Data.RefreshToken)
 			p.refreshes.Add(1)
 		}
@@ -93,7 +94,8 @@ func (p *Providers) useCode(r *http.Request, token, otp string) (phone string, o
 	if !p.now().Before(code.ExpiresAt) || code.Device != r.Header.Get("X-Uniqueid") || otp == "" || otp == WrongOTP || p.faults.Is(sim.Unauthorized) {
 		return "", false, nil
 	}
-	if err = p.books.Commit(r.Context(), table.Delete(&code)); table.Lost(err) {
+	err = p.books.Commit(r.Context(), table.Delete(&code))
+	if table.Lost(err) {
 		return "", false, nil
 	}
 	return code.Phone, true, err

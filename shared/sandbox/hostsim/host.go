@@ -149,7 +149,8 @@ func (h *Host) post(ctx context.Context, members map[string]*Member, movements .
 			members[member.ID] = &member
 		}
 		member := members[movement.MemberID]
-		switch member.Hundredths += movement.Hundredths; {
+		member.Hundredths += movement.Hundredths
+		switch {
 		case member.Hundredths < 0:
 			return last, Insufficient
 		case member.Hundredths > maxHundredths:

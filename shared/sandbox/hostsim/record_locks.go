@@ -18,7 +18,8 @@ type recordLocks struct{ byMember sync.Map }
 // LockRecord takes a member's record. It releases an earlier lock on it.
 func (h *Host) LockRecord(memberID string) *RecordLock {
 	lock := &RecordLock{released: make(chan struct{})}
-	if earlier, replaced := h.recordLocks.byMember.Swap(memberID, lock); replaced {
+	earlier, replaced := h.recordLocks.byMember.Swap(memberID, lock)
+	if replaced {
 		earlier.(*RecordLock).Release()
 	}
 	return lock

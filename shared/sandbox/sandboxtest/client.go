@@ -59,7 +59,8 @@ func (c Client) exchange(method, path string, body any, into *Response) (err err
 	case []byte:
 		content = body
 	default:
-		if content, err = json.Marshal(body); err != nil {
+		content, err = json.Marshal(body)
+		if err != nil {
 			return err
 		}
 	}

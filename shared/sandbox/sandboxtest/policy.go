@@ -32,7 +32,8 @@ type statement struct {
 type oneOrMore []string
 
 func (list *oneOrMore) UnmarshalYAML(node *yaml.Node) error {
-	if node = asTested(node); node.Kind == yaml.ScalarNode {
+	node = asTested(node)
+	if node.Kind == yaml.ScalarNode {
 		*list = oneOrMore{node.Value}
 		return nil
 	}

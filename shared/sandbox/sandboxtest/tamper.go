@@ -52,7 +52,8 @@ type tamperedQueue struct {
 
 func (e tamperedQueue) Send(ctx context.Context, to queue.Name, messages []queue.Message) error {
 	if hook := e.tamper.send.Load(); hook != nil && *hook != nil {
-		if messages = (*hook)(to, messages); len(messages) == 0 {
+		messages = (*hook)(to, messages)
+		if len(messages) == 0 {
 			return nil
 		}
 	}

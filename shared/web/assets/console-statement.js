@@ -19,7 +19,7 @@ const dateOrders = [
 ];
 
 /** @type {[string, string][]} */
-const zones = [["", t("WIB, unless it looks otherwise", "WIB, kecuali tampak berbeda")], ["WIB", "WIB"], ["WITA", "WITA"], ["WIT", "WIT"]];
+const zones = [["", t("WIB, unless it looks otherwise", "WIB, kecuali tampak berbeda")], ["WIB", "WIB"], ["WITA", "WITA"], ["WIT", "WIT"], ["UTC", "UTC"]];
 
 /**
  * Sends every page of a file.

@@ -34,6 +34,12 @@ var (
 		"complete", "completed", "done", "approved", "accepted", "confirmed", "received", "ok", "true", "in", "incoming", "credit", "credited", "cr",
 		"berhasil", "sukses", "selesai", "lunas", "dibayar", "terbayar", "diterima", "disetujui", "masuk", "kredit",
 	}
+	// An order that is accepted, or comes in, has yet to be paid. Only these words say that it has been.
+	orderWords = []string{"order", "pesanan"}
+	paidWords  = []string{
+		"paid", "settlement", "settled", "captured", "success", "successful", "complete", "completed",
+		"lunas", "dibayar", "terbayar", "berhasil", "sukses", "selesai", "payment", "pembayaran",
+	}
 	negations = []string{"not", "no", "non", "never", "tidak", "tdk", "tak", "bukan", "tanpa"}
 	// Fillers say what a status is about, and nothing of how it ended.
 	fillers = []string{
@@ -51,7 +57,7 @@ func ReadStatus(label upstream.Text) (state matching.RowState, known bool) {
 	}
 	success := hasWord(words, successWords)
 	if success && hasOnly(words, successWords, fillers) {
-		return matching.RowReceived, true
+		return matching.RowReceived, !hasWord(words, orderWords) || hasWord(words, paidWords)
 	}
 	var (
 		refund  = hasStem(words, refundStems) || hasWord(words, refundWords)

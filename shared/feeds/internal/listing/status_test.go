@@ -12,7 +12,7 @@ func TestAStatusIsKnownByItsWords(t *testing.T) {
 	for want, labels := range map[matching.RowState][]upstream.Text{
 		matching.RowReceived: {
 			"", " ", "SETTLEMENT", "capture", "IN", "Money In", "Pembayaran Berhasil", "Transaksi sukses.", "PAYMENT_SUCCESS",
-			"paymentReceived", "Sudah Dibayar", "LUNAS", "Dana masuk", "true",
+			"paymentReceived", "Sudah Dibayar", "LUNAS", "Dana masuk", "true", "ORDER_PAID", "Pesanan Selesai", "Pembayaran pesanan diterima",
 		},
 		matching.RowPending: {
 			"PENDING", "Menunggu Pembayaran", "belum dibayar", "Belum Lunas", "awaiting_payment", "IN_PROGRESS", "in review", "not yet paid",
@@ -37,6 +37,7 @@ func TestAStatusThatSaysSomethingElseIsUnknown(t *testing.T) {
 	for _, label := range []upstream.Text{
 		"NEWLY_INVENTED", "1", "00", "-", "{}", "payment", "partially paid", "Penarikan berhasil", "withdrawal success", "credit card",
 		"refund failed", "Menunggu pengembalian dana", "not refunded", "no error", "checkout", "PAID_OUT", "失败",
+		"Order Accepted", "order_confirmed", "Order Received", "Pesanan Diterima", "Pesanan Masuk", "pesanan telah disetujui",
 	} {
 		if state, known := listing.ReadStatus(label); state != matching.RowReceived || known {
 			t.Errorf("%q: got %q, known %t", label, state, known)
