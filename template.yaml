@@ -1958,6 +1958,21 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/transactions/{id}/reopen"}}
 
+  ResolveLostCall:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/resolve-lost-call
+      Role: !GetAtt RoleToWriteAndTokensAndAs400.Arn
+      Timeout: 25
+      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/deduction/resolve"}}
+
   ResolveTransaction:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}

@@ -138,6 +138,14 @@ var mishaps = map[string]func(l *sandboxtest.Lunas) (mend func()){
 	},
 	"webhook_disabled": func(l *sandboxtest.Lunas) func() { return failingWebhook(l, http.StatusGone, "/enable") },
 	"webhook_failing":  func(l *sandboxtest.Lunas) func() { return failingWebhook(l, http.StatusInternalServerError, "/test") },
+	"clock_set_back": func(l *sandboxtest.Lunas) func() {
+		// An hour ahead for one run of the schedule. An hour later the clock is there again, which mends it.
+		ahead := jobs.NewScheduler(l.App.Table, l.App.Queues, func() time.Time { return l.Now().Add(time.Hour) })
+		if _, err := ahead.QueueDue(l.T.Context()); err != nil {
+			l.T.Fatal(err)
+		}
+		return func() {}
+	},
 	"jobs_stuck": func(l *sandboxtest.Lunas) func() {
 		// A job of a kind that a newer Lunas left behind, and that this one cannot run.
 		unknown := jobs.Kind{Name: "from-the-future", Queue: "wallet-jobs"}

@@ -90,3 +90,15 @@ type HostSignIn struct {
 func (s *Service) signInAgain(ctx context.Context, _ *struct{}) (*httpapi.Reply[HostSignIn], error) {
 	return httpapi.OK(HostSignIn{true}), s.Host.SignIn(ctx, httpapi.CallerOf(ctx))
 }
+
+// LostCallResolution names a receipt whose lost call the host's team has ruled out.
+type LostCallResolution struct {
+	Ref  string `json:"ref" minLength:"1" maxLength:"128" doc:"The deduction's, even if the call was for its void or a return."`
+	Note string `json:"note" minLength:"1" maxLength:"200" doc:"Who made sure that no call is waiting, and how."`
+}
+
+func (s *Service) resolveLostCall(ctx context.Context, in *struct{ Body LostCallResolution }) (*httpapi.Reply[deductions.LedgerRow], error) {
+	httpapi.About(ctx, in.Body.Ref)
+	row, err := s.Deductions.RuleOut(ctx, httpapi.CallerOf(ctx), in.Body.Ref, in.Body.Note)
+	return httpapi.OK(row), err
+}

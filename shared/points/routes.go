@@ -110,6 +110,13 @@ func (s *Service) routes() []httpapi.Route {
 			Description: "It moves no points. The discrepancy stays listed, and is no longer a problem unless it changes.",
 		}, s.acceptDiscrepancy),
 		route(s, httpapi.Operation{
+			Name: "resolve-lost-call", Method: http.MethodPost, Path: "/deduction/resolve", Allow: admin,
+			Summary:     "Confirm that a receipt's lost call is no longer waiting on the AS/400",
+			Description: "Ask the host's team first. Lunas reads the journal once more, and takes a missing entry to mean that no points moved.",
+			Rejects:     httpapi.Rejects{reject.NotFound: 404, deductions.ErrNotResolvable: 409, deductions.ErrOutcomeUnknown: 504},
+			Needs:       needs.Needs{AS400: true},
+		}, s.resolveLostCall),
+		route(s, httpapi.Operation{
 			Name: "sign-in-to-host", Method: http.MethodPost, Path: "/sign-in", Allow: admin,
 			Summary:     "Try the AS/400's user and password once more",
 			Description: "Lunas stops calling a host that has rejected them. Each try that fails counts towards disabling the profile.",

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"lunas/shared/platform/panics"
 )
 
 const (

@@ -6,9 +6,41 @@ import (
 	"time"
 
 	"lunas/shared/platform/clock"
+	"lunas/shared/platform/problems"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/table"
 )
+
+// One clock cannot say whether it was ahead before or is behind now. Lunas dates its records by it either way, so a person must look.
+var clockSetBack = problems.Kind{
+	Name: "clock_set_back", Severity: problems.Fault,
+	English:    "The server's clock went back from {from} to {to}. If it is wrong now, correct it at once: payments and ledger entries are dated by it.",
+	Indonesian: "Jam server mundur dari {from} ke {to}. Jika sekarang salah, segera perbaiki: pembayaran dan catatan buku besar diberi tanggal menurut jam itu.",
+}
+
+// step is a jump of the clock.
+type step struct {
+	From time.Time `json:"from"`
+	To   time.Time `json:"to"`
+}
+
+// noteSetBack raises the problem when the clock steps back. It ends it once the clock is where it had been, or after a day.
+func (h *heartbeat) noteSetBack(now time.Time) []table.Write {
+	const subject, layout = "server", "2006-01-02 15:04 MST"
+	switch {
+	case clock.IsFuture(h.At, now):
+		h.SetBack = step{From: h.At, To: now}
+		values := problems.Values{"from": h.At.In(clock.Jakarta).Format(layout), "to": now.In(clock.Jakarta).Format(layout)}
+		return []table.Write{clockSetBack.Raise(subject, now, values)}
+	case h.SetBack.From.IsZero():
+		return nil
+	case now.Before(h.SetBack.From) && now.Sub(h.SetBack.To) < 24*time.Hour:
+		return nil
+	default:
+		h.SetBack = step{}
+		return []table.Write{clockSetBack.Clear(subject)}
+	}
+}
 
 // followClockBack notices that the clock has been set back since the schedule's last run, and brings
 // the waiting jobs forward by as much. One that was stored while the clock was a month ahead

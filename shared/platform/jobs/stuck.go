@@ -31,6 +31,8 @@ type heartbeat struct {
 	At time.Time `json:"at"`
 	// Since is when it last came back from a pause. What fell due during a pause is late, but not stuck.
 	Since time.Time `json:"since"`
+	// SetBack is the clock's latest step back, for as long as a person is told of it.
+	SetBack step `json:"setBack,omitzero"`
 }
 
 func (*heartbeat) Place() table.Place {
@@ -61,8 +63,9 @@ func (s *Scheduler) beat(ctx context.Context, queues []queue.Name) (since time.T
 	if pause < 0 || pause > stuckFor {
 		last.Since = now
 	}
+	writes := last.noteSetBack(now)
 	last.At = now
-	return last.Since, s.table.Commit(ctx, table.Put(&last).Regardless())
+	return last.Since, s.table.Commit(ctx, append(writes, table.Put(&last).Regardless())...)
 }
 
 // noteStuck brings the problems of those queues up to date, given their due jobs.

@@ -106,6 +106,7 @@ type lookup struct {
 	// pastDeadline means that the lookup began after the attempt's decidableAt.
 	pastDeadline bool
 	clock        link.ClockVerdict
+	ruling       string // a person's, if any
 }
 
 func (l lookup) outcomeOf(sent as400.Movement) outcome {
@@ -115,6 +116,8 @@ func (l lookup) outcomeOf(sent as400.Movement) outcome {
 	switch {
 	case len(l.entries) > 0: // sending it again could move the points twice, so a person must look
 		return outcome{State: unknown, Reason: "the AS/400 has this reference with another member or amount"}
+	case l.ruling != "":
+		return outcome{State: notSent, Reason: "the AS/400 does not have it, and " + l.ruling}
 	case !l.pastDeadline:
 		return outcome{State: unknown, Reason: "the AS/400 does not have it yet, but may still carry it out"}
 	case l.clock != link.ClockAgrees:

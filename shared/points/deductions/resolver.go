@@ -22,8 +22,8 @@ const reportAfter = 15 * time.Minute
 // StillOpen is the problem of a movement that stays unknown, or owed.
 var StillOpen = problems.Kind{
 	Name: "points_unknown", Severity: problems.Fault, Alarm: metrics.OldUnknowns, Page: "deductions?memberId={memberId}",
-	English:    "The points of receipt {subject}, of member {memberId}, are still not confirmed by the AS/400. Lunas keeps asking; the ledger says why.",
-	Indonesian: "Poin nota {subject}, milik mitra {memberId}, belum juga dipastikan oleh AS/400. Lunas terus menanyakannya; alasannya ada di buku besar.",
+	English:    "The points of receipt {subject}, of member {memberId}, are still not confirmed by the AS/400. Lunas keeps asking; the ledger says why, and lets an admin rule out a lost call.",
+	Indonesian: "Poin nota {subject}, milik mitra {memberId}, belum juga dipastikan oleh AS/400. Lunas terus menanyakannya; alasannya ada di buku besar, dan di sana admin dapat menutup panggilan yang hilang.",
 }
 
 // save returns the writes that store a deduction and book what has moved.
@@ -110,7 +110,7 @@ func hasTimeFor(ctx context.Context, work time.Duration) bool {
 func (s *Service) lookUp(ctx context.Context, r *request, m movement) (err error) {
 	call := s.newCall(r, link.OpLookup, m)
 	found := finding{hostRef: m.hostRef, attemptID: m.ID}
-	found.outcome, err = s.outcomeInJournal(ctx, call, m)
+	found.outcome, err = s.outcomeInJournal(ctx, r, call, m)
 	if err != nil {
 		return err
 	}
@@ -123,12 +123,12 @@ func (s *Service) lookUp(ctx context.Context, r *request, m movement) (err error
 	return s.record(ctx, r, m.of, found, held, call)
 }
 
-func (s *Service) outcomeInJournal(ctx context.Context, call *link.Call, m movement) (outcome, error) {
+func (s *Service) outcomeInJournal(ctx context.Context, r *request, call *link.Call, m movement) (outcome, error) {
 	entries, failure := s.host.LookUp(ctx, call, m.hostRef)
 	if failure != nil {
 		return outcome{State: unknown, Reason: "the journal could not be read: " + failure.Error()}, nil //nolint:nilerr // that is the finding
 	}
-	seen := lookup{entries: entries, pastDeadline: !call.At.Before(m.decidableAt(s.host.ZoneOffset(call.At)))}
+	seen := lookup{entries: entries, ruling: r.ruling, pastDeadline: !call.At.Before(m.decidableAt(s.host.ZoneOffset(call.At)))}
 	var err error
 	if len(entries) == 0 && seen.pastDeadline {
 		seen.clock, err = s.host.Clock(ctx, call)

@@ -226,6 +226,7 @@ func (m *merchant) tourPoints() {
 	m.Fault("as400", "none")
 	m.skip(2 * time.Minute)
 	m.call("get-member", member, nil)
+	m.tourLostCall()
 	for _, route := range []string{"sign-in-to-host", "start-reconciliation", "get-reconciliation", "get-daily-report", "verify-wallet"} {
 		m.call(route, "", nil)
 	}
@@ -238,6 +239,18 @@ func (m *merchant) tourPoints() {
 	m.Drain()
 	day := m.Get("/api/as400/reconciliation")
 	m.call("accept-discrepancy", "", J{"date": day.Text("date"), "hostRef": day.Text("discrepancies.0.hostRef"), "note": "Written off."})
+}
+
+// tourLostCall loses a call to a host whose clock is wrong, so that only a person can rule it out.
+func (m *merchant) tourLostCall() {
+	lost := m.deduction()
+	m.Do("PUT", "/sandbox/as400/clock", J{"zone": "UTC"}).Want(200)
+	m.Fault("as400", "down")
+	m.send(request{route: "deduct-cp", variant: "unanswered", body: lost, status: 504})
+	m.Fault("as400", "none")
+	m.skip(2 * time.Minute)
+	m.call("resolve-lost-call", "", J{"ref": lost["ref"], "note": "The host's team saw no waiting job."})
+	m.Do("PUT", "/sandbox/as400/clock", J{}).Want(200)
 }
 
 func (m *merchant) tourEvents() {

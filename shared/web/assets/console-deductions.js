@@ -95,6 +95,29 @@ function askReturn(view, deduction) {
 
 /**
  * @param {View} view
+ * @param {Deduction} deduction
+ */
+function askRuleOut(view, { ref }) {
+  formDialog(t("Rule out the lost call", "Tutup panggilan yang hilang"), [
+    h("p", {}, t(
+      "First have the AS/400's team make sure that no call for this member is still waiting. If one is, the points can move twice.",
+      "Minta tim AS/400 memastikan dulu bahwa tidak ada panggilan untuk mitra ini yang masih menunggu. Jika masih ada, poin dapat berpindah dua kali.")),
+    input(t("Who made sure, and how", "Siapa yang memastikan, dan caranya"), "note", { required: true, maxlength: 200 }),
+  ], t("No call is waiting", "Tidak ada panggilan yang menunggu"), async (value) => {
+    await demand("POST", "/api/as400/deduction/resolve", { ref, note: value("note") });
+    await view.reload();
+  });
+}
+
+/**
+ * @param {View} view
+ * @param {Deduction} row
+ */
+const ruleOut = (view, row) => isAdmin() && (row.status === "unknown" || row.returns.some((part) => part.status === "pending")) &&
+  button(t("Rule out", "Tutup panggilan"), () => askRuleOut(view, row), { class: "small" });
+
+/**
+ * @param {View} view
  * @param {Deduction} row
  */
 const actions = (view, row) => isAdmin() && !row.ownerId && !row.voidedAt && [
@@ -125,7 +148,7 @@ export default (view) => [pointTabs(), h("section", { class: "card" }, filteredL
     { label: t("Time", "Waktu"), cell: (row) => when(row.at) },
     { label: t("Left", "Sisa"), amount: true, cell: (row) => row.balance !== null && number(row.balance) },
     { label: t("Response", "Waktu tanggap"), amount: true, cell: (row) => row.responseMs !== null && `${row.responseMs} ms` },
-    { label: "", amount: true, cell: (row) => actions(view, row) },
+    { label: "", amount: true, cell: (row) => [actions(view, row), " ", ruleOut(view, row)] },
   ],
   whenEmpty: t("No deductions found.", "Tidak ada potongan poin."),
 }))];
