@@ -52,7 +52,7 @@ linters:
         qris:
           files: ["${base-path}/shared/qris/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/qris$]
+          allow: [lunas/shared/qris$, lunas/shared/platform/reject]
           deny: [{pkg: lunas/, desc: the codec stands alone}]
         writer:
           files: ["${base-path}/shared/writer/**", "!$test"]
@@ -87,12 +87,12 @@ linters:
         poller:
           files: ["${base-path}/shared/poller/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/scopes, lunas/shared/uniqueamount, lunas/shared/matching]
+          allow: [lunas/shared/platform, lunas/shared/scopes, lunas/shared/payments, lunas/shared/uniqueamount, lunas/shared/matching]
           deny: [{pkg: lunas/, desc: the poller knows no provider}]
         feeds:
           files: ["${base-path}/shared/feeds/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/qris, lunas/shared/scopes, lunas/shared/matching, lunas/shared/poller, lunas/shared/books, lunas/shared/feeds/internal]
+          allow: [lunas/shared/platform, lunas/shared/qris, lunas/shared/scopes, lunas/shared/matching, lunas/shared/poller, lunas/shared/books, lunas/shared/feeds/internal, lunas/shared/feeds/statement/xlsx]
           deny: [{pkg: lunas/, desc: feeds stand on matching and the poller}]
         points:
           files: ["${base-path}/shared/points/**", "!$test"]
@@ -131,7 +131,9 @@ linters:
           deny: [{pkg: lunas/, desc: webhooks stand on the platform}]
         report:
           files: ["${base-path}/shared/report/**", "!$test"]
-          deny: [{pkg: lunas/shared/app, desc: the report stands on the domains}]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/points/cp]
+          deny: [{pkg: lunas/, desc: the report is drawn from the books}]
         web:
           files: ["${base-path}/shared/web/*.go", "!$test"]
           list-mode: lax
