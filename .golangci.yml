@@ -114,10 +114,15 @@ linters:
           list-mode: lax
           allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/scopes, lunas/shared/payments, lunas/shared/matching, lunas/shared/wallet, lunas/shared/refunds/refund]
           deny: [{pkg: lunas/, desc: refunds know no acquirer and no invoice}]
+        invoices:
+          files: ["${base-path}/shared/invoices/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/qris, lunas/shared/scopes, lunas/shared/payments, lunas/shared/wallet, lunas/shared/points, lunas/shared/refunds]
+          deny: [{pkg: lunas/, desc: invoices stand on the domains of their tenders}]
         settings:
           files: ["${base-path}/shared/settings/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/wallet, lunas/shared/orders$]
+          allow: [lunas/shared/platform, lunas/shared/wallet, lunas/shared/orders$, lunas/shared/invoices]
           deny: [{pkg: lunas/, desc: the settings stand on the domains whose terms they hold}]
         status:
           files: ["${base-path}/shared/{alerts,status}/**", "!$test"]

@@ -552,6 +552,7 @@ Resources:
             Resource:
               - !GetAtt AlertJobsQueue.Arn
               - !GetAtt BooksJobsQueue.Arn
+              - !GetAtt InvoiceJobsQueue.Arn
               - !GetAtt OrderJobsQueue.Arn
               - !GetAtt PaymentJobsQueue.Arn
               - !GetAtt PointsJobsQueue.Arn
@@ -600,6 +601,29 @@ Resources:
               - Effect: Allow
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
                 Resource: !GetAtt BooksJobsQueue.Arn
+
+  RoleOfInvoiceJobs:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref ReadTable
+        - !Ref WriteTable
+        - !Ref SendMessages
+        - !Ref ReadTokenSecret
+        - !If [HasAs400Password, !Ref ReadAs400Password, !Ref AWS::NoValue]
+        - !If [HasAs400Network, !Sub "arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole", !Ref AWS::NoValue]
+      Policies:
+        - PolicyName: ConsumeOwnQueue
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt InvoiceJobsQueue.Arn
 
   RoleOfOrderJobs:
     Type: AWS::IAM::Role
@@ -883,6 +907,13 @@ Resources:
       VisibilityTimeout: 360
       RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
 
+  InvoiceJobsQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      QueueName: !Sub ${AWS::StackName}-invoice-jobs
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
+
   OrderJobsQueue:
     Type: AWS::SQS::Queue
     Properties:
@@ -1004,6 +1035,21 @@ Resources:
             Queue: !GetAtt BooksJobsQueue.Arn
             FunctionResponseTypes: [ReportBatchItemFailures]
 
+  CancelInvoice:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/cancel-invoice
+      Role: !GetAtt RoleToWriteAndTokensAndAs400.Arn
+      Timeout: 25
+      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/invoices/{id}/cancel"}}
+
   CancelOrder:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1118,6 +1164,16 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/alerts"}}
 
+  CreateBillQr:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-bill-qr
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/i/{id}/qris"}}
+
   CreateCustomerToken:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1140,6 +1196,16 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/holds"}}
+
+  CreateInvoice:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-invoice
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/invoices"}}
 
   CreateKey:
     Type: AWS::Serverless::Function
@@ -1220,6 +1286,21 @@ Resources:
           LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes"}}
+
+  CreateTender:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/create-tender
+      Role: !GetAtt RoleToWriteAndTokensAndAs400.Arn
+      Timeout: 25
+      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/invoices/{id}/tenders"}}
 
   CreateTopup:
     Type: AWS::Serverless::Function
@@ -1335,6 +1416,16 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/books/balances"}}
 
+  GetBill:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-bill
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/i/{id}/status"}}
+
   GetBooks:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1414,6 +1505,19 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/holds/{id}"}}
+
+  GetInvoice:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-invoice
+      Role: !GetAtt RoleToReadAndTokens.Arn
+      Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/invoices/{id}"}}
 
   GetMember:
     Type: AWS::Serverless::Function
@@ -1580,6 +1684,25 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes/{id}/statements"}}
 
+  InvoiceJobs:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/invoice-jobs
+      Role: !GetAtt RoleOfInvoiceJobs.Arn
+      Timeout: 60
+      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
+      Events:
+        Messages:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt InvoiceJobsQueue.Arn
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
   ListAccountLedger:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1690,6 +1813,19 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/calls"}}
+
+  ListInvoices:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/list-invoices
+      Role: !GetAtt RoleToReadAndTokens.Arn
+      Timeout: 25
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/invoices"}}
 
   ListKeys:
     Type: AWS::Serverless::Function
@@ -2284,6 +2420,21 @@ Resources:
           Properties:
             Queue: !GetAtt WebhookJobsQueue.Arn
             FunctionResponseTypes: [ReportBatchItemFailures]
+
+  WithdrawInvoiceQr:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/withdraw-invoice-qr
+      Role: !GetAtt RoleToWriteAndTokensAndAs400.Arn
+      Timeout: 25
+      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/invoices/{id}/withdraw-qr"}}
 
   Writer:
     Type: AWS::Serverless::Function

@@ -9,6 +9,7 @@ import (
 	"lunas/shared/app/parts/alertspart"
 	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/gopaypart"
+	"lunas/shared/app/parts/invoicespart"
 	"lunas/shared/app/parts/keyspart"
 	"lunas/shared/app/parts/matchingpart"
 	"lunas/shared/app/parts/notificationpart"
@@ -47,6 +48,7 @@ func main() {
 		walletpart.Module,
 		orderspart.Module,
 		refundspart.Module,
+		invoicespart.Module,
 		settingspart.Module,
 		bookspart.Module,
 		reportpart.Module,

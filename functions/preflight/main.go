@@ -5,6 +5,7 @@ package main
 
 import (
 	"lunas/shared/app/function"
+	"lunas/shared/app/parts/invoicespart"
 	"lunas/shared/app/parts/orderspart"
 	"lunas/shared/app/parts/paymentspart"
 	"lunas/shared/app/parts/walletpart"
@@ -16,6 +17,7 @@ func main() {
 		paymentspart.Module,
 		walletpart.Module,
 		orderspart.Module,
+		invoicespart.Module,
 		webpart.Module,
 	)
 }

@@ -7,6 +7,7 @@ import (
 	"lunas/shared/app/function"
 	"lunas/shared/app/parts/alertsenderpart"
 	"lunas/shared/app/parts/bookspart"
+	"lunas/shared/app/parts/invoicespart"
 	"lunas/shared/app/parts/keyspart"
 	"lunas/shared/app/parts/matchingpart"
 	"lunas/shared/app/parts/orderspart"
@@ -28,6 +29,7 @@ func main() {
 		pointspart.Module,
 		walletpart.Module,
 		orderspart.Module,
+		invoicespart.Module,
 		bookspart.Module,
 		webhookspart.Module,
 		alertsenderpart.Module,

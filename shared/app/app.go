@@ -15,6 +15,7 @@ import (
 	"lunas/shared/app/parts/alertspart"
 	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/gopaypart"
+	"lunas/shared/app/parts/invoicespart"
 	"lunas/shared/app/parts/keyspart"
 	"lunas/shared/app/parts/matchingpart"
 	"lunas/shared/app/parts/notificationpart"
@@ -36,6 +37,7 @@ import (
 	"lunas/shared/app/parts/writerpart"
 	"lunas/shared/app/wiring"
 	"lunas/shared/books"
+	"lunas/shared/invoices"
 	"lunas/shared/matching"
 	"lunas/shared/orders"
 	"lunas/shared/payments"
@@ -69,6 +71,7 @@ var parts = []wiring.Part{
 	walletpart.Module,
 	orderspart.Module,
 	refundspart.Module,
+	invoicespart.Module,
 	settingspart.Module,
 	bookspart.Module,
 	reportpart.Module,
@@ -94,6 +97,7 @@ type App struct {
 	Wallet   *wallet.Service
 	Orders   *orders.Service
 	Refunds  *refunds.Service
+	Invoices *invoices.Service
 	Settings *settings.Service
 }
 
@@ -113,6 +117,7 @@ func New(p platform.Platform, config Config) *App {
 		Wallet:   walletpart.Service(w),
 		Orders:   orderspart.Service(w),
 		Refunds:  refundspart.Service(w),
+		Invoices: invoicespart.Service(w),
 		Settings: settingspart.Service(w),
 	}
 }

@@ -27,6 +27,12 @@ const (
 	OrdersPrice Figure = "ordersPrice"
 	OrdersCost  Figure = "ordersCost"
 
+	InvoicesCount    Figure = "invoices#"
+	InvoicesByQRIS   Figure = "invoicesQris"
+	InvoicesByWallet Figure = "invoicesWallet"
+	InvoicesByPoints Figure = "invoicesPoints"
+	InvoicesCP       Figure = "invoicesCp"
+
 	DeductionsCount Figure = "deductions#"
 	VoidsCount      Figure = "voids#"
 	PointsDeducted  Figure = "cpDeducted"

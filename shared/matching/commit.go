@@ -19,6 +19,9 @@ func (s *Service) commit(ctx context.Context, st *scopes.Store, decisions []deci
 		return s.commitBatch(ctx, st, full)
 	}
 	for i, d := range decisions {
+		if err := s.setAsideUnwanted(ctx, &d); err != nil {
+			return err
+		}
 		entries, givenBack, err := s.book(ctx, &d)
 		if err != nil {
 			return err

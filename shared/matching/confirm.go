@@ -83,6 +83,13 @@ func (s *Service) judgeConfirmation(ctx context.Context, p *payments.Payment) (s
 	case p.Total == 0:
 		return st, ErrNotConfirmable.Because("no_total", "the payment is {status}, and has no total to pay", p.Status), nil
 	}
+	err = s.payments.Accepts(ctx, *p, payments.Money{Amount: p.Total, ByHand: true})
+	if reject.Is(err) {
+		return st, err, nil
+	}
+	if err != nil {
+		return nil, nil, err
+	}
 	row, err := s.inboxRowNaming(ctx, st.Counters, *p)
 	if row.Exists() {
 		rejection = ErrMoneyInInbox.Because("money_in_inbox", "its money waits in the inbox as {transactionId}; resolve that row instead", row.ID)

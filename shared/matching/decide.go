@@ -140,5 +140,5 @@ func (t *Transaction) mayBeCounterSale() bool {
 func (d *decision) settle(p payments.Payment, now time.Time) {
 	t := &d.after
 	t.Outcome, t.PaymentID, t.AbovePrice = Settled, p.ID, t.applied()-p.PriceIn(t.applied())
-	d.about, d.payment = p, p.Pay(payments.Money{TransactionID: t.ID, Amount: t.applied(), At: t.Time, ByHand: t.Resolution != nil}, now)
+	d.about, d.payment = p, p.Pay(t.money(t.Resolution != nil), now)
 }

@@ -105,6 +105,11 @@ func (s *Service) Resolve(ctx context.Context, by actor.Actor, id string, reques
 	}
 
 	decided := func() bool { return request.rejection(t, p, confirmation) != nil }
+	if !decided() && p.Exists() && p.Status != payments.Paid {
+		if err := s.payments.Accepts(ctx, p, t.moneyLeft()); err != nil {
+			return t, false, s.Table.Confirm(ctx, err, &t)
+		}
+	}
 	if !decided() {
 		if err := s.writer.Submit(ctx, resolveCommand.For(t.ScopeID, s.resolving(by, t, request))); err != nil {
 			return t, false, err

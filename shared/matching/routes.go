@@ -30,7 +30,7 @@ func (s *Service) routes() []httpapi.Route {
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "resolve-transaction", Method: http.MethodPost, Path: "/api/transactions/{id}/resolve", Allow: server,
 			Summary: "Pay a payment with a row from the inbox, call the row a counter sale, or dismiss it", Statuses: []int{200, 202},
-			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrAlreadyUsed: 409, ErrUnderpaid: 409, ErrOverpaid: 409, payments.ErrAlreadyPaid: 409},
+			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrAlreadyUsed: 409, ErrUnderpaid: 409, ErrOverpaid: 409, payments.ErrAlreadyPaid: 409, payments.ErrNotPayable: 409},
 		}, s.resolveTransaction),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "resolve-transactions", Method: http.MethodPost, Path: "/api/transactions/resolve", Allow: server,
@@ -44,7 +44,7 @@ func (s *Service) routes() []httpapi.Route {
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "confirm-payment", Method: http.MethodPost, Path: "/api/payments/{id}/confirm", Allow: admin,
 			Summary: "Pay a payment or a top-up whose money you have seen in the provider's app", Statuses: []int{200, 202},
-			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrMoneyInInbox: 409, ErrNotConfirmable: 409, payments.ErrAlreadyPaid: 409},
+			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrMoneyInInbox: 409, payments.ErrNotPayable: 409, ErrNotConfirmable: 409, payments.ErrAlreadyPaid: 409},
 		}, s.confirmPayment),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "reverse-transaction", Method: http.MethodPost, Path: "/api/transactions/{id}/reverse", Allow: admin,

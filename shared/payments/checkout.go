@@ -33,6 +33,11 @@ func (s *Service) Checkout(ctx context.Context, id string) (Checkout, error) {
 	if err != nil {
 		return Checkout{}, err
 	}
+	return s.CheckoutOf(ctx, p), nil
+}
+
+// CheckoutOf is Checkout for a payment that has been read.
+func (s *Service) CheckoutOf(ctx context.Context, p Payment) Checkout {
 	view := s.View(ctx, p)
 	checkout := Checkout{
 		ID: p.ID, Status: p.Status, MerchantName: p.MerchantName, Description: view.Description, TotalAmount: view.TotalAmount,
@@ -42,7 +47,7 @@ func (s *Service) Checkout(ctx context.Context, id string) (Checkout, error) {
 	if view.QRURL != nil && p.StaticQR != "" {
 		checkout.StaticQRURL = new(*view.QRURL + "?static=true")
 	}
-	return checkout, nil
+	return checkout
 }
 
 func (s *Service) getCheckout(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[Checkout], error) {
@@ -62,7 +67,7 @@ func (s *Service) getCheckoutQR(ctx context.Context, in *struct {
 	if in.Static {
 		payload = p.StaticQR
 	}
-	if payload == "" || !p.payable(s.Now()) {
+	if payload == "" || !p.Payable(s.Now()) {
 		return nil, reject.Missing("QR that may still be paid for payment", p.ID)
 	}
 	picture, err := qris.PNG(payload)

@@ -42,6 +42,8 @@ type PaymentRequest struct {
 	AccountID string `json:"-"`
 	// Funds says that the owner credits the price to a wallet.
 	Funds bool `json:"-"`
+	// NotAfter, if set, is when its code expires at the latest.
+	NotAfter time.Time `json:"-"`
 }
 
 // Create stores a payment, or finds the one that the reference made before, and waits a moment for its code.
@@ -136,28 +138,46 @@ func (s *Service) madeBy(ctx context.Context, used reference, request PaymentReq
 }
 
 func newPayment(request PaymentRequest, scope scopes.Scope, origin string, now time.Time) Payment {
+	expiresAt := now.Add(clock.Seconds(cmp.Or(request.ExpiresInSeconds, scope.Settings.ExpirySeconds)))
+	if !request.NotAfter.IsZero() {
+		expiresAt = clock.Earlier(expiresAt, request.NotAfter)
+	}
 	return Payment{
 		ID: "pay_" + ids.Timed(now), ScopeID: scope.ID, Scope: scope.Identity(), MerchantName: scope.MerchantName, Method: scope.Method,
 		For: request.For, AccountID: request.AccountID, Funds: request.Funds, Reference: request.Reference, Status: Creating, Amount: request.Amount,
 		Description: request.Description, ReturnURL: request.ReturnURL, Metadata: request.Metadata, Origin: origin,
-		CreatedAt: now, ExpiresAt: now.Add(clock.Seconds(cmp.Or(request.ExpiresInSeconds, scope.Settings.ExpirySeconds))),
+		CreatedAt: now, ExpiresAt: expiresAt, NotAfter: request.NotAfter,
 	}
 }
 
 // tidy checks what the schema cannot.
-func (r *PaymentRequest) tidy() error {
-	if r.ReturnURL != "" {
-		if link, err := url.Parse(r.ReturnURL); err != nil || (link.Scheme != "http" && link.Scheme != "https") || link.Host == "" {
-			return reject.Field("returnUrl", "not_a_web_address", "expected an address that starts with http:// or https://")
-		}
+func (r *PaymentRequest) tidy() (err error) {
+	if err := CheckReturnURL(r.ReturnURL); err != nil {
+		return err
 	}
-	if string(r.Metadata) == "null" {
-		r.Metadata = nil
-	}
-	if len(r.Metadata) > maxMetadataBytes {
-		return reject.Field("metadata", "too_many_bytes", "{bytes} bytes is over the limit of {limit}", len(r.Metadata), maxMetadataBytes)
+	r.Metadata, err = TidyMetadata(r.Metadata)
+	return err
+}
+
+// CheckReturnURL rejects a returnUrl to which a buyer's page must not lead. It may be empty.
+func CheckReturnURL(address string) error {
+	link, err := url.Parse(address)
+	if address != "" && (err != nil || (link.Scheme != "http" && link.Scheme != "https") || link.Host == "") {
+		return reject.Field("returnUrl", "not_a_web_address", "expected an address that starts with http:// or https://")
 	}
 	return nil
+}
+
+// TidyMetadata returns a request's metadata as it is stored, or rejects it.
+func TidyMetadata(metadata json.RawMessage) (json.RawMessage, error) {
+	switch {
+	case string(metadata) == "null":
+		return nil, nil
+	case len(metadata) > maxMetadataBytes:
+		return nil, reject.Field("metadata", "too_many_bytes", "{bytes} bytes is over the limit of {limit}", len(metadata), maxMetadataBytes)
+	default:
+		return metadata, nil
+	}
 }
 
 // content is what must be equal for a reference to count as a repeat.

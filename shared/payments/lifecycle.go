@@ -91,8 +91,11 @@ type Code struct {
 	SettlesLateFrom              time.Time
 }
 
-// Issue gives the payment its code.
+// Issue gives the payment its code, for no longer than its owner allows.
 func (p Payment) Issue(code Code, now time.Time) Change {
+	if over := code.ExpiresAt.Sub(p.NotAfter); !p.NotAfter.IsZero() && over > 0 {
+		code.ExpiresAt, code.ClosesAt = p.NotAfter, code.ClosesAt.Add(-over)
+	}
 	return p.step(issued, now, func(p *Payment) {
 		p.Total, p.QR, p.StaticQR = code.Total, code.QR, code.StaticQR
 		p.OpensAt, p.ExpiresAt, p.ClosesAt, p.SettlesLateFrom = code.OpensAt, code.ExpiresAt, code.ClosesAt, code.SettlesLateFrom
@@ -124,7 +127,9 @@ func (p Payment) Pay(money Money, now time.Time) Change {
 	if money.ByHand {
 		how = moneyApplied
 	}
-	return p.step(how, now, func(p *Payment) {
-		p.PaidAt, p.PaidAmount, p.TransactionID, p.ListedAsPaid = money.At, money.Amount, money.TransactionID, true
-	})
+	return p.step(how, now, func(p *Payment) { p.take(money) })
+}
+
+func (p *Payment) take(money Money) {
+	p.PaidAt, p.PaidAmount, p.TransactionID, p.PaidByHand, p.ListedAsPaid = money.At, money.Amount, money.TransactionID, money.ByHand, true
 }

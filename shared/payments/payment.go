@@ -28,6 +28,7 @@ type Payment struct {
 	Origin      string          `json:"origin"` // where its links start, for events
 	CreatedAt   time.Time       `json:"createdAt"`
 	ExpiresAt   time.Time       `json:"expiresAt"`
+	NotAfter    time.Time       `json:"notAfter,omitzero"` // its owner's limit on ExpiresAt
 	Till
 	// Funds is set if its money goes into a wallet, and so is no sale. Read it through IntoWallet.
 	Funds bool `json:"funds,omitzero"`
@@ -47,6 +48,7 @@ type Payment struct {
 	PaidAt        time.Time `json:"paidAt,omitzero"`
 	PaidAmount    int64     `json:"paidAmount,omitzero"`
 	TransactionID string    `json:"transactionId,omitempty"`
+	PaidByHand    bool      `json:"paidByHand,omitzero"`
 	// ListedAsPaid is set with PaidAt. Only a payment of 0.1.0 is paid without it.
 	ListedAsPaid bool `json:"listedAsPaid,omitzero"`
 
@@ -101,7 +103,7 @@ func purposePartition(purpose string, status Status) string { return purpose + "
 
 func ownerPartition(owner Owner) string { return "account-" + owner.Purpose + "s#" + owner.ID }
 
-// payable reports whether the buyer should be shown the QR.
-func (p *Payment) payable(now time.Time) bool {
+// Payable reports whether the buyer should be shown the QR.
+func (p *Payment) Payable(now time.Time) bool {
 	return p.Status == Pending && now.Before(p.ExpiresAt)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
 
@@ -13,12 +14,17 @@ type Purpose interface {
 	Name() string
 	// Admission is asked afresh for each attempt to create a payment.
 	Admission(ownerID string) Admission
+	// Accepts is asked before money pays a payment, which it is given as it would then be. After a rejection, the money waits in the inbox.
+	Accepts(ctx context.Context, paid Payment) error
 	// Ended returns what commits with a payment's ending, or with its being paid after it had ended unpaid.
 	Ended(ctx context.Context, was Status, p Payment) ([]table.Write, error)
 	// Refunded returns what commits when a paid payment's money goes back. p has the new totals, and takenBack is how much
 	// of its price goes now. Money that had partly gone back when it paid comes to Ended alone, with those totals set.
 	Refunded(ctx context.Context, p Payment, takenBack int64) ([]table.Write, error)
 }
+
+// ErrNotPayable is how a purpose rejects money for something that has ended unpaid.
+const ErrNotPayable reject.Code = "NOT_PAYABLE"
 
 // Admission decides whether a purpose takes a new payment. The zero value takes any.
 type Admission struct {
@@ -40,6 +46,16 @@ func (p *Payment) Owner() Owner {
 		return Owner{Purpose: "topup", ID: p.AccountID} // as 0.1.0 stored it
 	}
 	return p.For
+}
+
+// Accepts returns a rejection if the payment's purpose cannot use the money. The payment must then not be paid with it.
+func (s *Service) Accepts(ctx context.Context, p Payment, money Money) error {
+	purpose, err := s.purposeOf(p.Owner())
+	if err != nil {
+		return err
+	}
+	p.take(money)
+	return purpose.Accepts(ctx, p)
 }
 
 // AddPurpose is called while wiring.

@@ -15,6 +15,8 @@ func (sale) Name() string { return "" }
 
 func (sale) Admission(string) Admission { return Admission{} }
 
+func (sale) Accepts(context.Context, Payment) error { return nil }
+
 func (s sale) Ended(ctx context.Context, _ Status, p Payment) ([]table.Write, error) {
 	return outbox.Announce("payment."+strings.ToLower(string(p.Status)), p.ScopeID, s.payments.Now(), s.payments.View(ctx, p)), nil
 }

@@ -16,6 +16,7 @@ type PaymentView struct {
 	ScopeID         string          `json:"scopeId"`
 	Scope           scopes.Identity `json:"scope" csv:"-"`
 	AccountID       string          `json:"accountId,omitempty" csv:"-" doc:"On a top-up only."`
+	InvoiceID       string          `json:"invoiceId,omitempty" csv:"-" doc:"On an invoice's attempt only."`
 	Reference       string          `json:"reference"`
 	Status          Status          `json:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED"`
 	RequestedAmount int64           `json:"requestedAmount"`
@@ -55,12 +56,12 @@ func (s *Service) View(ctx context.Context, p Payment) PaymentView {
 		RefundedAmount: p.RefundedAmount,
 	}
 	if !p.IntoWallet() { // which its customer reads
-		view.KeyID = httpapi.OrNull(p.KeyID)
+		view.KeyID, view.InvoiceID = httpapi.OrNull(p.KeyID), p.For.ID
 	}
 	if p.Total != 0 {
 		view.UniqueOffset, view.TotalAmount = new(p.Total-p.Amount), &p.Total
 	}
-	if p.payable(now) {
+	if p.Payable(now) {
 		view.QRString, view.QRURL = &p.QR, new(view.PayURL+"/qr.png")
 	}
 	return view
@@ -70,7 +71,7 @@ func (p *Payment) message(now time.Time) string {
 	switch {
 	case p.Status == Creating:
 		return "The total is being issued. Do not create another payment."
-	case p.Status == Pending && !p.payable(now):
+	case p.Status == Pending && !p.Payable(now):
 		return "The time to pay is over. Lunas is checking whether the money came."
 	case p.Status == Expired:
 		return "No money came in time."

@@ -56,6 +56,8 @@ func (bills) Ended(_ context.Context, _ payments.Status, p payments.Payment) ([]
 	return outbox.Announce("bill.ended", p.ScopeID, p.EndedAt, p.Owner().ID), nil
 }
 
+func (bills) Accepts(context.Context, payments.Payment) error { return nil }
+
 func (bills) Refunded(context.Context, payments.Payment, int64) ([]table.Write, error) {
 	return nil, nil
 }

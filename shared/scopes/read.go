@@ -46,6 +46,11 @@ func (s *Service) ScopeOfMerchant(ctx context.Context, merchantID string) (strin
 	return "", err
 }
 
+// Oldest returns the first open scopes to have been registered, from a list that may lag.
+func (s *Service) Oldest(ctx context.Context, limit int) ([]Scope, error) {
+	return table.Query[Scope](ctx, s.Table, table.Range{Index: table.IndexA, PK: scopesPartition, Limit: limit})
+}
+
 // allStores returns every store that has not been archived.
 func (s *Service) allStores(ctx context.Context) ([]*Store, error) {
 	var scopeIDs []string

@@ -7,6 +7,7 @@ package settings
 import (
 	"context"
 
+	"lunas/shared/invoices"
 	"lunas/shared/orders"
 	"lunas/shared/platform"
 	"lunas/shared/platform/actor"
@@ -20,12 +21,15 @@ type (
 	WalletTerms = wallet.Terms
 	// OrderTerms likewise.
 	OrderTerms = orders.Terms
+	// InvoiceTerms likewise.
+	InvoiceTerms = invoices.Terms
 )
 
 // Terms are those of all domains.
 type Terms struct {
 	WalletTerms
 	OrderTerms
+	InvoiceTerms
 }
 
 type record struct {
@@ -58,7 +62,7 @@ func New(p platform.Platform, checkScope func(ctx context.Context, scopeID strin
 }
 
 func (s *Service) load(ctx context.Context) (record, error) {
-	stored := record{Terms: Terms{wallet.DefaultSettings().Terms, orders.DefaultTerms()}}
+	stored := record{Terms: Terms{wallet.DefaultSettings().Terms, orders.DefaultTerms(), invoices.Terms{}}}
 	err := s.Table.Load(ctx, &stored)
 	return stored, err
 }

@@ -92,6 +92,9 @@ func (topUps) Admission(accountID string) payments.Admission {
 	}
 }
 
+// Accepts takes any money, since a top-up that has been paid is always credited.
+func (topUps) Accepts(context.Context, payments.Payment) error { return nil }
+
 // Ended credits a paid top-up. A payment becomes PAID in one
 // commit only, and the credit is part of that commit, so it happens exactly once.
 func (s topUps) Ended(ctx context.Context, was payments.Status, p payments.Payment) ([]table.Write, error) {

@@ -15,6 +15,7 @@ type EventType string
 // Schema implements huma.SchemaProvider, so that a request which names any other type is INVALID.
 func (EventType) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{Type: huma.TypeString, Enum: []any{
+		"invoice.paid", "invoice.expired", "invoice.cancelled",
 		"payment.paid", "payment.expired", "payment.cancelled", "payment.failed",
 		"transaction.late", "transaction.duplicate", "transaction.unmatched", "transaction.refunded", "transaction.reversed",
 		"feed.failing", "feed.recovered",
@@ -30,5 +31,5 @@ func (EventType) Schema(huma.Registry) *huma.Schema {
 // scoped reports whether events of the type belong to a store.
 func (t EventType) scoped() bool {
 	family, _, _ := strings.Cut(string(t), ".")
-	return family == "payment" || family == "transaction" || family == "feed" || family == "wallet" || family == "refund"
+	return family == "invoice" || family == "payment" || family == "transaction" || family == "feed" || family == "wallet" || family == "refund"
 }

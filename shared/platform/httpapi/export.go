@@ -90,6 +90,11 @@ func AsFile[View any](name, mediaType string, text []byte, next string) *Exporte
 
 // Export is List for a listing whose sort keys start with table.TimeKey. Its CSV is a Sheet of the views.
 func Export[T, View any, P table.RecordOf[T]](ctx context.Context, t *table.Table, q ExportQuery, listing table.Listing[T], view func(T) View) (*Exported[View], error) {
+	return ExportPages[T, View, P](ctx, t, q, listing, func(records []T) ([]View, error) { return PageOf(records, view).Items, nil })
+}
+
+// ExportPages is Export for views that need other records, which it lets one call read for a whole page.
+func ExportPages[T, View any, P table.RecordOf[T]](ctx context.Context, t *table.Table, q ExportQuery, listing table.Listing[T], views func([]T) ([]View, error)) (*Exported[View], error) {
 	first, last, err := q.Span()
 	if err != nil {
 		return nil, err
@@ -101,7 +106,7 @@ func Export[T, View any, P table.RecordOf[T]](ctx context.Context, t *table.Tabl
 		listing.To = table.TimeKeyEnd(last)
 	}
 	if q.Format != "csv" {
-		reply, err := List[T, View, P](ctx, t, q.ListQuery, listing, view)
+		reply, err := listPage[T, View, P](ctx, t, q.ListQuery, listing, views)
 		if err != nil {
 			return nil, err
 		}
@@ -114,7 +119,7 @@ func Export[T, View any, P table.RecordOf[T]](ctx context.Context, t *table.Tabl
 		q.Limit = exportRows
 	}
 	for {
-		reply, err := List[T, View, P](ctx, t, q.ListQuery, listing, view)
+		reply, err := listPage[T, View, P](ctx, t, q.ListQuery, listing, views)
 		if err != nil {
 			return nil, err
 		}

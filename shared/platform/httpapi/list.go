@@ -28,6 +28,10 @@ type Page[View any] struct {
 
 // List answers with one page of the listing, each record as view shows it.
 func List[T, View any, P table.RecordOf[T]](ctx context.Context, t *table.Table, q ListQuery, listing table.Listing[T], view func(T) View) (*Reply[Page[View]], error) {
+	return listPage[T, View, P](ctx, t, q, listing, func(records []T) ([]View, error) { return PageOf(records, view).Items, nil })
+}
+
+func listPage[T, View any, P table.RecordOf[T]](ctx context.Context, t *table.Table, q ListQuery, listing table.Listing[T], views func([]T) ([]View, error)) (*Reply[Page[View]], error) {
 	cursor, err := base64.RawURLEncoding.DecodeString(q.Cursor)
 	if err != nil || !utf8.Valid(cursor) {
 		return nil, reject.Field("cursor", "bad_cursor", "pass the nextCursor of the previous page, unchanged")
@@ -37,7 +41,11 @@ func List[T, View any, P table.RecordOf[T]](ctx context.Context, t *table.Table,
 	if err != nil {
 		return nil, err
 	}
-	page := PageOf(records, view)
+	items, err := views(records)
+	if err != nil {
+		return nil, err
+	}
+	page := Page[View]{Items: items}
 	if next != "" {
 		page.NextCursor = new(base64.RawURLEncoding.EncodeToString([]byte(next)))
 	}

@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -16,13 +17,21 @@ const nobodyFor = 90 * time.Second
 // EndpointsKey is the item in which package webhooks keeps its endpoints.
 var EndpointsKey = table.Key{PK: "webhooks", SK: "endpoints"}
 
-// endpoints reads no more of that item than how many there are.
-type endpoints struct {
+// Endpoints reads no more of that item than their ids.
+type Endpoints struct {
 	table.Stored
-	Endpoints []struct{} `json:"endpoints"`
+	Endpoints []endpoint `json:"endpoints"`
 }
 
-func (*endpoints) Place() table.Place { return table.Place{Key: EndpointsKey} }
+type endpoint struct {
+	ID string `json:"id"`
+}
+
+// Place implements table.Record.
+func (*Endpoints) Place() table.Place { return table.Place{Key: EndpointsKey} }
+
+// Has reports whether there is an endpoint with that id.
+func (e *Endpoints) Has(id string) bool { return slices.Contains(e.Endpoints, endpoint{id}) }
 
 // Listeners remembers whether any endpoint exists. While none does, an event costs no message.
 type Listeners struct {
@@ -52,7 +61,7 @@ func (l *Listeners) Exist(ctx context.Context) bool {
 // Read asks the table, and remembers the answer unless Forget was called meanwhile.
 func (l *Listeners) Read(ctx context.Context) (exist bool, err error) {
 	before := l.last.Load()
-	var stored endpoints
+	var stored Endpoints
 	if err := l.table.Load(ctx, &stored); err != nil {
 		return false, err
 	}

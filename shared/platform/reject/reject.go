@@ -3,6 +3,7 @@
 package reject
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 )
@@ -38,6 +39,12 @@ type Error struct {
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
 
 func (e *Error) Unwrap() error { return e.Code }
+
+// Is reports whether an error is a rejection, of any code, rather than a failure.
+func Is(err error) bool {
+	_, rejected := errors.AsType[*Error](err)
+	return rejected
+}
 
 var placeholder = regexp.MustCompile(`\{\w+\}`)
 

@@ -43,6 +43,7 @@ func (m *merchant) tour() {
 	m.tourWallet()
 	m.tourOrders()
 	m.tourPoints()
+	m.tourInvoices()
 	m.tourBooks()
 	m.tourEvents()
 	m.tourAlerts()

@@ -15,6 +15,7 @@ import { t } from "./words.js";
 
 /** @type {LunasEvent["type"][]} */
 const eventTypes = [
+  "invoice.paid", "invoice.expired", "invoice.cancelled",
   "payment.paid", "payment.expired", "payment.cancelled", "payment.failed",
   "transaction.late", "transaction.duplicate", "transaction.unmatched", "transaction.refunded", "transaction.reversed",
   "feed.failing", "feed.recovered", "points.deducted", "points.returned", "points.voided", "points.discrepancy", "wallet.credited",

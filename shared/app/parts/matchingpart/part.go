@@ -2,6 +2,7 @@
 package matchingpart
 
 import (
+	"lunas/shared/app/parts/invoicespart"
 	"lunas/shared/app/parts/paymentspart"
 	"lunas/shared/app/parts/walletpart"
 	"lunas/shared/app/wiring"
@@ -16,6 +17,8 @@ var Service = wiring.Shared(func(w *wiring.Wiring) *matching.Service {
 
 // Module is a wiring.Part.
 func Module(w *wiring.Wiring) platform.Module {
-	walletpart.Service(w) // registers its purpose, so that top-ups are among the suggestions
+	// Each registers its purpose, so that its payments are among the suggestions, and can be resolved.
+	walletpart.Service(w)
+	invoicespart.Service(w)
 	return Service(w).Module()
 }

@@ -2,6 +2,7 @@
 package writerpart
 
 import (
+	"lunas/shared/app/parts/invoicespart"
 	"lunas/shared/app/parts/matchingpart"
 	"lunas/shared/app/parts/paymentspart"
 	"lunas/shared/app/parts/walletpart"
@@ -14,5 +15,6 @@ func Module(w *wiring.Wiring) platform.Module {
 	// Building a service is what registers its commands and its purpose.
 	matchingpart.Service(w)
 	walletpart.Service(w)
+	invoicespart.Service(w)
 	return paymentspart.Writer(w).Module()
 }

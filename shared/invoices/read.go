@@ -1,0 +1,147 @@
+package invoices
+
+import (
+	"context"
+
+	"lunas/shared/payments"
+	"lunas/shared/platform/actor"
+	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/reject"
+	"lunas/shared/platform/table"
+	"lunas/shared/wallet"
+)
+
+// visibleTo keeps a customer to their account, a till to its outlet, and a confined key to its store.
+func (inv *Invoice) visibleTo(by actor.Actor) bool {
+	switch {
+	case !inv.Exists():
+		return false
+	case by.Role == actor.Anyone: // who has its link
+		return true
+	case by.Role == actor.Customer:
+		return inv.AccountID == by.AccountID
+	case by.Role == actor.POS && by.Outlet != inv.Outlet:
+		return false
+	default:
+		return by.Sees(inv.homeScopeID(), inv.Outlet)
+	}
+}
+
+// snapshot is an invoice with the attempts that it is shown with. Either may be absent, and they are usually the same.
+type snapshot struct {
+	Invoice
+	latest, paid payments.Payment
+}
+
+func (sn *snapshot) attemptsToLoad() (records []table.Record) {
+	if sn.Attempts.LatestID != "" {
+		sn.latest.ID, records = sn.Attempts.LatestID, append(records, &sn.latest)
+	}
+	if t := sn.find(func(t Tender) bool { return t.Type == QRIS }); t != nil {
+		sn.paid.ID, records = t.PaymentID, append(records, &sn.paid)
+	}
+	return records
+}
+
+// torn reports whether the commit that made the latest attempt was half visible.
+func (sn *snapshot) torn() bool { return sn.latest.ID != "" && !sn.latest.Exists() }
+
+// read returns an invoice, which may be absent.
+func (s *Service) read(ctx context.Context, id string) (sn snapshot, err error) {
+	sn.ID = id
+	if err := s.Table.Load(ctx, &sn.Invoice); err != nil {
+		return sn, err
+	}
+	err = s.Table.Load(ctx, sn.attemptsToLoad()...)
+	return sn, err
+}
+
+// readAs is read for an invoice that the actor may see, or NOT_FOUND.
+func (s *Service) readAs(ctx context.Context, by actor.Actor, id string) (snapshot, error) {
+	sn, err := s.read(ctx, id)
+	if err == nil && !sn.visibleTo(by) {
+		err = reject.Missing("invoice", id)
+	}
+	return sn, err
+}
+
+// beginAs is begin for an invoice that the actor may see, or NOT_FOUND.
+func (s *Service) beginAs(ctx context.Context, by actor.Actor, id string, others ...table.Record) (*change, error) {
+	c, err := s.begin(ctx, id, others...)
+	if err == nil && !c.visibleTo(by) {
+		return nil, reject.Missing("invoice", id)
+	}
+	return c, err
+}
+
+// Get returns an invoice as the actor may see it.
+func (s *Service) Get(ctx context.Context, by actor.Actor, id string) (InvoiceView, error) {
+	sn, err := s.readAs(ctx, by, id)
+	return s.view(ctx, sn).shownTo(by), err
+}
+
+// InvoicesQuery narrows the list of invoices.
+type InvoicesQuery struct {
+	httpapi.ExportQuery
+	Reference string `query:"reference" maxLength:"128" doc:"Finds the one invoice that has it, even if that was made a moment ago."`
+	Status    Status `query:"status" enum:"OPEN,PAID,EXPIRED,CANCELLED" doc:"Only those with this status."`
+	AccountID string `query:"accountId" maxLength:"128" doc:"Only those that name this account."`
+	Outlet    string `query:"outlet" maxLength:"32" doc:"Only those of this outlet."`
+	Cashier   string `query:"cashier" maxLength:"64" doc:"Only those of this cashier."`
+}
+
+func (q InvoicesQuery) keeps(inv Invoice) bool {
+	return (q.Status == "" || q.Status == inv.Status) && (q.AccountID == "" || q.AccountID == inv.AccountID) &&
+		(q.Outlet == "" || q.Outlet == inv.Outlet) && (q.Cashier == "" || q.Cashier == inv.Cashier)
+}
+
+// listing reads the shortest list that holds all that the query selects.
+func (s *Service) listing(ctx context.Context, by actor.Actor, q InvoicesQuery) (listing table.Listing[Invoice], err error) {
+	q.AccountID, err = wallet.ListedAccount(by, q.AccountID)
+	if err != nil {
+		return listing, err
+	}
+	if q.Outlet == "" && (by.Role == actor.POS || by.OnlyOutlet() != "") {
+		q.Outlet = by.Outlet
+	}
+	listing = table.Listing[Invoice]{Index: table.IndexA, Keep: func(inv Invoice) bool { return q.keeps(inv) && inv.visibleTo(by) }}
+	switch {
+	case q.AccountID != "":
+		listing.Index, listing.PKs = table.IndexC, []string{accountPartition(q.AccountID)}
+	case q.Outlet != "":
+		listing.Index, listing.PKs = table.IndexB, []string{outletPartition(q.Outlet)}
+	case q.Status != "":
+		listing.PKs = []string{statusPartition(q.Status)}
+	default:
+		for _, status := range statuses {
+			listing.PKs = append(listing.PKs, statusPartition(status))
+		}
+	}
+	if q.Reference != "" {
+		used := reference{Reference: q.Reference}
+		err = s.Table.Load(ctx, &used)
+		listing.Among = []table.Key{(&Invoice{ID: used.InvoiceID}).Place().Key}
+	}
+	return listing, err
+}
+
+// List returns a page of the invoices that the actor may see, newest first, or a file of them.
+func (s *Service) List(ctx context.Context, by actor.Actor, q InvoicesQuery) (*httpapi.Exported[InvoiceView], error) {
+	listing, err := s.listing(ctx, by, q)
+	if err != nil {
+		return nil, err
+	}
+	return httpapi.ExportPages(ctx, s.Table, q.ExportQuery, listing, func(page []Invoice) ([]InvoiceView, error) {
+		snapshots, views := make([]snapshot, len(page)), make([]InvoiceView, len(page))
+		var attempts []table.Record
+		for i, inv := range page {
+			snapshots[i].Invoice = inv
+			attempts = append(attempts, snapshots[i].attemptsToLoad()...)
+		}
+		err := s.Table.Load(ctx, attempts...)
+		for i, sn := range snapshots {
+			views[i] = s.view(ctx, sn).shownTo(by)
+		}
+		return views, err
+	})
+}
