@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/clock"
+	"lunas/shared/platform/jitter"
 	"lunas/shared/platform/table"
 	"lunas/shared/points/as400"
 )
@@ -151,7 +152,7 @@ func (g *gate) admit(ctx context.Context, forJob bool) (*signIn, error) {
 		select {
 		case <-ctx.Done():
 			return nil, errWaited
-		case <-time.After(trialPoll):
+		case <-time.After(jitter.UpTo(2 * trialPoll)):
 		}
 	}
 }

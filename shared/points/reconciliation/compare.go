@@ -92,32 +92,45 @@ func (c *comparison) counts(e deductions.Expectation) bool {
 
 func (c *comparison) readJournal(ctx context.Context) error {
 	var noting sync.Mutex
+	read := func(ctx context.Context, slice as400.Selection) error {
+		for more := true; more; {
+			page, err := c.readPage(ctx, link.OpJournal, slice)
+			if err != nil {
+				return err
+			}
+			noting.Lock()
+			for _, entry := range page.Entries {
+				c.noteEntry(entry)
+				slice.AfterSeq = entry.Seq
+			}
+			noting.Unlock()
+			more = page.More
+		}
+		return nil
+	}
+	// The first goes alone, since the others would only wait for it to try the password, or fail as it does.
+	stretches := c.stretches()
+	if err := read(ctx, stretches[0]); err != nil {
+		return err
+	}
 	group, ctx := panics.WithContext(ctx)
 	group.SetLimit(hostReaders)
+	for _, slice := range stretches[1:] {
+		group.Go(func() error { return read(ctx, slice) })
+	}
+	return group.Wait()
+}
+
+// stretches cuts the day, and what straddles its ends, into slices that can be read side by side.
+func (c *comparison) stretches() (all []as400.Selection) {
 	for from, end := c.day.start.Add(-straddle), c.day.end().Add(straddle); from.Before(end); {
 		slice := as400.Selection{From: from, Until: from.Add(journalSlice)}
 		if slice.Until.After(c.Now()) || end.Sub(slice.Until) < journalSlice {
 			slice.Until = end
 		}
-		from = slice.Until
-		group.Go(func() error {
-			for more := true; more; {
-				page, err := c.readPage(ctx, link.OpJournal, slice)
-				if err != nil {
-					return err
-				}
-				noting.Lock()
-				for _, entry := range page.Entries {
-					c.noteEntry(entry)
-					slice.AfterSeq = entry.Seq
-				}
-				noting.Unlock()
-				more = page.More
-			}
-			return nil
-		})
+		all, from = append(all, slice), slice.Until
 	}
-	return group.Wait()
+	return all
 }
 
 // hostFailure is an error that may be shown, since the host's client quotes nothing.
