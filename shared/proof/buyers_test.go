@@ -5,9 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"lunas/shared/matching"
 	"lunas/shared/payments"
-	"lunas/shared/platform/httpapi"
 	"lunas/shared/qris"
 	"lunas/shared/scopes"
 )
@@ -24,6 +22,7 @@ type purchase struct {
 	notified     bool            // a second source tells of it too
 	cancelsAfter time.Duration   // zero for never
 	clerk        clerk
+	refunding    refunding
 	looks        int // at how it stands
 
 	created, seen, cancelled, resolved replies
@@ -57,6 +56,9 @@ func (w *world) randomPurchase(d dice, account string) *purchase {
 	}
 	if d.chance(0.8) {
 		p.statuses = []string{"success"}
+	}
+	if len(p.statuses) == 1 && p.clerk == ignores {
+		p.refunding = pick(d, isKept, isKept, atProvider, byHand)
 	}
 	inTime, atTheEdge, late := d.between(0, expiry), expiry+storeSkew+d.between(-8*time.Second, 4*time.Second), d.between(2*expiry, 4*expiry)
 	p.paysAfter = pick(d, [][]time.Duration{nil, nil, {inTime}, {inTime}, {inTime}, {inTime}, {atTheEdge}, {late}, {inTime, inTime}, {inTime, late}}...)
@@ -94,8 +96,9 @@ func (p *purchase) play(a *actor) {
 		if p.payment.QRString != nil {
 			acts = append(acts, func(a *actor) {
 				a.wait(after)
-				if paid := p.pay(a); i == len(p.paysAfter)-1 && p.clerk != ignores {
-					p.tidyInbox(a, paid)
+				paid := p.pay(a)
+				if i == len(p.paysAfter)-1 {
+					p.followUp(a, paid)
 				}
 			})
 		}
@@ -121,17 +124,26 @@ func (p *purchase) cancel(a *actor) {
 	}
 }
 
-func (p *purchase) tidyInbox(a *actor, paid *sale) {
-	var row matching.TransactionView
-	for tries := 0; row.ID == "" && tries < a.patience; tries++ {
-		a.wait(30 * time.Second)
-		listed := a.send(http.MethodGet, fmt.Sprintf("/api/transactions?scopeId=%s&amount=%d", p.store.id, paid.amount), nil)
-		for _, candidate := range read[httpapi.Page[matching.TransactionView]](listed).Items {
-			if candidate.ProviderID != nil && *candidate.ProviderID == paid.id {
-				row = candidate
-			}
+// followUp is what the store's people do about the last money.
+func (p *purchase) followUp(a *actor, paid *sale) {
+	switch {
+	case p.clerk != ignores:
+		p.tidyInbox(a, paid)
+	case p.refunding == atProvider:
+		p.store.refundAtProvider(a, paid)
+	case p.refunding == byHand:
+		r := handRefund{ref: p.ref, of: paid, method: pick(a.dice, "cash", "transfer")}
+		if p.account == "" && len(a.w.accounts) > 0 && paid.amount < scarcePrice && a.chance(0.5) {
+			r.method, r.account = "wallet", pick(a.dice, a.w.accounts...)
+		}
+		if row := p.store.find(a, paid); row.ID != "" {
+			a.refundThrice("transactionId", row.ID, paid.amount, r)
 		}
 	}
+}
+
+func (p *purchase) tidyInbox(a *actor, paid *sale) {
+	row := p.store.find(a, paid)
 	if !row.Outcome.InInbox() {
 		return
 	}

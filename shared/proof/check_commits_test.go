@@ -8,6 +8,8 @@ import (
 
 	"lunas/shared/matching"
 	"lunas/shared/payments"
+	"lunas/shared/refunds/refund"
+	"lunas/shared/wallet"
 )
 
 // deduction is as much of a stored deduction as the checks need.
@@ -96,6 +98,15 @@ func (r *replay) take(e edit) (eventType, subject string) {
 		return r.takeOrder(decoded[order](e.before), decoded[order](e.after))
 	case is("account-ledger#"):
 		r.about(e.key.SK)(e.before == nil, "W1: an entry was changed")
+		if entry := decoded[wallet.Entry](e.after); entry.Type == wallet.DebitEntry {
+			return "wallet.debited", entry.SourceID
+		}
+	case is("refund#"):
+		was, made := decoded[refund.Refund](e.before), decoded[refund.Refund](e.after)
+		r.about(made.ID)(was.ID == "" || was.Amount == made.Amount, "R1: its amount changed")
+		if made.Status != was.Status && made.Status != refund.Pending {
+			return "refund." + string(made.Status), made.ID
+		}
 	case is("points#discrepancies#") && e.after != nil:
 		return "points.discrepancy", decoded[struct{ Ref string }](e.after).Ref
 	case is("scope#") && e.key.SK == "watch":

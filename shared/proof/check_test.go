@@ -20,6 +20,7 @@ func (w *world) check() {
 	w.checkPayments()
 	w.checkPoints()
 	w.checkOrders()
+	w.checkRefunds()
 	w.checkWallet()
 	w.checkCommits()
 	for _, t := range w.trades {
@@ -83,15 +84,19 @@ func (w *world) unfinished() (name, what string) {
 	rows := w.transactionsBySale()
 	for _, s := range w.stores {
 		for _, paid := range s.sales {
-			if row := rows[paid.id]; (len(row) == 0 && paid.status != "failed") || (len(row) > 0 && row[0].State != stateOf[paid.status]) {
+			row := rows[paid.id]
+			if (len(row) == 0 && paid.status != "failed") || (len(row) > 0 && row[0].State != stateOf[paid.status]) {
 				return paid.id, "Q9: no transaction shows that the sale ended as " + paid.status
+			}
+			if paid.status == "success" && (row[0].Refunded() < paid.refunded || (row[0].Fee == nil) != (paid.fee == nil)) {
+				return paid.id, "R2, B3: its transaction does not show its refunds or its fee"
 			}
 		}
 	}
 	return w.unsyncedMember()
 }
 
-var stateOf = map[string]matching.RowState{"success": matching.RowReceived, "failed": matching.RowFailed, "refunded": matching.RowRefunded}
+var stateOf = map[string]matching.RowState{"success": matching.RowReceived, "pending": matching.RowPending, "failed": matching.RowFailed, "refunded": matching.RowRefunded}
 
 // decoded returns an item's record, or the zero one if there is no item.
 func decoded[T any](item *table.Item) (record T) {

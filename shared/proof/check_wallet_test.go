@@ -26,14 +26,32 @@ func (w *world) checkWallet() {
 	byRef := groupBy(ledger, func(e wallet.Entry) string { return e.Reference })
 	due := map[string]int64{} // what each account should hold, by the stories
 
+	sales, rows := map[string]*sale{}, w.transactionsBySale() // the former by transaction
+	for _, s := range w.stores {
+		for _, paid := range s.sales {
+			for _, row := range rows[paid.id] {
+				sales[row.ID] = paid
+			}
+		}
+	}
 	for _, p := range stored[payments.Payment](w.table.memory, "payment#") {
-		var want int64
-		if p.AccountID != "" && p.Status == payments.Paid {
+		var want, wantBack int64
+		if p.IntoWallet() && p.Status == payments.Paid {
 			want = min(p.Amount, p.PaidAmount)
 		}
+		if paid := sales[p.TransactionID]; paid != nil {
+			wantBack = min(want, w.wentBack(paid))
+		}
+		_, debited := entries(byRef[p.Reference]).sum(wallet.DebitEntry)
+		w.about(p.ID)(debited == wantBack, "R3: Rp%d of it went back, and the wallet gave up Rp%d", wantBack, debited)
 		count, credited := entries(byRef[p.Reference]).sum(wallet.TopUpEntry)
 		w.about(p.ID)(count <= 1 && credited == want, "W3: it is %s, and %d entries credit Rp%d instead of Rp%d", p.Status, count, credited, want)
-		due[p.AccountID] += want
+		due[p.AccountID] += want - wantBack
+	}
+	for _, story := range w.refunds {
+		if story.made && story.method == "wallet" {
+			due[story.account] += story.amount
+		}
 	}
 	for _, story := range w.gifts {
 		if onceAtMost(w.about(story.ref), "an adjustment", len(byRef[story.ref]), story.replies) {
@@ -86,7 +104,7 @@ func checkSettled(check finding, all entries, amount, spent int64) {
 func (w *world) checkAccount(id string, ledger entries, due int64) {
 	key := wallet.AccountKey(id)
 	check := w.about("account#"+key, "account-ledger#"+key)
-	var balance, held int64
+	var worth, held int64 // worth is the balance less the debt
 	for i, e := range ledger {
 		switch e.Type {
 		case wallet.HoldEntry:
@@ -94,18 +112,25 @@ func (w *world) checkAccount(id string, ledger entries, due int64) {
 		case wallet.ReleaseEntry:
 			held -= e.Amount
 		case wallet.CaptureEntry:
-			balance, held = balance-e.Amount, held-e.Amount
+			worth, held = worth-e.Amount, held-e.Amount
+		case wallet.DebitEntry:
+			worth -= e.Amount
 		default:
-			balance += e.Amount
+			worth += e.Amount
 		}
-		if !check(e.Seq == int64(i+1) && e.BalanceAfter == balance && e.HeldAfter == held && held >= 0 && balance >= held,
+		// Only money that goes back makes debt, and there is none while anything is available (R3).
+		debt := max(0, held-worth)
+		balance := worth + debt
+		w.reach("account in debt", debt > 0)
+		if !check(e.Seq == int64(i+1) && e.BalanceAfter == balance && e.HeldAfter == held && e.DebtAfter == debt && held >= 0 &&
+			(debt == 0 || e.Type == wallet.DebitEntry || (i > 0 && debt <= ledger[i-1].DebtAfter)),
 			"W1: entry %d brings the balance to %d with %d held, and is %+v", i+1, balance, held, e) {
 			return
 		}
 	}
 	account := stored[wallet.Account](w.table.memory, "account#"+key)[0]
-	check(account.Balance == balance && account.Held == held, "W1: the account is %+v, and its entries add up to %d with %d held", account, balance, held)
-	check(balance == due && held == 0, "money does not add up: the balance is %d with %d held, and should be %d", balance, held, due)
+	check(account.Balance-account.Debt == worth && min(account.Balance, account.Debt) == 0 && account.Held == held, "W1: the account is %+v, and its entries add up to %d with %d held", account, worth, held)
+	check(worth == due && held == 0, "money does not add up: the balance less the debt is %d with %d held, and should be %d", worth, held, due)
 }
 
 // checkCounters sees that nothing is still counted as open, which would one day refuse a customer or keep a store polled.

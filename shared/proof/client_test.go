@@ -80,8 +80,8 @@ func (all replies) withCode(code string) bool {
 func (all replies) mayHaveActed() bool { return all.any(reply.ok) || all.any(reply.unknown) }
 
 func (a *actor) send(method, target string, body any) reply {
-	var content []byte
-	if body != nil {
+	content, isFile := body.([]byte)
+	if body != nil && !isFile {
 		content, _ = json.Marshal(body) // objects always encode
 	}
 	a.wait(tick)

@@ -44,6 +44,7 @@ type hold struct {
 	account, ref     string
 	amount, captures int64
 	life             time.Duration
+	refundedBy       string // a method, or empty
 
 	capturesAfter, releasesAfter time.Duration // zero for never
 
@@ -53,6 +54,7 @@ type hold struct {
 func (w *world) randomHold(d dice) *hold {
 	h := &hold{account: pick(d, w.accounts...), amount: 1000 + d.Int64N(20_000), life: pick(d, 10*time.Second, time.Minute, 5*time.Minute)}
 	h.captures = pick(d, h.amount, 1+d.Int64N(h.amount))
+	h.refundedBy = pick(d, "", "", "", "", "wallet", "cash")
 	moment := pick(d, d.between(tick, 30*time.Second), h.life)
 	h.capturesAfter, h.releasesAfter = pick(d, moment, moment, 0), pick(d, moment, 0)
 	return h
@@ -75,6 +77,9 @@ func (h *hold) play(a *actor) {
 		}
 	}
 	a.together(settle(h.capturesAfter, "capture", object{"amount": h.captures}, &h.captured), settle(h.releasesAfter, "release", nil, &h.released))
+	if h.refundedBy != "" && h.captured.any(reply.ok) && h.captures >= 100 {
+		a.refundThrice("holdId", id, h.captures, handRefund{ref: h.ref, method: h.refundedBy, account: h.account})
+	}
 }
 
 // rental is the story of one order.

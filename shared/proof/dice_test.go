@@ -90,6 +90,8 @@ func (t *turns) await(ctx context.Context, from time.Time) bool {
 	case <-timer.C:
 		return true
 	case <-ctx.Done():
+		// One end may wake many, in no set order.
+		t.await(context.WithoutCancel(ctx), time.Now().Add(1+time.Duration(at)%time.Millisecond))
 		return false
 	}
 }

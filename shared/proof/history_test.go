@@ -2,6 +2,7 @@ package proof
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -104,11 +105,14 @@ type failure struct {
 // finding reports failures about one subject.
 type finding func(holds bool, format string, args ...any) bool
 
+// findings are the failures so far.
+type findings struct{ failures []failure }
+
 // about returns the way to check something that the history knows by these names.
-func (w *world) about(names ...string) finding {
+func (f *findings) about(names ...string) finding {
 	return func(holds bool, format string, args ...any) bool {
 		if !holds {
-			w.failures = append(w.failures, failure{names[0] + ": " + fmt.Sprintf(format, args...), names})
+			f.failures = append(f.failures, failure{names[0] + ": " + fmt.Sprintf(format, args...), names})
 		}
 		return holds
 	}
@@ -125,4 +129,15 @@ func (w *world) verdict() string {
 	}
 	fmt.Fprintf(&text, "The history of %s, by the true time:\n%s", w.failures[0].names[0], w.history.about(w.failures[0].names))
 	return text.String()
+}
+
+var callID = regexp.MustCompile(`^(put )?points#calls#.*?("at".*)?$`)
+
+// withoutCallID hides the id of a row in the AS/400's call log. A comparison's readers
+// draw theirs before they first wait for a turn, so which gets which is up to the scheduler.
+func withoutCallID(text string) string {
+	if !strings.Contains(text, "points#calls#") {
+		return text
+	}
+	return callID.ReplaceAllString(text, "${1}points#calls $2")
 }

@@ -36,8 +36,11 @@ type lambdas struct {
 	w      *world
 	secret secret.Secret
 	config app.Config
-	mu     sync.Mutex
-	warm   map[string][]lambda.Handler // by function
+	// lull is set while little happens, and the schedule fires seldom.
+	lull atomic.Bool
+
+	mu   sync.Mutex
+	warm map[string][]lambda.Handler // by function
 }
 
 func newLambdas(w *world) *lambdas {
@@ -122,9 +125,17 @@ func (l *lambdas) take(function string, d dice) lambda.Handler {
 	return instance
 }
 
+// lull is how long the schedule rests in a quiet time, which makes days cheap.
+const lull = 20 * time.Minute
+
 // keepSchedule fires anywhere within each minute, as EventBridge does. In bad weather it may fire twice, or not at all.
 func (l *lambdas) keepSchedule(d dice) {
+	var fired time.Time
 	for minute := d.sleep(l.w.ctx, 0); minute; minute = d.sleep(l.w.ctx, time.Minute) {
+		if l.lull.Load() && time.Since(fired) < lull {
+			continue
+		}
+		fired = now()
 		for range l.w.faults.copies(d) {
 			l.w.spawn(d, func(d dice) {
 				if d.sleep(l.w.ctx, d.between(0, time.Minute)) {

@@ -94,7 +94,7 @@ func (o *outside) RoundTrip(r *http.Request) (*http.Response, error) {
 	arrived, reply := r.Clone(context.WithoutCancel(ctx)), httptest.NewRecorder()
 	arrived.Body = io.NopCloser(bytes.NewReader(body))
 
-	err := makeCall(ctx, call{callUpstream, action, changes, r.URL.RawQuery}, func(dice) error {
+	err := makeCall(ctx, call{callUpstream, action, changes, r.URL.RawQuery}, func(d dice) error {
 		served := make(chan error, 1)
 		o.w.running.Go(func() {
 			err := serve(o.servers[address], reply, arrived)
@@ -111,6 +111,7 @@ func (o *outside) RoundTrip(r *http.Request) (*http.Response, error) {
 		case err := <-served:
 			return err
 		case <-ctx.Done():
+			d.awaitTurn(ctx)
 			return ctx.Err()
 		}
 	})

@@ -11,12 +11,16 @@ import (
 // rareStates are those that a change to the workload could put out of reach, with no check failing.
 var rareStates = []string{
 	"transaction unmatched", "transaction dismissed", "transaction ignored", "transaction paired", "transaction applied by hand",
+	"transaction reversed", "part refunded at the provider", "refund over the cap", "account in debt",
 	"total issued again", "resting total issued again", "round total issued", "sale refused by a blind store",
 	"deduction in doubt, then done", "deduction in doubt, then not_sent", "void in doubt, then done", "void in doubt, then not_sent",
 	"return in doubt, then done", "return in doubt, then not_sent",
 	"number adopted", "purchase shown never to have happened", "cancellation in doubt",
 	"purchase refused: NO_NUMBERS", "purchase refused: NO_BALANCE", "purchase refused: WRONG_MAX_PRICE", "purchase refused: BAD_KEY",
 }
+
+// eventsOutOfReach are a test, which no change raises, and a refusal that only an acquirer gives.
+var eventsOutOfReach = []any{"webhook.test", "refund.failed"}
 
 func (w *world) reach(state string, reached bool) {
 	if reached {
@@ -56,7 +60,7 @@ func unreached(seen map[string]int) (missing []string) {
 		missing = append(missing, "fault: call "+string(fault))
 	}
 	for _, eventType := range webhooks.EventType("").Schema(nil).Enum {
-		if eventType != "webhook.test" { // no change raises it
+		if !slices.Contains(eventsOutOfReach, eventType) {
 			missing = append(missing, fmt.Sprint("event: ", eventType))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"path"
 	"slices"
 	"strconv"
 	"testing"
@@ -34,6 +35,8 @@ func (w *world) randomStory(d dice) story {
 		return w.randomPurchase(d, pick(d, w.accounts...))
 	case roll < 34:
 		return walkIn{pick(d, w.stores...)}
+	case roll < 35:
+		return &payout{store: pick(d, w.stores...), amount: 1 + d.Int64N(100_000)}
 	case roll < 60:
 		return w.randomReceipt(d)
 	case roll < 65:
@@ -49,6 +52,12 @@ func (w *world) randomStory(d dice) story {
 	default:
 		return w.randomRental(d)
 	}
+}
+
+// faultRate is the share of calls that go wrong. Seeds in a row have every rate.
+func faultRate(seed uint64) float64 {
+	rates := []float64{0.002, 0.05, 0.01, 0.1, 0.02}
+	return rates[seed%uint64(len(rates))]
 }
 
 // simulate runs one world: ten minutes of all three jobs in a storm, and then fair weather.
@@ -80,10 +89,7 @@ func simulate(t *testing.T, seed uint64, stories int) *world {
 		}
 		expect[object](w.actor(), "PATCH", "/api/settings", object{"maxOpenOrders": 25, "maxOpenTopups": 8, "maxUnpaidTopupsPerDay": 100})
 
-		// Seeds in a row have every rate.
-		rates := []float64{0.002, 0.05, 0.01, 0.1, 0.02}
-		rate := rates[seed%uint64(len(rates))]
-		acts := []func(*actor){func(a *actor) { a.storm(rate, stormSpan) }}
+		acts := []func(*actor){func(a *actor) { a.storm(faultRate(seed), stormSpan) }}
 		for range stories {
 			s, after, patience := w.randomStory(d), d.between(0, span), pick(d, 1, 2, 4, 8)
 			s.enrol(w)
@@ -122,9 +128,7 @@ func TestSimulation(t *testing.T) {
 		}
 		t.Run(fmt.Sprint(seed+worlds), func(t *testing.T) {
 			w := simulate(t, seed+worlds, 600)
-			if verdict := w.verdict(); verdict != "" {
-				t.Errorf("%s\nTo run this world alone: LUNAS_SOAK_SEED=%d LUNAS_SOAK_OPERATIONS=1 go test -run TestSimulation ./shared/proof", verdict, seed+worlds)
-			}
+			reportFailures(t, w, seed+worlds)
 			operations += uint64(w.played)
 			w.countInto(seen)
 		})
@@ -135,7 +139,13 @@ func TestSimulation(t *testing.T) {
 	}
 }
 
-func setting(t *testing.T, name string, otherwise uint64) uint64 {
+func reportFailures(t *testing.T, w *world, seed uint64) {
+	if verdict := w.verdict(); verdict != "" {
+		t.Errorf("%s\nTo replay this world: LUNAS_SOAK_SEED=%d LUNAS_SOAK_OPERATIONS=1 go test -run '^%s$' ./shared/proof", verdict, seed, path.Dir(t.Name()))
+	}
+}
+
+func setting(t testing.TB, name string, otherwise uint64) uint64 {
 	text := os.Getenv(name)
 	if text == "" {
 		return otherwise

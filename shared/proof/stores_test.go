@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"lunas/shared/matching"
+	"lunas/shared/platform/httpapi"
 	"lunas/shared/sandbox/feedsim"
 	"lunas/shared/scopes"
 )
@@ -56,10 +58,12 @@ func (w *world) store(id string) *store {
 
 // sale is money that really came to a store, or that failed to.
 type sale struct {
-	id     string
-	amount int64
-	at     time.Time
-	status string // in the end: success, failed or refunded
+	id       string
+	amount   int64
+	at       time.Time
+	status   string // in the end: success, failed or refunded
+	fee      *int64 // in sen, if the provider reports one
+	refunded int64  // at the provider
 	// knownAt is from when Lunas could know that it had succeeded.
 	knownAt time.Time
 	// meantFor is the payment whose QR the buyer scanned, or empty for a walk-in.
@@ -69,6 +73,12 @@ type sale struct {
 // receive has money come to the store. Its provider lists it, or its phone pushes it until Lunas has taken it.
 func (s *store) receive(a *actor, amount int64, meantFor string, lag time.Duration, statuses []string) *sale {
 	paid := &sale{id: fmt.Sprint(1e17 + a.Int64N(8e17)), amount: amount, at: now().Truncate(time.Second), meantFor: meantFor, status: statuses[len(statuses)-1]}
+	if paid.status == "refunded" {
+		paid.refunded = amount
+	}
+	if s.provider == "gopay" {
+		paid.fee = new(amount * 7 / 10)
+	}
 	s.mu.Lock()
 	s.sales = append(s.sales, paid)
 	s.mu.Unlock()
@@ -81,10 +91,7 @@ func (s *store) receive(a *actor, amount int64, meantFor string, lag time.Durati
 			row := object{"id": paid.id, "amount": amount, "time": paid.at, "status": status}
 			phone.insist(http.MethodPost, "/api/scopes/"+s.id+"/transactions", object{"transactions": []object{row}})
 		} else {
-			_, err := a.w.outside.feeds.Add(a.w.ctx, feedsim.Sale{
-				Provider: s.provider, AccountID: s.accountID, MerchantID: s.merchantID, ID: paid.id, Amount: amount, Time: paid.at, Status: status,
-			})
-			a.w.must(err)
+			s.list(a, paid, status)
 		}
 		if status == "success" {
 			paid.knownAt = now()
@@ -92,6 +99,30 @@ func (s *store) receive(a *actor, amount int64, meantFor string, lag time.Durati
 		lag = a.between(2*maxSkew, 40*time.Second) // any sooner, and the instances' clocks could not put the two in order
 	}
 	return paid
+}
+
+// list has the store's feed show a sale.
+func (s *store) list(a *actor, paid *sale, status string) {
+	row := feedsim.Sale{Provider: s.provider, AccountID: s.accountID, MerchantID: s.merchantID, ID: paid.id, Amount: paid.amount, Time: paid.at, Status: status, Fee: paid.fee}
+	if status == "PARTIAL_REFUND" {
+		row.Refunded = paid.refunded
+	}
+	_, err := a.w.outside.feeds.Add(a.w.ctx, row)
+	a.w.must(err)
+}
+
+// find is a person who looks for a sale's transaction, for as long as they have patience.
+func (s *store) find(a *actor, paid *sale) matching.TransactionView {
+	for range a.patience {
+		a.wait(30 * time.Second)
+		listed := a.send(http.MethodGet, fmt.Sprintf("/api/transactions?scopeId=%s&amount=%d", s.id, paid.amount), nil)
+		for _, row := range read[httpapi.Page[matching.TransactionView]](listed).Items {
+			if row.ProviderID != nil && *row.ProviderID == paid.id {
+				return row
+			}
+		}
+	}
+	return matching.TransactionView{}
 }
 
 // notify has a second source tell of a sale, with no id: the notification of the merchant's app.

@@ -55,7 +55,7 @@ func (t *laggingTable) Commit(ctx context.Context, changes []table.Change) error
 		return t.memory.Commit(ctx, changes)
 	}
 	first := slices.MinFunc(changes, func(a, b table.Change) int { return compareKeys(a.Item.Key, b.Item.Key) }).Item.Key
-	return makeCall(ctx, call{"commit", first.PK, true, first.SK}, func(d dice) error {
+	return makeCall(ctx, call{"commit", withoutCallID(first.PK), true, withoutCallID(first.PK + " " + first.SK)}, func(d dice) error {
 		for !t.reserve(changes) {
 			if d.chance(0.2) || !d.sleep(t.w.ctx, tick) { // the engine tries a conflict again, but not for ever
 				return table.ErrBusy

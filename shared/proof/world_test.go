@@ -40,12 +40,14 @@ type world struct {
 	outside *outside
 	faults  faults
 	history history
+	findings
 
 	// operations counts the clients' requests, and what people did at the providers.
 	operations atomic.Int64
 	played     int64 // operations, before the checks made their own
-	failures   []failure
-	states     map[string]int // how often the checks met each
+	// trueBalances are what the books' accounts should hold, in sen, with debits positive. A trade's check adds its own money.
+	trueBalances map[string]int64
+	states       map[string]int // how often the checks met each
 
 	tillKey   string
 	stores    []*store
@@ -56,7 +58,11 @@ type world struct {
 	holds     []*hold
 	gifts     []*adjustment
 	rentals   []*rental
+	payouts   []*payout
 	trades    []trade
+
+	mu      sync.Mutex
+	refunds []*handRefund // which stories add as they go
 }
 
 // inWorld runs play in a new world that starts at the time given, and returns the world once it has stopped.
@@ -65,7 +71,7 @@ func inWorld(t *testing.T, seed uint64, start time.Time, play func(*world)) (w *
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(start))
 		ctx, stop := context.WithCancel(t.Context())
-		w = &world{t: t, ctx: ctx, dice: newDice(seed), began: start, states: map[string]int{}}
+		w = &world{t: t, ctx: ctx, dice: newDice(seed), began: start, states: map[string]int{}, trueBalances: map[string]int64{}}
 		defer w.running.Wait()
 		defer stop()
 		w.table, w.queues, w.outside = newLaggingTable(w), newQueues(w), newOutside(w)
