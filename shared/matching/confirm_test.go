@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/problems"
+	"lunas/shared/sandbox/sandboxtest"
 	"lunas/shared/sandbox/shoptest"
 )
 
@@ -108,6 +109,34 @@ func TestAPaymentWhoseMoneyIsKnownCannotBeConfirmed(t *testing.T) {
 	late.Is("EXPIRED")
 }
 
+func TestAConfirmationThatRacesItsMoneyMakesOneSale(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Patient(t), "push")
+	for range 10 {
+		p := s.Charge(25_000)
+		sandboxtest.AtOnce(3, func(i int) shoptest.Response {
+			if i == 0 {
+				return s.Post("/api/scopes/"+s.ID+"/transactions", J{"transactions": []J{{"id": p.ID, "amount": p.Total}}})
+			}
+			return confirm(s, p.ID)
+		})
+	}
+	wantTakings(s, 10, 250_055)
+	s.Rows("").Has(J{"items.#": 10})
+	s.WantEvents("payment.paid", 10)
+}
+
+func TestOnlyAnAdminConfirmsAndTheFeedThenBacksIt(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "gopay")
+	p := s.Charge(25_000)
+	s.KeyFor(J{"name": "shop", "role": "server"}).Post("/api/payments/"+p.ID+"/confirm", J{"note": "seen"}).Want(403)
+	row := confirmed(s, p.ID)
+	s.Feed(p.Total)
+	s.After(time.Minute)
+	s.Get(row).Has(J{"sources.1": "feed"})
+}
+
 func topUpOf(s shoptest.Shop, amount int64) string {
 	s.Post("/api/accounts", J{"id": "ani"}).Want(201)
 	return s.Post("/api/topups", J{"accountId": "ani", "amount": amount, "reference": "t", "scopeId": s.ID}).Want(201).Text("id")
@@ -125,6 +154,7 @@ func TestARowOfTheInboxReplacesAConfirmationAndCreditsNothingAgain(t *testing.T)
 	s.Advance(time.Hour)
 	wantUnbacked(s, true)
 
+	s.Post(s.Stray(49_500)+"/resolve", J{"paymentId": topUp, "acceptShort": true}).WantError(409, "UNDERPAID")
 	for range 2 {
 		s.Post(row+"/resolve", J{"paymentId": topUp}).Want(200).Has(J{"outcome": "settled", "paymentId": topUp})
 	}

@@ -110,6 +110,15 @@ func (s *Service) sendAndAwait(ctx context.Context, scopeID string, deliveries [
 	if err := s.writer.Send(ctx, commands...); err != nil {
 		return err
 	}
+	if len(commands) > 1 { // they are carried out in order, so waiting for the last row spares reading the others again and again
+		if err := s.awaitTaken(ctx, deliveries[len(deliveries)-1:]); err != nil {
+			return err
+		}
+	}
+	return s.awaitTaken(ctx, deliveries)
+}
+
+func (s *Service) awaitTaken(ctx context.Context, deliveries []*delivery) error {
 	taken := func() bool {
 		return !slices.ContainsFunc(deliveries, func(d *delivery) bool { return d.stored.learnsFrom(d.Observation) })
 	}

@@ -80,6 +80,8 @@ func (r ResolveRequest) rejection(t Transaction, p payments.Payment, confirmatio
 		return payments.ErrAlreadyPaid.Because("paid_by_other", "payment {paymentId} has been paid by {transactionId}", p.ID, p.TransactionID)
 	case p.Status == payments.Creating || p.Status == payments.Failed:
 		return reject.Field("paymentId", "no_total", "the payment is {status}, and has no total to pay", p.Status)
+	case p.Short(left) && confirmation.Exists() && p.Owner() != (payments.Owner{}): // whose owner has been given the whole price
+		return ErrUnderpaid.Because("short_of_confirmation", "{amount} is less than the {price} that the confirmation has credited; reverse the confirmation instead", left, p.Amount)
 	case p.Short(left) && !r.AcceptShort:
 		return ErrUnderpaid.Because("underpaid", "{amount} is less than the {price} requested; send acceptShort to accept it", left, p.Amount)
 	case left > p.Amount+uniqueamount.MaxSuffix && !r.AcceptOver:

@@ -60,8 +60,9 @@ async function decide(view, act, decision) {
  * @param {Payment} payment
  */
 function askToMatch(view, row, payment) {
-  const over = row.amount - payment.requestedAmount;
-  const short = row.amount < (payment.totalAmount ?? Infinity) ? -over : 0;
+  const left = row.amount - row.refundedAmount;
+  const over = left - payment.requestedAmount;
+  const short = left < (payment.totalAmount ?? Infinity) ? -over : 0;
   formDialog(t("Match this money to the payment?", "Cocokkan dana ini dengan pembayaran?"), [
     facts([[t("Received", "Diterima"), rupiah(row.amount)], [t("Price", "Harga"), rupiah(payment.requestedAmount)], [t("Reference", "Rujukan"), payment.reference], [t("Account", "Akun"), payment.accountId]]),
     muted(payment.status === "PAID"
