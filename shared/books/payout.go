@@ -1,14 +1,12 @@
 package books
 
 import (
-	"cmp"
 	"context"
 	"time"
 
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
-	"lunas/shared/platform/ids"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 )
@@ -34,6 +32,8 @@ type Payout struct {
 	KeyID      string    `json:"keyId,omitempty"`
 	CreatedAt  time.Time `json:"createdAt"`
 	ReversedAt time.Time `json:"reversedAt,omitzero"`
+	// DeductionsLater is set if its Deductions were not told with it, but when it was paired.
+	DeductionsLater bool `json:"deductionsLater,omitzero"`
 }
 
 const payoutsPartition = "payouts"
@@ -72,11 +72,11 @@ func (r PayoutRequest) check(now time.Time) error {
 }
 
 func (r PayoutRequest) made(p Payout) bool {
-	return r.Amount.Equal(p.Amount) && r.Deductions.Equal(p.Deductions) && (r.At.IsZero() || r.At.Equal(p.At))
+	return r.Amount.Equal(p.Amount) && (r.Deductions.Equal(p.Deductions) || (p.DeductionsLater && r.Deductions.IsZero())) && (r.At.IsZero() || r.At.Equal(p.At))
 }
 
 // RecordPayout books a payout once for its store and reference, and says whether it had been booked before.
-// It may exceed the store's clearing, since a first payout holds money from before Lunas.
+// If a statement has shown it, that payout is returned. It may exceed the store's clearing, since a first payout holds money from before Lunas.
 func (s *Service) RecordPayout(ctx context.Context, by actor.Actor, request PayoutRequest) (p Payout, repeat bool, err error) {
 	now := s.Now()
 	request.At = request.At.UTC().Truncate(time.Millisecond)
@@ -86,22 +86,15 @@ func (s *Service) RecordPayout(ctx context.Context, by actor.Actor, request Payo
 	if _, err := s.storeFor(ctx, by, request.ScopeID); err != nil {
 		return p, false, err
 	}
-	err = table.Retry(ctx, func() error {
-		p = Payout{
-			ID: "pyo_" + ids.Derived(request.ScopeID, request.Reference), ScopeID: request.ScopeID, Reference: request.Reference,
-			Amount: request.Amount, Deductions: request.Deductions, At: cmp.Or(request.At, now), KeyID: by.KeyID, CreatedAt: now,
-		}
-		err := s.Table.Load(ctx, &p)
-		repeat = p.Exists()
-		if err != nil || repeat {
-			return err
-		}
-		return s.Table.Commit(ctx, append(Record(p.entry(), now), table.Put(&p))...)
+	var earlier *Payout
+	err = table.Retry(ctx, func() (err error) {
+		p, earlier, err = tellPayout(ctx, s.Table, request.payout(by.KeyID, now), false)
+		return err
 	})
-	if err == nil && !request.made(p) {
+	if err == nil && earlier != nil && !request.made(*earlier) {
 		err = reject.Reused(request.Reference)
 	}
-	return p, repeat, err
+	return p, earlier != nil, err
 }
 
 // ReversePayout undoes a payout that was mistyped or never arrived. The new entry has the payout's own time.

@@ -3,6 +3,7 @@ package refunds_test
 import (
 	"bytes"
 	"testing"
+	"time"
 
 	"lunas/shared/sandbox/sandboxtest"
 	"lunas/shared/sandbox/shoptest"
@@ -163,4 +164,34 @@ func TestAClosedDayIsByteForByteTheSameAfterALateSaleARefundAndAVoid(t *testing.
 		"items.0.sales": 7000, "items.0.refunds": 120_000, "items.0.qris.refunds.amount": 100_001, "items.0.wallet.refunds": 20_000, "items.0.points.0.givenBackCp": 10,
 	})
 	s.verify()
+}
+
+func TestAnOrderAndItsHoldShareOneCap(t *testing.T) {
+	s := open(t, "push")
+	s.topUp(50_000)
+	order := s.Post("/api/orders", J{"accountId": "ani", "service": "wa", "country": 6, "reference": "r"}).Want(201)
+	id, price := order.Text("id"), order.Int("price")
+	s.refund(J{"orderId": id}).WantError(409, "NOT_REFUNDABLE")
+	s.Post("/sandbox/sms", J{"phone": order.Text("phone"), "code": "1234"}).Want(200)
+	s.Advance(time.Minute)
+	s.Get("/api/orders/" + id).Has(J{"code": "1234"})
+	s.Post("/api/orders/"+id+"/complete", nil).Want(200)
+
+	s.refund(J{"orderId": id, "amount": 100}).Want(201).Has(J{"method": "wallet", "orderId": id, "accountId": "ani"})
+	s.refund(J{"holdId": id}).Want(201).Has(J{"amount": price - 100, "orderId": id})
+	s.refund(J{"orderId": id, "amount": 1}).WantError(409, "OVER_REFUND")
+	s.Get("/api/refunds?orderId=" + id).Has(J{"items.#": 2})
+	s.wantAccount(50_000, 0, 0)
+	s.verify()
+}
+
+func TestAllOfATotalBelowItsPriceUndoesTheWholeTopUp(t *testing.T) {
+	s := open(t, "push")
+	s.Change(J{"settings": J{"suffix": "subtract"}})
+	id, _ := s.topUp(50_000)
+	s.refund(J{"paymentId": id, "method": "provider", "amount": 9000}).Want(201)
+	s.wantAccount(41_000, 0, 0)
+	s.refund(J{"paymentId": id, "method": "provider"}).Has(J{"amount": 40_999})
+	s.wantAccount(0, 0, 0)
+	s.wantBalances("")
 }

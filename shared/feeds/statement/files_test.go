@@ -22,7 +22,7 @@ func (s shop) wantSampleRows() {
 func TestEachLayoutGivesItsGrossSales(t *testing.T) {
 	const (
 		outletSkips = `[3: a food order 5: another store's: "G000000002" is not the scope's merchantId "G000000001"]`
-		shopeeSkips = `[3: not a payment: the transaction type is "Withdrawal"]`
+		shopeeSkips = `[3: no sale but a payout of Rp124169, which goes into the books]`
 	)
 	for _, tt := range []struct{ file, provider, skipped string }{
 		{"gopay-merchant.csv", "gopay", "[]"},

@@ -74,7 +74,8 @@ func TestARowsKindIsReadFromWhicheverColumnSaysIt(t *testing.T) {
 		{"Tipe Pembayaran", "QRIS Statis", "Offline Ovo", "not_qris"},
 		{"Payment Method", "qris", "Virtual Account", "not_qris"},
 		{"Metode Pembayaran", "GoPay QRIS", "Kartu Debit", "not_qris"},
-		{"Transaction Type", "Payment", "Withdrawal", "not_a_payment"},
+		{"Transaction Type", "Payment", "Withdrawal", "payout"},
+		{"Transaction Type", "Payment", "Adjustment", "not_a_payment"},
 		{"Net Amount", "695", "0", "till_entry"},
 	} {
 		file := fmt.Sprintf("Transaction ID,Amount,Transaction time,%s\nq%d,700,2026-03-12 09:00,%s\nother,800,2026-03-12 09:00,%s\n", tt.column, i, tt.qris, tt.other)

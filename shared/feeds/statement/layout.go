@@ -19,6 +19,7 @@ const (
 	gross
 	net
 	fee
+	settlement
 	refundAmount
 	currency
 	status
@@ -42,6 +43,7 @@ var layouts = []struct {
 		createdAt:       {"create time"},
 		gross:           {"transaction amount"},
 		fee:             {"fee (mdr)"},
+		settlement:      {"settlement amount"},
 		currency:        {"currency code"},
 		status:          {"transaction status", "status"},
 		transactionType: {"transaction type"},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lunas/shared/books"
 	"lunas/shared/feeds/internal/listing"
 	"lunas/shared/matching"
 	"lunas/shared/platform/reject"
@@ -32,6 +33,8 @@ type entry struct {
 	// isRefund is set if the row is a refund itself. reverses is then the id of its payment, and refundID its own, if it has both.
 	isRefund           bool
 	reverses, refundID string
+	// payout is set if the row is one, and is the store's.
+	payout *books.PayoutRequest
 	// zoneless is set if the file does not say in which zone the row's time is.
 	zoneless bool
 }
@@ -54,6 +57,7 @@ func read(file []byte, store scopes.Identity, dates DateOrder, zone Zone) (state
 	if err != nil {
 		return statement{}, err
 	}
+	keepPayouts(entries, own, store)
 	if err := checkAnyTaken(entries); err != nil {
 		return statement{}, err
 	}
@@ -83,6 +87,9 @@ func entriesOf(s *sheet, provider string, dates DateOrder, zone Zone) ([]entry, 
 		}
 		if e.skipped == nil && !namesZone(r.cells[createdAt]) {
 			e.zoneless, e.Time = true, e.Time.Add(-zone.aheadOfJakarta())
+		}
+		if r.isPayout() && e.skipped != nil && e.skipped.Reason == "not_a_payment" {
+			e.payout = r.payout(calendar, ids, zone)
 		}
 		signed, _ := readAmount(r.cells[gross])
 		e.isRefund = e.State == matching.RowRefunded && (r.isRefund() || signed < 0)
@@ -117,7 +124,7 @@ func (r record) money(calendar calendar, ids idColumn) (matching.Row, *reject.Er
 		Currency:   upstream.Text(strings.ToUpper(strings.TrimRight(r.cells[currency], "."))),
 		Issuer:     upstream.Text(r.cells[issuer]),
 		Fee:        r.fee(hundredths),
-		Refunded:   r.givenBack(),
+		Refunded:   r.magnitude(refundAmount),
 	}.ReportedRow()
 	row.Time = at
 	row.PartlyRefunded = row.PartlyRefunded || (row.RefundedSoFar > 0 && row.RefundedSoFar < row.Amount)
@@ -133,7 +140,7 @@ func (r record) money(calendar calendar, ids idColumn) (matching.Row, *reject.Er
 func (r record) status() string { return r.cells[status][:min(len(r.cells[status]), maxStatusBytes)] }
 
 func (r record) state() matching.RowState {
-	if r.givenBack() != 0 || r.isRefund() {
+	if r.magnitude(refundAmount) != 0 || r.isRefund() {
 		return matching.RowRefunded
 	}
 	return listing.StateOf(upstream.Text(r.status()))

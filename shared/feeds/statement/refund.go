@@ -9,9 +9,9 @@ import (
 	"lunas/shared/platform/table"
 )
 
-// givenBack is the row's figure for how much of it has been refunded, in hundredths.
-func (r record) givenBack() int64 {
-	hundredths, _ := readAmount(r.cells[refundAmount])
+// magnitude is a column's hundredths, whatever their sign, or zero if it has none.
+func (r record) magnitude(c column) int64 {
+	hundredths, _ := readAmount(r.cells[c])
 	return max(hundredths, -hundredths)
 }
 

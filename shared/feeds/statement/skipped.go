@@ -33,7 +33,7 @@ func checkAnyTaken(entries []entry) error {
 	}
 	counts := map[string]int{}
 	for _, e := range entries {
-		if e.skipped == nil {
+		if e.skipped == nil || e.payout != nil {
 			return nil
 		}
 		counts[e.skipped.Reason]++

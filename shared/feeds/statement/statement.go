@@ -89,6 +89,11 @@ func (i *Importer) Import(ctx context.Context, by actor.Actor, request Request) 
 		if err := importStep(ctx, to, scope, st.source, step, st.entries[next:], &page); err != nil {
 			return Imported{}, err
 		}
+		if !request.Preview {
+			if err := i.bookPayouts(ctx, by, scope.ID, step); err != nil {
+				return Imported{}, err
+			}
+		}
 		if time.Now().After(deadline) {
 			break
 		}
