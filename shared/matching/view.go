@@ -33,6 +33,7 @@ type TransactionView struct {
 	RefundedAmount int64         `json:"refundedAmount" doc:"How much has gone back. If all has, the outcome is refunded."`
 	Refundable     int64         `json:"refundable" csv:"-" doc:"How much a new refund may be for."`
 	Owed           int64         `json:"owed" doc:"What its sender has yet to get back, of a row in the inbox or of an excess."`
+	TopUp          bool          `json:"topUp" csv:"-" doc:"It paid a top-up, so its wallet gives up whatever goes back."`
 	RefundUnknown  bool          `json:"refundUnknown" csv:"-" doc:"The provider has refunded a part and does not say how much. A person must record it."`
 	Reversal       *Resolution   `json:"reversal,omitempty" csv:"-" doc:"If a person reversed their confirmation."`
 	BelongsTo      string        `json:"belongsTo,omitempty" csv:"-" doc:"The scope that the provider names, if the row was imported and used at another. Reopening moves it there."`
@@ -54,6 +55,7 @@ func (t *Transaction) View() TransactionView {
 		Suffix: t.Suffix(), Excess: t.Excess(), Doubtful: t.Doubtful, BelongsTo: t.BelongsTo,
 		Sources: slices.Compact(sources), Text: httpapi.OrNull(t.Text), Resolution: t.Resolution, Reversal: t.Reversal,
 		RefundedAmount: t.Refunded(), Refundable: t.Refundable(), Owed: t.Owed(), RefundUnknown: t.RefundUnknown(),
+		TopUp: t.Paid() != "" && t.Booking.Paid.TopUp,
 	}
 	if t.Fee != nil {
 		fee := books.Sen(*t.Fee)

@@ -37,6 +37,8 @@ const entryNames = {
   capture: t("Paid", "Dibayarkan"),
   release: t("Released", "Dilepas"),
   adjustment: t("Adjustment", "Penyesuaian"),
+  refund: t("Refund", "Pengembalian"),
+  debit: t("Top-up taken back", "Isi saldo ditarik kembali"),
 };
 
 /** @param {Wallet} wallet */

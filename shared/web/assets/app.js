@@ -38,6 +38,9 @@ async function balance(wallet) {
     h("h1", {}, account.name || account.id),
     h("div", {}, h("p", { class: "muted" }, t("Available", "Saldo tersedia")), h("p", { class: "total" }, rupiah(account.available))),
     h("p", { class: "muted" }, `${t("Balance", "Total saldo")} ${rupiah(account.balance)} · ${t("Held", "Ditahan")} ${rupiah(account.held)}`),
+    account.debt > 0 && h("p", { class: "notice warn" }, t(
+      `You owe ${rupiah(account.debt)}, because a top-up went back after it was spent. Your next top-up pays this first.`,
+      `Anda berutang ${rupiah(account.debt)} karena isi saldo dikembalikan setelah terpakai. Isi saldo berikutnya melunasinya lebih dulu.`)),
   ];
 }
 

@@ -4,6 +4,7 @@ import { card, columns, figures, isAdmin, live, mayAct, muted, playsSandbox, row
 import { dayInputs, filteredList } from "./console-lists.js";
 import { orderColumns } from "./console-orders.js";
 import { paymentColumns, paymentLink } from "./console-payments.js";
+import { refundCaptureButton } from "./console-refunds.js";
 import { fill, h } from "./dom.js";
 import { amountInput, amountOf, formDialog, input, postOnce } from "./forms.js";
 import { postTopUp } from "./payment.js";
@@ -15,16 +16,23 @@ import { rupiah, t } from "./words.js";
 /** @import {View} from "./console-kit.js" */
 /** @import {Payment} from "./console-payments.js" */
 
-const entryTypes = { topup: t("Top-up", "Isi saldo"), hold: t("Held", "Ditahan"), capture: t("Charged", "Dibebankan"), release: t("Released", "Dilepas"), adjustment: t("Adjustment", "Penyesuaian") };
+const entryTypes = {
+  topup: t("Top-up", "Isi saldo"), hold: t("Held", "Ditahan"), capture: t("Charged", "Dibebankan"), release: t("Released", "Dilepas"),
+  adjustment: t("Adjustment", "Penyesuaian"), refund: t("Refund", "Pengembalian"), debit: t("Top-up taken back", "Isi saldo ditarik kembali"),
+};
 
-/** @type {import("./ui.js").Column<Schemas["EntryView"]>[]} */
-const entryColumns = [
+/**
+ * @param {View} view
+ * @returns {import("./ui.js").Column<Schemas["EntryView"]>[]}
+ */
+const entryColumns = (view) => [
   { label: t("Entry", "Jenis"), cell: (entry) => h("b", {}, entryTypes[entry.type]) },
   { label: t("Reason or reference", "Alasan atau rujukan"), cell: (entry) => entry.reason ?? entry.reference },
   { label: t("Time", "Waktu"), cell: (entry) => when(entry.at) },
   { label: t("Amount", "Nominal"), amount: true, cell: (entry) => rupiah(entry.amount) },
-  { label: t("Balance after", "Saldo akhir"), amount: true, cell: (entry) => rupiah(entry.balanceAfter) },
+  { label: t("Balance after", "Saldo akhir"), amount: true, cell: (entry) => [rupiah(entry.balanceAfter), entry.debtAfter > 0 && h("small", {}, ` ${t("Debt", "Utang")} ${rupiah(entry.debtAfter)}`)] },
   { label: t("Held after", "Ditahan"), amount: true, cell: (entry) => rupiah(entry.heldAfter) },
+  { label: "", amount: true, cell: (entry) => entry.type === "capture" && entry.sourceId && refundCaptureButton(view, entry.sourceId, entry.amount, { class: "small" }) },
 ];
 
 /** @param {string} id */
@@ -78,13 +86,14 @@ export default async function showAccount(view) {
         isAdmin() && button(t("Adjust", "Sesuaikan"), () => askForAdjustment(view)),
         mayAct() && [button(t("Top up", "Isi saldo"), () => askForTopUp(account.id)), button(t("Customer's page", "Halaman pelanggan"), () => showCustomerLink(account.id), { class: "primary" })],
       );
-      fill(ledger, filteredList(view, { path: url`/api/accounts/${account.id}/ledger`, file: "ledger", fields: dayInputs(), columns: entryColumns, whenEmpty: t("No entries found.", "Tidak ada catatan.") }));
+      fill(ledger, filteredList(view, { path: url`/api/accounts/${account.id}/ledger`, file: "ledger", fields: dayInputs(), columns: entryColumns(view), whenEmpty: t("No entries found.", "Tidak ada catatan.") }));
       return [
         playsSandbox() && orders.items.length === 0 && notice("warn", t(
           "Open the customer's page to top up and order a number. Come back here to pay the top-up and to send the SMS.",
           "Buka halaman pelanggan untuk mengisi saldo dan memesan nomor. Kembali ke sini untuk membayar isi saldo dan mengirim SMS.",
         )),
-        figures([[t("Available", "Tersedia"), rupiah(account.available)], [t("Held", "Ditahan"), rupiah(account.held)], [t("Balance", "Saldo"), rupiah(account.balance)]]),
+        figures([[t("Available", "Tersedia"), rupiah(account.available)], [t("Held", "Ditahan"), rupiah(account.held)], [t("Balance", "Saldo"), rupiah(account.balance)],
+          [t("Debt", "Utang"), account.debt > 0 && rupiah(account.debt)]]),
         columns(
           card(t("Top-ups", "Isi saldo"), seeAll("topups"), rows(paymentColumns(view), topUps.items, t("No top-ups yet.", "Belum pernah mengisi saldo."))),
           card(t("Orders", "Pesanan"), seeAll("orders"), rows(orderColumns(view), orders.items, t("No orders yet.", "Belum ada pesanan."))),

@@ -19,6 +19,7 @@ export const accountLink = (/** @type {string | undefined} */ id) => id && h("a"
 const kinds = new Map([
   ["pay", ["payments", t("See the payment", "Lihat pembayaran")]],
   ["txn", ["transactions", t("See the transaction", "Lihat mutasi")]],
+  ["rfd", ["refunds", t("See the refund", "Lihat pengembalian")]],
   ["ord", ["orders", t("See the order", "Lihat pesanan")]],
 ]);
 

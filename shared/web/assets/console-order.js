@@ -4,6 +4,7 @@ import { messageOf } from "./app-order.js";
 import { card, columns, facts, isAdmin, live, mayAct, muted, when } from "./console-kit.js";
 import { orderBadge, phoneOf } from "./console-orders.js";
 import { smsButton } from "./console-play.js";
+import { refundCaptureButton, refundsCard } from "./console-refunds.js";
 import { h } from "./dom.js";
 import { formDialog, input } from "./forms.js";
 import { button, confirmed, field, notice, select, toast } from "./ui.js";
@@ -52,6 +53,7 @@ function controls(view, order) {
   const price = rupiah(order.price);
   return mayAct() && [
     isAdmin() && order.backOffice?.unresolved && button(t("Settle", "Putuskan"), () => askForRuling(view, price)),
+    order.status === "completed" && refundCaptureButton(view, order.id, order.price),
     order.canCancel && endButton(view, "cancel", t("Cancel order", "Batalkan pesanan"), t(`Give the number back and release ${price}?`, `Kembalikan nomor dan lepaskan ${price}?`)),
     order.canComplete && endButton(view, "complete", t("Complete", "Selesaikan"), t(`Complete the order and charge ${price}?`, `Selesaikan pesanan dan bebankan ${price}?`)),
   ];
@@ -95,6 +97,7 @@ export default (view) => live(view, {
         ),
         details(order),
       ),
+      order.status === "completed" && refundsCard({ orderId: order.id }),
     ];
   },
 });

@@ -3,6 +3,7 @@ import { atServerTime, call, demand, Refusal, url } from "./api.js";
 import { card, columns, facts, isAdmin, live, mayAct, muted, sayStillRecording, stateBadge, when } from "./console-kit.js";
 import { newPaymentButton, paymentStates } from "./console-payments.js";
 import { payButton } from "./console-play.js";
+import { refundMoneyButton, refundsCard } from "./console-refunds.js";
 import { readStoreNames } from "./console-stores.js";
 import { fill, h } from "./dom.js";
 import { formDialog, input } from "./forms.js";
@@ -98,6 +99,7 @@ const details = (payment, store) =>
     [t("Price", "Harga"), rupiah(payment.requestedAmount)],
     [t("Suffix", "Kode unik"), payment.uniqueOffset !== null && rupiah(payment.uniqueOffset)],
     [t("Received", "Diterima"), payment.paidAmount !== null && rupiah(payment.paidAmount)],
+    [t("Refunded", "Dikembalikan"), payment.refundedAmount > 0 && rupiah(payment.refundedAmount)],
     [t("Store", "Toko"), store],
     ["Outlet", payment.outlet],
     [t("Cashier", "Kasir"), payment.cashier],
@@ -123,8 +125,9 @@ export default async function showPayment(view) {
       const total = rupiah(payment.totalAmount ?? payment.requestedAmount);
       const [tone, state] = paymentStates[payment.status];
       if (before && before.status !== payment.status) toast(tone, `${total}: ${state}`);
-      view.heading(isTopUp ? t("Top-up", "Isi saldo") : t("Payment", "Pembayaran"), confirmButton(view, payment), cancelButton(view, payment, isTopUp), hasEnded(payment) && !isTopUp && newPaymentButton());
-      return columns(
+      view.heading(isTopUp ? t("Top-up", "Isi saldo") : t("Payment", "Pembayaran"), confirmButton(view, payment), cancelButton(view, payment, isTopUp),
+        payment.transactionId && payment.refundedAmount !== payment.paidAmount && refundMoneyButton(view, payment.transactionId), hasEnded(payment) && !isTopUp && newPaymentButton());
+      return [columns(
         h("section", { class: "card counter" },
           payment.status === "PAID" && h("span", { class: "mark good", "aria-hidden": "true" }, "✓"),
           h("p", { class: "total" }, total),
@@ -138,7 +141,7 @@ export default async function showPayment(view) {
           ),
         ),
         details(payment, storeName(payment.scopeId)),
-      );
+      ), payment.status === "PAID" && refundsCard({ paymentId: payment.id })];
     },
   });
 }

@@ -67,6 +67,8 @@ function report(days) {
         money(t("Topped up", "Isi saldo"), (day) => day.wallet.topUps),
         money(t("Spent", "Dibelanjakan"), (day) => day.wallet.captured),
         money(t("Adjusted", "Penyesuaian"), (day) => day.wallet.adjustments),
+        money(t("Refunded", "Pengembalian"), (day) => day.wallet.refunds),
+        money(t("Taken back", "Ditarik kembali"), (day) => day.wallet.debits),
       ], days.filter((day) => Object.values(day.wallet).some(Boolean)), nothing)),
     ),
     card(t("Completed orders", "Pesanan selesai"), null, rows([

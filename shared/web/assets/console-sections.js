@@ -29,6 +29,7 @@ export const sections = [
   { name: "payments", label: t("Payments", "Pembayaran"), startsGroup: true, icon: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h3v3h3v3h-6z", load: () => import("./console-payments.js"), detail: payment },
   { name: "inbox", label: t("Inbox", "Kotak masuk"), icon: "M4 13l2-8h12l2 8v6H4zM4 13h5l1 3h4l1-3h5", load: () => import("./console-inbox.js"), detail: transaction },
   { name: "transactions", label: t("Transactions", "Mutasi"), under: "inbox", load: () => import("./console-transactions.js"), detail: transaction },
+  { name: "refunds", label: t("Refunds", "Pengembalian"), icon: "M9 5L4 10l5 5M4 10h11a5 5 0 010 10h-3", load: () => import("./console-refunds.js"), detail: () => import("./console-refund.js") },
   { name: "stores", label: t("Stores", "Toko"), icon: "M3 10l2-6h14l2 6zM5 10v10h14V10M10 20v-5h4v5", load: () => import("./console-stores.js"), detail: () => import("./console-store.js") },
 
   { name: "points", label: points, startsGroup: true, icon: "M12 3l2.8 5.9 6.2.8-4.6 4.4 1.2 6.4-5.6-3.2-5.6 3.2 1.2-6.4L3 9.7l6.2-.8z", load: () => import("./console-points.js") },

@@ -4,6 +4,7 @@ import { closings, noteInput, outcomes, undecided } from "./console-inbox.js";
 import { card, columns, facts, isAdmin, live, mayAct, muted, sayStillRecording, stateBadge, when } from "./console-kit.js";
 import { readPayment } from "./console-payment.js";
 import { paymentLink, paymentStates } from "./console-payments.js";
+import { refundMoneyButton, refundsCard, unknownRefund } from "./console-refunds.js";
 import { readStoreNames } from "./console-stores.js";
 import { fill, h } from "./dom.js";
 import { checkbox, formDialog, input } from "./forms.js";
@@ -162,9 +163,11 @@ export default async function showTransaction(view) {
     read: () => call("GET", url`/api/transactions/${view.id}`),
     until: (row) => !waits(row) && !isUnbacked(row),
     draw(row) {
-      view.heading(rupiah(row.amount), mayAct() && waits(row) && closingButtons(view), mayAct() && reopenButton(view, row), isAdmin() && isUnbacked(row) && reverseButton(view));
+      view.heading(rupiah(row.amount), mayAct() && waits(row) && closingButtons(view), mayAct() && reopenButton(view, row), isAdmin() && isUnbacked(row) && reverseButton(view),
+        row.refundable > 0 && refundMoneyButton(view, row.id));
       return [
         ...warnings(row, storeName),
+        row.refundUnknown && notice("warn", unknownRefund),
         columns(
           waits(row) && candidates(view, row),
           card(t("Details", "Rincian"), stateBadge(outcomes, row.outcome), facts([
@@ -175,6 +178,8 @@ export default async function showTransaction(view) {
             [t("Paid with", "Dibayar lewat"), row.issuer],
             [t("Payment", "Pembayaran"), row.paymentId && h("a", { href: url`#payments/${row.paymentId}` }, row.paymentId)],
             [t("Paid above the price", "Kelebihan bayar"), row.excess > 0 && rupiah(row.excess)],
+            [t("Refunded", "Dikembalikan"), row.refundedAmount > 0 && rupiah(row.refundedAmount)],
+            [t("Still owed to the buyer", "Sisa utang ke pembeli"), !waits(row) && row.owed > 0 && rupiah(row.owed)],
             [t("Provider's ID", "ID di penyedia"), row.providerId],
             [t("Provider's status", "Status di penyedia"), row.status],
             [t("Reported by", "Sumber"), row.sources.map((source) => sourceNames[source] ?? source).join(", ")],
@@ -185,6 +190,7 @@ export default async function showTransaction(view) {
             [t("Why", "Alasan"), row.reversal?.note],
           ])),
         ),
+        (row.refundable > 0 || row.refundedAmount > 0) && refundsCard({ transactionId: row.id }),
       ];
     },
   });

@@ -18,7 +18,8 @@ const eventTypes = [
   "invoice.paid", "invoice.expired", "invoice.cancelled",
   "payment.paid", "payment.expired", "payment.cancelled", "payment.failed",
   "transaction.late", "transaction.duplicate", "transaction.unmatched", "transaction.refunded", "transaction.reversed",
-  "feed.failing", "feed.recovered", "points.deducted", "points.returned", "points.voided", "points.discrepancy", "wallet.credited",
+  "feed.failing", "feed.recovered", "points.deducted", "points.returned", "points.voided", "points.discrepancy", "wallet.credited", "wallet.debited",
+  "refund.done", "refund.failed",
   "order.active", "order.code_received", "order.completed", "order.cancelled", "order.expired", "order.failed", "provider.failing",
 ];
 
