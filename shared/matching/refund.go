@@ -171,6 +171,11 @@ func (s *Service) giveBack(ctx context.Context, d *decision, before Transaction)
 		if d.about.ID == "" {
 			d.about = *p
 		}
+	case t.Outcome == Refunded && before.Outcome != Refunded && d.about.ID == "":
+		d.about.ID = t.PaymentID // which it was meant for, and which its event names
+		if err := s.Table.Load(ctx, &d.about); err != nil {
+			return nil, err
+		}
 	}
 	if takenBack > 0 && p.IntoWallet() {
 		t.noteDebit(takenBack, reported, now)

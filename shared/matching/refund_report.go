@@ -77,5 +77,6 @@ func (t *Transaction) learnsRefund(o Observation) bool {
 
 // outgrownBy reports whether the transaction was known only from a refund, and the observation is of the larger sale.
 func (t *Transaction) outgrownBy(o Observation) bool {
-	return t.State == RowRefunded && o.Row.certain() && t.Amount > 0 && o.Row.Amount > t.Amount && t.Paid() == "" && !t.inOtherStore(o)
+	isOfSale := o.Row.isMoney() && !o.Row.Doubtful && !o.Row.SaleUnseen
+	return t.State == RowRefunded && isOfSale && t.Amount > 0 && o.Row.Amount > t.Amount && t.Paid() == "" && !t.inOtherStore(o)
 }

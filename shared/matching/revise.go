@@ -43,7 +43,8 @@ func (t *Transaction) revisedBy(o Observation) bool {
 	case t.State == RowPending:
 		return true
 	case state == RowFailed:
-		return t.State != RowFailed && !t.tellsOfPart() && !stale && (live || !earlier.Failed) // what was refunded had come
+		cameForSure := t.tellsOfPart() || t.refundedAtProvider() > 0 // or the provider could not have refunded it
+		return t.State != RowFailed && !cameForSure && !stale && (live || !earlier.Failed)
 	case t.State == RowFailed && t.Retracted:
 		return !stale && live && earlier.Failed
 	case t.State == RowFailed:
@@ -82,7 +83,8 @@ func (t Transaction) after(o Observation, counters scopes.Counters) Transaction 
 		t.backWith(o)
 	}
 	revised := t.revisedBy(o)
-	if t.outgrownBy(o) {
+	outgrown := t.outgrownBy(o)
+	if outgrown {
 		t.RefundedSoFar, t.SaleUnseen = t.reportedBack(), false
 	} else if t.learnsRefund(o) && t.State == o.Row.State {
 		t.Status = o.Row.Status
@@ -93,7 +95,7 @@ func (t Transaction) after(o Observation, counters scopes.Counters) Transaction 
 		if t.reportedOnlyBy(PhoneSource) && !o.fromPhone() && o.predates(t) {
 			t.Time = row.Time // by which a third source will look for it
 		}
-	case row.State == RowReceived:
+	case row.State == RowReceived || outgrown:
 		t.Amount, t.Fractional, t.Doubtful, t.Time = row.Amount, row.Fractional, row.Doubtful, cmp.Or(row.Time, t.Time)
 		t.Resolution = nil // a person dismissed it before it was sure
 	case row.State == RowRefunded && !t.Came() && 0 < row.Amount && row.Amount < t.Amount:

@@ -111,6 +111,7 @@ func TestMoneyOwedToABuyerIsClosedByRefundingIt(t *testing.T) {
 	s.refund(J{"paymentId": bill.ID, "method": "wallet", "accountId": "ani", "amount": 5000}).Want(201)
 
 	s.Rows("outcome=duplicate").Has(J{"items.#": 0})
+	s.Get("/api/events?type=transaction.refunded").Has(J{"items.#": 1, "items.0.data.reference": p.Is("PAID").Text("reference")})
 	s.Get("/api/transactions/" + over).Has(J{"outcome": "settled", "owed": 0})
 	p.Is("PAID").Has(J{"refundedAmount": 0})
 	s.wantBalances("clearing 45002, bank -10001, wallets -5000, sales -30000, suffixes -1")

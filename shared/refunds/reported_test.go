@@ -146,3 +146,25 @@ func TestAStatementsFeeIsItsOwnFigureOrWhatItsNetLacks(t *testing.T) {
 	s.Rows("").Has(J{"items.2.fee": 60, "items.1.fee": 210, "items.0.fee": nil})
 	s.wantBalances("clearing 89730, unapplied -90000, fees 270")
 }
+
+func TestASaleThatWasRefundedAtTheProviderIsNotReversedAsWell(t *testing.T) {
+	s := open(t, "push")
+	p, row := s.sell(10_000)
+	s.refund(J{"paymentId": p.ID, "method": "provider"}).Want(201)
+	s.Push(shoptest.With(row, J{"status": "cancelled"}))
+
+	s.Rows("").Has(J{"items.0.outcome": "refunded"})
+	s.wantBalances("sales -10000, refunds 10000")
+}
+
+func TestASaleKnownOnlyFromAPartIsCompletedByAReportOfTheWhole(t *testing.T) {
+	s := open(t, "shopee")
+	s.importFile(shopeeHeader + "Refund,1002,1001,5000,0,2026-03-11 15:00:00\n")
+	s.Charge(500) // keeps the feed being read
+	s.Feed(25_000, J{"id": "1001", "status": "refunded"})
+	s.poll()
+
+	s.Rows("").Has(J{"items.#": 1, "items.0.amount": 25_000, "items.0.outcome": "refunded"})
+	s.wantRefunds(5000, 20_000)
+	s.wantBalances("")
+}

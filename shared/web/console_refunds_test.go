@@ -42,6 +42,7 @@ func TestAPaymentATransactionACaptureAndAnOrderAreRefundedByClicking(t *testing.
 	b.goTo("transactions/" + stray).sees("Nothing has gone back.")
 	b.press("Refund")
 	b.fill("How it goes back", "wallet")
+	b.untilTrue(`document.querySelector("dialog select").dispatchEvent(new Event("change"))`)
 	b.fill("Customer's account", "ani")
 	confirm("Refund of Rp7.000: Done")
 
