@@ -9,7 +9,7 @@ import (
 )
 
 // Commit is the one place that stores a change of a payment's status. With it go the store's counters,
-// what its method gives up, what its purpose adds, and the caller's writes. If the change moved nothing, only those last do.
+// what its method frees, what its purpose adds, and the caller's writes. If the status did not change, only the caller's writes are stored.
 func (s *Service) Commit(ctx context.Context, st *scopes.Store, change Change, writes ...table.Write) error {
 	if !change.Moved() {
 		return s.Table.Commit(ctx, writes...)

@@ -17,7 +17,7 @@ type Method interface {
 	Start(ctx context.Context, p Payment, writes ...table.Write) error
 	// Resume hurries a payment that a repeated request has found still CREATING.
 	Resume(ctx context.Context, p Payment) error
-	// Cancel sets about cancelling a live payment. It may end later, or turn out to be paid.
+	// Cancel starts to cancel a live payment. The payment may end later, or be paid first.
 	Cancel(ctx context.Context, p Payment) error
 	// Reservation reads what the method keeps for a pending payment.
 	Reservation(ctx context.Context, p Payment) (Reservation, error)
@@ -25,7 +25,7 @@ type Method interface {
 
 // Reservation is what a method keeps for a pending payment, such as its total.
 type Reservation interface {
-	// Release returns the writes that give it up, now that the payment has ended. It may change the store's counters.
+	// Release returns the writes that free what was reserved, once the payment has ended. It may change the store's counters.
 	Release(st *scopes.Store, ended Payment) ([]table.Write, error)
 }
 

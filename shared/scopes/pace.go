@@ -40,7 +40,7 @@ func (st *Store) Pace(now time.Time) time.Duration {
 	}
 }
 
-// timeToNextErrand is how long after its last read an idle store has a pending row or a gap to read, or IdlePace if that is sooner.
+// timeToNextErrand is the time from an idle store's last read until a pending row or a gap must be read again. It is IdlePace at most.
 func (p *PollState) timeToNextErrand() time.Duration {
 	next := p.ReadAt.Add(IdlePace)
 	for _, row := range p.Followed {

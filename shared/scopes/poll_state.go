@@ -50,7 +50,7 @@ type PollState struct {
 	LookbackBookmark *Bookmark     `json:"lookbackBookmark,omitempty"`
 	Followed         []FollowedRow `json:"followed,omitempty"`
 	Gaps             Gaps          `json:"gaps,omitempty"`
-	// UnreadableSince is no later than any row that waits for a person to read it, or zero if none does.
+	// UnreadableSince is where the search for unreadable rows starts. It is zero if there are none.
 	UnreadableSince time.Time `json:"unreadableSince,omitzero"`
 }
 

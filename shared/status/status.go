@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lunas/shared/platform"
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/problems"
 	"lunas/shared/platform/table"
 )
@@ -74,10 +75,10 @@ func (s *Service) Ready(ctx context.Context) (bool, error) {
 
 func (s *Service) ofSchedule(ctx context.Context) ([]problems.Problem, error) {
 	last, err := s.Jobs.LastRun(ctx)
-	if err != nil || last.IsZero() || s.Now().Sub(last) < silentAfter {
+	if err != nil || last.IsZero() || clock.IsRecent(last, s.Now(), silentAfter) {
 		return nil, err
 	}
-	return []problems.Problem{scheduleSilent.About("schedule", last, nil)}, nil
+	return []problems.Problem{scheduleSilent.About("schedule", clock.Earlier(last, s.Now()), nil)}, nil
 }
 
 // probe is written only to see that the table takes a write.

@@ -79,6 +79,16 @@ func TestATableThatTakesNoWriteShowsAndIsSeldomTried(t *testing.T) {
 	wantReady(l, 200)
 }
 
+func TestARunWhileTheClockWasAheadHidesNoStoppedSchedule(t *testing.T) {
+	var wrong sandboxtest.WrongClock
+	l := sandboxtest.Start(t, sandboxtest.Options{Clock: wrong.Now})
+	wrong.SetAhead(30 * 24 * time.Hour)
+	l.RunSchedule()
+	wrong.SetAhead(0)
+	l.Advance(10 * time.Minute)
+	l.Get("/api/status").Has(J{"problems.0.kind": "schedule_silent"})
+}
+
 func TestAScheduleThatHasStoppedShows(t *testing.T) {
 	l := shoptest.Start(t)
 	l.RunSchedule()

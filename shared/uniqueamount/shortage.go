@@ -18,7 +18,7 @@ var TotalsShort = problems.Kind{
 		"Bedakan harganya Rp1.000 atau lebih, atau bagi pesanannya ke beberapa toko.",
 }
 
-// shortageLasts spans the quiet hours, so that a store which is short every day has one problem.
+// shortageLasts is longer than a night, so a store that runs short of totals every day has one lasting problem.
 const shortageLasts = 24 * time.Hour
 
 // Shortage returns the store's TotalsShort problem, if it has it.

@@ -13,7 +13,7 @@ import (
 )
 
 // survey remembers, for a busy price, the best that each block of its totals can offer. Issuing and ending payments
-// only put a total's freedom off, so nothing has to keep it up to date. It says where to read; the slots decide.
+// can only make a total free later, so an old survey is still safe. It only says which block to read.
 type survey struct {
 	table.Stored
 	ScopeID string `json:"scopeId"`

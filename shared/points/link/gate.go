@@ -48,13 +48,13 @@ type gate struct {
 // signIn is what all functions know of one set of credentials.
 type signIn struct {
 	table.Stored
-	Credentials string    `json:"credentials"`
-	AcceptedAt  time.Time `json:"acceptedAt,omitzero"`
-	Rejections  int       `json:"rejections,omitzero"`
-	RejectedAt  time.Time `json:"rejectedAt,omitzero"`
-	TrialEnds   time.Time `json:"trialEnds,omitzero"`
-	Retried     bool      `json:"retried,omitzero"`  // set before the call, since the host counts one whose reply is lost
-	MendedAt    time.Time `json:"mendedAt,omitzero"` // calls that began earlier no longer count
+	Credentials string      `json:"credentials"`
+	AcceptedAt  time.Time   `json:"acceptedAt,omitzero"`
+	Rejections  int         `json:"rejections,omitzero"`
+	RejectedAt  time.Time   `json:"rejectedAt,omitzero"`
+	Trial       table.Lease `json:"trialEnds,omitzero"`
+	Retried     bool        `json:"retried,omitzero"`  // set before the call, since the host counts one whose reply is lost
+	MendedAt    time.Time   `json:"mendedAt,omitzero"` // calls that began earlier no longer count
 }
 
 func (s *signIn) Place() table.Place {
@@ -77,7 +77,7 @@ func (s *signIn) stopped(now time.Time) bool {
 }
 
 func (s *signIn) onTrial(now time.Time) bool {
-	return now.Before(s.TrialEnds) && !clock.IsFuture(s.TrialEnds, now)
+	return s.Trial.Held(now, trialLife)
 }
 
 func (s *signIn) proven(forJob bool, now time.Time) bool {
@@ -139,7 +139,8 @@ func (g *gate) admit(ctx context.Context, forJob bool) (*signIn, error) {
 		case known.proven(forJob, now):
 			return nil, nil
 		case !known.onTrial(now):
-			known.TrialEnds, known.Retried = now.Add(trialLife), known.Rejections > 0
+			known.Trial.Take(now, trialLife)
+			known.Retried = known.Rejections > 0
 			err = g.table.Commit(ctx, table.Put(known))
 			if err == nil {
 				return known, nil
@@ -158,7 +159,7 @@ func (g *gate) admit(ctx context.Context, forJob bool) (*signIn, error) {
 }
 
 func (g *gate) endTrial(ctx context.Context, trial *signIn, outcome error) {
-	trial.TrialEnds = time.Time{}
+	trial.Trial.Release()
 	switch {
 	case as400.SignedIn(outcome):
 		trial.AcceptedAt, trial.Rejections, trial.Retried = g.now(), 0, false
@@ -184,7 +185,8 @@ func (g *gate) saveRejections(ctx context.Context) {
 		}
 		for _, began := range g.unsaved {
 			if !began.Before(known.MendedAt) || clock.IsFuture(known.MendedAt, began) {
-				known.Rejections, known.RejectedAt, known.TrialEnds = known.Rejections+1, g.now(), time.Time{}
+				known.Rejections, known.RejectedAt = known.Rejections+1, g.now()
+				known.Trial.Release()
 			}
 		}
 		return g.table.Commit(ctx, table.Put(&known))
