@@ -2224,6 +2224,7 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/app"}}
+        Slash: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/app/{proxy+}"}}
 
   ShowCheckout:
     Type: AWS::Serverless::Function
@@ -2234,6 +2235,7 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/pay/{id}"}}
+        Slash: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/pay/{id}/{proxy+}"}}
 
   ShowConsole:
     Type: AWS::Serverless::Function
@@ -2244,6 +2246,7 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/console"}}
+        Slash: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/console/{proxy+}"}}
 
   ShowDocs:
     Type: AWS::Serverless::Function
@@ -2254,6 +2257,7 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/docs"}}
+        Slash: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/docs/{proxy+}"}}
 
   SignInToHost:
     Type: AWS::Serverless::Function

@@ -25,7 +25,7 @@ func Observe(scope scopes.Scope, from string, row Row, seenAt time.Time) Observa
 // nameIn is the row's name within a store. A polled store's names are its merchant's, so they outlive its being archived.
 func (o Observation) nameIn(scope scopes.Scope) string {
 	name := []string{scope.Claims[0], o.Row.ProviderID}
-	if scope.Registered.Provider == scopes.Push {
+	if scope.BeganOnPush() {
 		name[0] = scope.ID
 	}
 	if o.Row.ProviderID == "" {

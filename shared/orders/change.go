@@ -21,6 +21,9 @@ func (s *Service) load(ctx context.Context, by actor.Actor, id string, others ..
 	if !o.Exists() || !wallet.MaySee(by, o.AccountID) {
 		return o, reject.Missing("order", id)
 	}
+	if !o.readableBy(by) {
+		return o, actor.ErrTokenExpired
+	}
 	err := s.redate(ctx, &o)
 	return o, err
 }

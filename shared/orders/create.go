@@ -127,6 +127,7 @@ func (o *order) admit(account *wallet.Account, counts *counters, covering *provi
 		return nil, err
 	}
 	hold := account.OrderHold(o.ID)
+	hold.Description = o.Quote.Name
 	writes, err := account.Hold(&hold, o.Quote.Price, o.Reference, now)
 	o.Seq = hold.PlacedSeq
 	return writes, err

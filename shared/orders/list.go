@@ -33,6 +33,9 @@ func (s *Service) listOrders(ctx context.Context, in *ordersQuery) (*httpapi.Exp
 			listing.Keep = func(o order) bool { return slices.Contains(wanted, o.Place().IndexB.PK) }
 		}
 	}
+	if !by.ExpiredAt.IsZero() {
+		listing.Narrow(func(o order) bool { return o.readableBy(by) })
+	}
 	return httpapi.Export(ctx, s.Table, in.ExportQuery, listing, func(o order) OrderView { return s.view(by, o) })
 }
 

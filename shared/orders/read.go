@@ -44,3 +44,9 @@ func (s *Service) read(ctx context.Context, by actor.Actor, id string) (order, e
 	}
 	return o, nil
 }
+
+// readableBy is true unless the actor's token has expired, and the order was not then waiting.
+// A customer is charged for a code, so they must be able to see it.
+func (o *order) readableBy(by actor.Actor) bool {
+	return by.ExpiredAt.IsZero() || (o.CreatedAt.Before(by.ExpiredAt) && (o.EndedAt.IsZero() || !o.EndedAt.Before(by.ExpiredAt)))
+}

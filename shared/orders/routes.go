@@ -37,12 +37,12 @@ func (s *Service) routes() []httpapi.Route {
 			Needs:       needs.Needs{Numbers: true},
 		}, s.createOrder),
 		httpapi.NewRoute(httpapi.Operation{
-			Name: "list-orders", Method: http.MethodGet, Path: "/api/orders", Allow: readers,
+			Name: "list-orders", Method: http.MethodGet, Path: "/api/orders", Allow: readers, AdmitsExpired: true,
 			Summary: "List orders as they were last known",
 			Rejects: httpapi.Rejects{reject.NotFound: 404},
 		}, s.listOrders),
 		httpapi.NewRoute(httpapi.Operation{
-			Name: "get-order", Method: http.MethodGet, Path: "/api/orders/{id}", Allow: readers,
+			Name: "get-order", Method: http.MethodGet, Path: "/api/orders/{id}", Allow: readers, AdmitsExpired: true,
 			Summary:     "Read an order, and look for its SMS",
 			Rejects:     httpapi.Rejects{reject.NotFound: 404},
 			Description: "Read it every 5 s while it is waiting. The provider is asked no more often than that.",

@@ -75,10 +75,11 @@ func (s *Service) getPayment(ctx context.Context, in *httpapi.ByID) (*httpapi.Re
 
 type paymentsQuery struct {
 	httpapi.ExportQuery
-	ScopeID   string `query:"scopeId" maxLength:"64"`
-	Status    Status `query:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED"`
-	Reference string `query:"reference" maxLength:"128"`
-	By        string `query:"by" enum:"created,paid" doc:"paid lists only the paid ones, with their order, from and to going by paidAt."`
+	ScopeID   string         `query:"scopeId" maxLength:"64"`
+	Status    Status         `query:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED"`
+	Reference string         `query:"reference" maxLength:"128"`
+	Search    httpapi.Search `query:"search" maxLength:"128" doc:"The price or the total, or part of the description or the reference. A page looks through 1,000 rows, so it may be short and still have a nextCursor."`
+	By        string         `query:"by" enum:"created,paid" doc:"paid lists only the paid ones, with their order, from and to going by paidAt."`
 }
 
 func (s *Service) listPayments(ctx context.Context, in *paymentsQuery) (*httpapi.Exported[PaymentView], error) {
@@ -98,6 +99,9 @@ func (s *Service) listPayments(ctx context.Context, in *paymentsQuery) (*httpapi
 	}
 	if by.OnlyOutlet() != "" {
 		listing.Keep = func(p Payment) bool { return by.Sees(p.ScopeID, p.Till.Outlet) }
+	}
+	if in.Search != "" {
+		listing.Narrow(func(p Payment) bool { return p.FoundBy(in.Search) })
 	}
 	if in.Reference != "" {
 		listing.Among, err = s.withReference(ctx, in.Reference)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/table"
 	"lunas/shared/points/deductions"
 	"lunas/shared/points/link"
 	"lunas/shared/points/members"
@@ -36,6 +37,8 @@ func (q MovementsQuery) filter() (deductions.Filter, error) {
 type ledgerQuery struct {
 	MovementsQuery
 	Status deductions.LedgerStatus `query:"status" enum:"running,deducted,refused,unknown,not_sent,voided"`
+	Ref    string                  `query:"ref" maxLength:"128" doc:"A whole reference, however old."`
+	Search httpapi.Search          `query:"search" maxLength:"128" doc:"Part of the reference or the invoice number. A page looks through 1,000 rows, so it may be short and still have a nextCursor."`
 }
 
 func (s *Service) listLedger(ctx context.Context, in *ledgerQuery) (*httpapi.Exported[deductions.LedgerRow], error) {
@@ -45,6 +48,12 @@ func (s *Service) listLedger(ctx context.Context, in *ledgerQuery) (*httpapi.Exp
 	}
 	now := s.Now()
 	listing := s.Deductions.Ledger(httpapi.CallerOf(ctx), filter, in.Status, now)
+	if in.Ref != "" {
+		listing.Among = []table.Key{deductions.KeyOf(in.Ref)}
+	}
+	if in.Search != "" {
+		listing.Narrow(func(d deductions.Deduction) bool { return in.Search.Finds(d.Ref, d.InvoiceNo) })
+	}
 	return httpapi.Export(ctx, s.Table, in.ExportQuery, listing, func(d deductions.Deduction) deductions.LedgerRow { return d.Row(now) })
 }
 

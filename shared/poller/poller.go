@@ -104,7 +104,7 @@ func (s *Service) poll(ctx context.Context, st *scopes.Store, eager bool) error 
 
 // begin takes the lease for a read.
 func begin(state *scopes.PollState, scope scopes.Scope, now time.Time, eager bool) {
-	start, startIsKnown := scope.CreatedAt, !clock.IsFuture(scope.CreatedAt, now)
+	start, startIsKnown := scope.FeedStart(), !clock.IsFuture(scope.FeedStart(), now)
 	if !startIsKnown {
 		start = now.Add(-lookback)
 	}

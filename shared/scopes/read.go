@@ -23,6 +23,7 @@ type ScopeView struct {
 	CreatedAt    time.Time  `json:"createdAt"`
 
 	RegisteredProvider string `json:"registeredProvider" doc:"Differs from provider while a polled scope is switched to push."`
+	Untried            bool   `json:"untried,omitempty" doc:"In the reply to new credentials: their trial has not ended, so feed still tells of the old ones."`
 }
 
 // View returns the store as the API shows it.

@@ -71,11 +71,15 @@ func alreadyClaimed(failed *table.FailedCondition, claims []claim) error {
 			return err
 		}
 		if i == 0 {
-			return ErrScopeExists.Because("merchant_claimed", "scope {scopeId} already has this merchant", held.ScopeID).In("merchantId")
+			return merchantClaimed(held)
 		}
 		return ErrScopeExists.Because("qris_claimed", "scope {scopeId} already takes money into this QRIS account", held.ScopeID).In("staticQris")
 	}
 	return failed
+}
+
+func merchantClaimed(held claim) error {
+	return ErrScopeExists.Because("merchant_claimed", "scope {scopeId} already has this merchant", held.ScopeID).In("merchantId")
 }
 
 func (s *Service) newStore(id string, request ScopeRequest) (*Store, error) {
@@ -90,7 +94,7 @@ func (s *Service) newStore(id string, request ScopeRequest) (*Store, error) {
 	}
 
 	now, st := s.Now(), StoreOf(id)
-	identity := Identity{Provider: request.Provider, AccountID: request.AccountID, MerchantID: request.MerchantID}
+	identity := request.identity()
 	st.Scope = Scope{
 		ID: id, Name: request.Name, MerchantName: request.Name, Registered: identity, Method: provider.Method,
 		Settings: defaultSettings.with(request.Settings), Claims: []string{s.identityClaim(identity)}, CreatedAt: now,
@@ -115,17 +119,22 @@ func (s *Scope) takeSticker(text string, provider Provider) error {
 	} else if err != nil {
 		return err
 	}
-	if s.Polled() && !provider.aloneAcquires(code) {
-		return ErrQRISUnusable.Because("other_acquirer",
-			"{provider} is not this code's only acquirer, so its feed would miss payments; use the provider push", provider.Name).In("staticQris")
+	if s.Polled() {
+		if err := provider.checkFeedShowsAll(code); err != nil {
+			return err
+		}
 	}
 	s.Name, s.Claims = cmp.Or(s.Name, code.MerchantName), append(s.Claims, accountClaims(code)...)
 	s.StaticQRIS, s.MerchantName, s.MerchantCity, s.NMID = code.Payload, code.MerchantName, code.MerchantCity, code.NMID
 	return nil
 }
 
-func (p Provider) aloneAcquires(code qris.Code) bool {
-	return len(code.Accounts) > 0 && !slices.ContainsFunc(code.Accounts, func(a qris.Account) bool { return a.Acquirer() != p.Acquirer })
+func (p Provider) checkFeedShowsAll(code qris.Code) error {
+	if len(code.Accounts) == 0 || slices.ContainsFunc(code.Accounts, func(a qris.Account) bool { return a.Acquirer() != p.Acquirer }) {
+		return ErrQRISUnusable.Because("other_acquirer",
+			"{provider} is not this code's only acquirer, so its feed would miss payments; use the provider push", p.Name).In("staticQris")
+	}
+	return nil
 }
 
 // identityClaim is the same for two identities whose feeds show the same money.

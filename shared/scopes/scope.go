@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/table"
@@ -18,8 +19,9 @@ type Scope struct {
 	table.Stored
 	ID   string `json:"id"`
 	Name string `json:"name"`
-	// Registered never changes. PushSince is set while the scope is on push.
+	// Registered changes only when a push scope is connected to its provider, at ConnectedAt. PushSince is set while the scope is on push.
 	Registered   Identity  `json:"registered"`
+	ConnectedAt  time.Time `json:"connectedAt,omitzero"`
 	PushSince    time.Time `json:"pushSince,omitzero"`
 	Method       string    `json:"method,omitempty"` // its provider's
 	StaticQRIS   string    `json:"staticQris"`
@@ -56,6 +58,12 @@ func (s *Scope) Polled() bool { return !s.OnPush() && s.Method == "" }
 
 // OnPush reports whether the scope's transactions are sent to Lunas.
 func (s *Scope) OnPush() bool { return !s.PushSince.IsZero() }
+
+// BeganOnPush reports whether the scope was first registered as push.
+func (s *Scope) BeganOnPush() bool { return s.Registered.Provider == Push || !s.ConnectedAt.IsZero() }
+
+// FeedStart is the earliest time of which the scope's feed is read.
+func (s *Scope) FeedStart() time.Time { return clock.Later(s.CreatedAt, s.ConnectedAt) }
 
 // Identity is as registered, but has the provider Push while the scope is on push.
 func (s *Scope) Identity() Identity {

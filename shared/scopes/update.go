@@ -27,7 +27,7 @@ type ScopeChange struct {
 // Enroll is for a merchant who has just signed in to their provider. It gives
 // their scope the new credentials, or registers one if they have none.
 func (s *Service) Enroll(ctx context.Context, by actor.Actor, request ScopeRequest) (view ScopeView, created bool, err error) {
-	held := claim{Of: s.identityClaim(Identity{Provider: request.Provider, AccountID: request.AccountID, MerchantID: request.MerchantID})}
+	held := claim{Of: s.identityClaim(request.identity())}
 	if err := s.Table.Load(ctx, &held); err != nil {
 		return view, false, err
 	}
@@ -55,11 +55,15 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id string, change 
 	if err != nil {
 		return ScopeView{}, err
 	}
-	if st.Scope.Polled() && st.hasUntriedCredentials() {
-		s.tickNow(ctx, st.Scope)
-		s.Table.Await(ctx, trialWait, func() bool { return !st.hasUntriedCredentials() && st.Poll.Lease.IsZero() }, &st.Poll)
+	if !st.Scope.Polled() || !st.hasUntriedCredentials() {
+		return st.View(s.Now()), nil
 	}
-	return st.View(s.Now()), nil
+	tried := func() bool { return !st.hasUntriedCredentials() && st.Poll.Lease.IsZero() }
+	s.tickNow(ctx, st.Scope)
+	s.Table.Await(ctx, trialWait, tried, &st.Poll)
+	view := st.View(s.Now())
+	view.Untried = !tried()
+	return view, nil
 }
 
 func (s *Service) apply(scope *Scope, change ScopeChange) error {

@@ -37,6 +37,7 @@ func (a *Account) view() AccountView {
 type rosterLine struct {
 	table.Stored
 	AccountID string    `json:"accountId"`
+	Name      *string   `json:"name"` // for searching; nil in a line of 0.1.0
 	CreatedAt time.Time `json:"createdAt"`
 }
 
@@ -80,7 +81,7 @@ func (s *Service) OpenAccount(ctx context.Context, by actor.Actor, request Accou
 		if existed {
 			return nil
 		}
-		return s.Table.Commit(ctx, table.Put(&account), table.Put(&rosterLine{AccountID: account.ID, CreatedAt: account.CreatedAt}))
+		return s.Table.Commit(ctx, table.Put(&account), table.Put(&rosterLine{AccountID: account.ID, Name: &account.Name, CreatedAt: account.CreatedAt}))
 	})
 	return account.view(), existed, err
 }

@@ -2,6 +2,7 @@ package wallet
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"lunas/shared/platform/auth"
@@ -19,9 +20,22 @@ func (s *Service) getAccount(ctx context.Context, in *httpapi.ByID) (*httpapi.Re
 	return httpapi.OK(view), err
 }
 
-func (s *Service) listAccounts(ctx context.Context, in *httpapi.ListQuery) (*httpapi.Reply[httpapi.Page[AccountView]], error) {
+type accountsQuery struct {
+	httpapi.ListQuery
+	Search httpapi.Search `query:"search" maxLength:"200" doc:"Part of the id or the name. The account with exactly that id, however old, is added at the start of the first page. A page looks through 1,000 rows, so it may be short and still have a nextCursor."`
+}
+
+func (s *Service) listAccounts(ctx context.Context, in *accountsQuery) (*httpapi.Reply[httpapi.Page[AccountView]], error) {
+	listing := table.Listing[rosterLine]{PKs: []string{rosterPartition}}
+	exact := AccountOf(string(in.Search))
 	var records []table.Record
-	listed, err := httpapi.List(ctx, s.Table, *in, table.Listing[rosterLine]{PKs: []string{rosterPartition}}, func(line rosterLine) *Account {
+	if in.Search != "" {
+		listing.Narrow(func(line rosterLine) bool {
+			return line.AccountID != exact.ID && (line.Name == nil || in.Search.Finds(line.AccountID, *line.Name))
+		})
+		records = append(records, &exact)
+	}
+	listed, err := httpapi.List(ctx, s.Table, in.ListQuery, listing, func(line rosterLine) *Account {
 		account := AccountOf(line.AccountID)
 		records = append(records, &account)
 		return &account
@@ -32,7 +46,11 @@ func (s *Service) listAccounts(ctx context.Context, in *httpapi.ListQuery) (*htt
 	if err := s.Table.Load(ctx, records...); err != nil {
 		return nil, err
 	}
-	page := httpapi.PageOf(listed.Body.Items, (*Account).view)
+	found := slices.DeleteFunc(listed.Body.Items, func(a *Account) bool { return !in.Search.Finds(a.ID, a.Name) })
+	if exact.Exists() && in.Cursor == "" {
+		found = slices.Insert(found, 0, &exact)
+	}
+	page := httpapi.PageOf(found, (*Account).view)
 	page.NextCursor = listed.Body.NextCursor
 	return httpapi.OK(page), nil
 }
@@ -49,7 +67,7 @@ func (s *Service) createAdjustment(ctx context.Context, in *adjustmentInput) (*h
 
 // CustomerSession signs a customer in.
 type CustomerSession struct {
-	Token     string    `json:"token" doc:"Sent like a key. It reaches the catalog and this account's balance, ledger, top-ups and orders."`
+	Token     string    `json:"token" doc:"Sent like a key. It reaches the catalog and this account's balance, ledger, top-ups and orders. For an hour after it expires, it still reads the orders that were then waiting."`
 	ExpiresAt time.Time `json:"expiresAt"`
 	URL       string    `json:"url" doc:"The customer's page, signed in with the token."`
 }

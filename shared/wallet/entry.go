@@ -32,7 +32,8 @@ type Entry struct {
 	HeldAfter    int64     `json:"heldAfter"`
 	DebtAfter    int64     `json:"debtAfter,omitzero"`
 	Reference    string    `json:"reference"`
-	SourceID     string    `json:"sourceId,omitempty"` // the top-up, hold, order or refund
+	SourceID     string    `json:"sourceId,omitempty"`    // the top-up, hold, order or refund
+	Description  string    `json:"description,omitempty"` // what an order bought
 	Reason       string    `json:"reason,omitempty"`
 	KeyID        string    `json:"keyId,omitempty"` // who made an adjustment
 	At           time.Time `json:"at"`

@@ -28,6 +28,7 @@ type Hold struct {
 	ID           string     `json:"id"` // an order's hold has the order's
 	ForOrder     bool       `json:"forOrder,omitzero"`
 	Reference    string     `json:"reference"`
+	Description  string     `json:"description,omitempty"` // for its entries
 	Status       HoldStatus `json:"status"`
 	Amount       int64      `json:"amount"`
 	Captured     int64      `json:"captured,omitzero"`
@@ -113,7 +114,7 @@ func (a *Account) end(h *Hold, as HoldStatus, captured int64, now time.Time) ([]
 }
 
 func (h *Hold) entry(kind EntryType, amount int64) Entry {
-	return Entry{Type: kind, Amount: amount, Reference: h.Reference, SourceID: h.ID}
+	return Entry{Type: kind, Amount: amount, Reference: h.Reference, Description: h.Description, SourceID: h.ID}
 }
 
 func holdEnded(id string, status HoldStatus, held, captured int64) error {

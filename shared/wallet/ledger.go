@@ -25,6 +25,8 @@ type EntryView struct {
 	Reason       *string   `json:"reason" doc:"Why an adjustment or a refund was made. Null for a customer."`
 	KeyID        *string   `json:"keyId" doc:"The key that made an adjustment or a refund. Null for a customer."`
 	DebtAfter    int64     `json:"debtAfter" doc:"What the customer owed after it."`
+	Change       int64     `json:"change" doc:"What it added to the balance less the debt: negative for a purchase, and 0 for a hold or a release."`
+	Description  *string   `json:"description" doc:"The service that an order bought. Null in other entries."`
 }
 
 func (e *Entry) view(by actor.Actor) EntryView {
@@ -33,10 +35,16 @@ func (e *Entry) view(by actor.Actor) EntryView {
 		Reference: e.Reference, At: e.At, SourceID: httpapi.OrNull(e.SourceID),
 	}
 	view.From, view.To = e.path()
+	view.Change, view.Description = e.change(), httpapi.OrNull(e.Description)
 	if by.Role != actor.Customer {
 		view.Reason, view.KeyID = httpapi.OrNull(e.Reason), httpapi.OrNull(e.KeyID)
 	}
 	return view
+}
+
+func (e *Entry) change() int64 {
+	balance, _ := e.effect()
+	return balance
 }
 
 // path names where the entry's money came from and went (W1).
@@ -63,6 +71,7 @@ func (e *Entry) path() (from, to string) {
 type ledgerQuery struct {
 	httpapi.ByID
 	httpapi.ExportQuery
+	Only string `query:"only" enum:"changes" doc:"changes leaves out holds and releases, so that a purchase is one entry."`
 }
 
 func (s *Service) listLedger(ctx context.Context, in *ledgerQuery) (*httpapi.Exported[EntryView], error) {
@@ -82,6 +91,9 @@ func (s *Service) listLedger(ctx context.Context, in *ledgerQuery) (*httpapi.Exp
 		if !last.IsZero() {
 			query.To = clock.Date(clock.Later(last, account.FiledAheadUntil))
 		}
+	}
+	if in.Only != "" {
+		listing.Narrow(func(e Entry) bool { return e.change() != 0 })
 	}
 	return httpapi.Export(ctx, s.Table, query, listing, func(e Entry) EntryView { return e.view(by) })
 }

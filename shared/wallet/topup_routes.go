@@ -35,7 +35,9 @@ type ListedTopUp struct {
 
 type topUpsQuery struct {
 	httpapi.ExportQuery
-	AccountID string `query:"accountId" maxLength:"128" doc:"A customer's own by default; for a key, every account."`
+	AccountID string         `query:"accountId" maxLength:"128" doc:"A customer's own by default; for a key, every account."`
+	ScopeID   string         `query:"scopeId" maxLength:"64" doc:"The store whose QRIS they were to be paid into."`
+	Search    httpapi.Search `query:"search" maxLength:"128" doc:"The amount or the total, or part of the account's id or the reference. A page looks through 1,000 rows, so it may be short and still have a nextCursor."`
 }
 
 func (s *Service) listTopUps(ctx context.Context, in *topUpsQuery) (*httpapi.Exported[ListedTopUp], error) {
@@ -43,7 +45,14 @@ func (s *Service) listTopUps(ctx context.Context, in *topUpsQuery) (*httpapi.Exp
 	if err != nil {
 		return nil, err
 	}
-	return httpapi.Export(ctx, s.Table, in.ExportQuery, payments.OwnedBy(payments.Owner{Purpose: topUpPurpose, ID: accountID}), func(p payments.Payment) ListedTopUp {
+	listing := payments.OwnedBy(payments.Owner{Purpose: topUpPurpose, ID: accountID})
+	if in.ScopeID != "" {
+		listing.Narrow(func(p payments.Payment) bool { return p.ScopeID == in.ScopeID })
+	}
+	if in.Search != "" {
+		listing.Narrow(func(p payments.Payment) bool { return p.FoundBy(in.Search) })
+	}
+	return httpapi.Export(ctx, s.Table, in.ExportQuery, listing, func(p payments.Payment) ListedTopUp {
 		return ListedTopUp{p.AccountID, s.payments.View(ctx, p)}
 	})
 }

@@ -24,7 +24,7 @@ import (
 // Module returns the routes that sign a merchant in by phone.
 func Module(service *scopes.Service, cfg Config, client *http.Client) platform.Module {
 	s, admin := signIn{service, newAccountHost(cfg, client, service.Secret)}, []actor.Role{actor.Admin}
-	verifyRejects := httpapi.Rejects{reject.NotFound: 404, reject.LimitReached: 429, ErrNoOutlet: 422, ErrOutletNeeded: 422, ErrQRISNeeded: 422}
+	verifyRejects := httpapi.Rejects{reject.NotFound: 404, reject.LimitReached: 429, ErrNoOutlet: 422, ErrOutletNeeded: 422, ErrQRISNeeded: 422, scopes.ErrOtherMerchant: 409}
 	maps.Copy(verifyRejects, scopes.RegistrationRejects)
 	return platform.Module{Routes: []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
@@ -57,6 +57,7 @@ type GoPayLogin struct {
 type GoPayCode struct {
 	LoginID    string                `json:"loginId" maxLength:"64"`
 	OTP        string                `json:"otp" maxLength:"16" doc:"The code in the SMS."`
+	ScopeID    string                `json:"scopeId,omitempty" maxLength:"64" doc:"The store to sign in, so that another account's number adds none. A push store with the account's QRIS is from then on read from GoPay."`
 	OutletID   string                `json:"outletId,omitempty" maxLength:"128" doc:"For an account with several outlets, which OUTLET_NEEDED lists."`
 	StaticQRIS string                `json:"staticQris,omitempty" maxLength:"2048" doc:"Used only if GoPay shows none, which is QRIS_NEEDED."`
 	Settings   scopes.SettingsChange `json:"settings,omitzero" required:"false" doc:"Used only if the store is new."`
@@ -116,17 +117,7 @@ func (s signIn) verify(ctx context.Context, in *struct{ Body GoPayCode }) (*http
 	if err != nil {
 		return nil, failed("list the stores", err)
 	}
-	chosen, err := choose(outlets, strings.TrimSpace(in.Body.OutletID))
-	if err != nil {
-		return nil, err
-	}
-	code := cmp.Or(chosen.qris, in.Body.StaticQRIS)
-	scope, created, err := s.Enroll(ctx, httpapi.CallerOf(ctx), scopes.ScopeRequest{
-		Name: chosen.name, Provider: providerName, MerchantID: chosen.merchantID, StaticQRIS: code, Credentials: &credentials, Settings: in.Body.Settings,
-	})
-	if errors.Is(err, scopes.ErrQRISInvalid) && code == "" {
-		return nil, ErrQRISNeeded.Because("qris_needed", `GoPay shows no QRIS for "{store}"; give the one on its sticker`, chosen.name).In("staticQris")
-	}
+	scope, created, err := s.enroll(ctx, httpapi.CallerOf(ctx), in.Body, outlets, credentials)
 	if err != nil {
 		return nil, err
 	}
@@ -138,6 +129,31 @@ func (s signIn) verify(ctx context.Context, in *struct{ Body GoPayCode }) (*http
 		return httpapi.Answer(http.StatusCreated, scope), err
 	}
 	return httpapi.OK(scope), err
+}
+
+// enroll signs in the store that the request names, or else registers or renews the chosen outlet's.
+func (s signIn) enroll(ctx context.Context, by actor.Actor, request GoPayCode, outlets []outlet, credentials scopes.Credentials) (scope scopes.ScopeView, created bool, err error) {
+	storeOf := func(o outlet) scopes.ScopeRequest {
+		return scopes.ScopeRequest{Name: o.name, Provider: providerName, MerchantID: o.merchantID, StaticQRIS: o.qris, Credentials: &credentials, Settings: request.Settings}
+	}
+	if request.ScopeID != "" {
+		var stores []scopes.ScopeRequest
+		for _, o := range outlets {
+			stores = append(stores, storeOf(o))
+		}
+		scope, err = s.Connect(ctx, by, request.ScopeID, stores)
+		return scope, false, err
+	}
+	chosen, err := choose(outlets, strings.TrimSpace(request.OutletID))
+	if err != nil {
+		return scope, false, err
+	}
+	chosen.qris = cmp.Or(chosen.qris, request.StaticQRIS)
+	scope, created, err = s.Enroll(ctx, by, storeOf(chosen))
+	if errors.Is(err, scopes.ErrQRISInvalid) && chosen.qris == "" {
+		return scope, false, ErrQRISNeeded.Because("qris_needed", `GoPay shows no QRIS for "{store}"; give the one on its sticker`, chosen.name).In("staticQris")
+	}
+	return scope, created, err
 }
 
 // redeem trades the code for credentials, or returns those that it has already bought.

@@ -1,7 +1,11 @@
 // Package actor says on whose behalf a domain is called.
 package actor
 
-import "lunas/shared/platform/reject"
+import (
+	"time"
+
+	"lunas/shared/platform/reject"
+)
 
 // Role is what a key or token may do. An admin may call every route.
 type Role string
@@ -25,10 +29,15 @@ type Actor struct {
 	ScopeID   string // the one store that the key reaches, if it is confined
 	Outlet    string // recorded on what the key does; see also OnlyOutlet
 	AccountID string // the one account that a customer may see
+	// ExpiredAt is set if a customer's token has lately expired. Only a route that says so admits it.
+	ExpiredAt time.Time
 }
 
 // Lunas is the actor of work that nobody asked for, such as a job's.
 var Lunas = Actor{Role: Admin, Name: "Lunas"}
+
+// ErrTokenExpired rejects a customer whose hour is over.
+var ErrTokenExpired = reject.Unauthorized.Because("customer_token_expired", "the customer token has expired; ask the merchant's server for a new one")
 
 // RequireAdmin rejects any other actor.
 func (a Actor) RequireAdmin() error {

@@ -17,6 +17,8 @@ const (
 	customerPrefix  = "lunas_customer_"
 	customerPurpose = "customer tokens"
 	customerLife    = time.Hour
+	// afterlife is how long an expired token still tells who its customer is. It outlasts an order placed at the last moment.
+	afterlife = time.Hour
 	// clockSkew allows for the clocks of two functions to differ.
 	clockSkew = time.Minute
 )
@@ -41,12 +43,12 @@ func (k *Keys) customer(ctx context.Context, signed string) (actor.Actor, error)
 	}
 	_, err := jwt.ParseWithClaims(signed, &claims, func(*jwt.Token) (any, error) { return keys, nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithStrictDecoding(),
-		jwt.WithExpirationRequired(), jwt.WithTimeFunc(k.Now))
+		jwt.WithExpirationRequired(), jwt.WithLeeway(afterlife), jwt.WithTimeFunc(k.Now))
 	// A token that was signed while the clock was ahead must not last the longer for it.
 	postdated := err == nil && claims.ExpiresAt.Sub(k.Now()) > customerLife+clockSkew
 	switch {
 	case errors.Is(err, jwt.ErrTokenExpired) || postdated:
-		return actor.Actor{}, reject.Unauthorized.Because("customer_token_expired", "the customer token has expired; ask the merchant's server for a new one")
+		return actor.Actor{}, actor.ErrTokenExpired
 	case err != nil || claims.Subject == "":
 		return actor.Actor{}, reject.Unauthorized.Because("customer_token_invalid", "the customer token is not one that this Lunas signed")
 	}
@@ -57,5 +59,9 @@ func (k *Keys) customer(ctx context.Context, signed string) (actor.Actor, error)
 	if !found || issuer.Revoked || issuer.expired(k.Now()) {
 		return actor.Actor{}, reject.Unauthorized.Because("customer_token_expired", "the customer token has ended with the key that issued it; ask the merchant's server for a new one")
 	}
-	return actor.Actor{Role: actor.Customer, AccountID: claims.Subject}, nil
+	customer := actor.Actor{Role: actor.Customer, AccountID: claims.Subject}
+	if !k.Now().Before(claims.ExpiresAt.Time) {
+		customer.ExpiredAt = claims.ExpiresAt.Time
+	}
+	return customer, nil
 }

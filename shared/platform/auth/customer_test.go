@@ -37,8 +37,11 @@ func TestACustomerTokenNamesItsAccountForAnHour(t *testing.T) {
 	if want := (actor.Actor{Role: actor.Customer, AccountID: "sari"}); err != nil || caller != want {
 		t.Errorf("just before it expires, got %+v, %v", caller, err)
 	}
-	if _, err := keysAt(expiresAt).Authenticate(t.Context(), token); err == nil || !strings.Contains(err.Error(), "has expired") {
-		t.Errorf("when it expires, got %v", err)
+	if caller, err := keysAt(expiresAt).Authenticate(t.Context(), token); err != nil || !caller.ExpiredAt.Equal(expiresAt) {
+		t.Errorf("when it expires, got %+v, %v", caller, err)
+	}
+	if _, err := keysAt(expiresAt.Add(time.Hour)).Authenticate(t.Context(), token); err == nil || !strings.Contains(err.Error(), "has expired") {
+		t.Errorf("an hour after it expires, got %v", err)
 	}
 	if _, err := keysAt(noon.AddDate(0, -1, 0)).Authenticate(t.Context(), token); err == nil {
 		t.Error("it is good for a month after a clock that was ahead has been corrected")

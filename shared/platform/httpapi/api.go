@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -33,8 +34,19 @@ type API struct {
 func (a API) Handler(routes ...Route) http.Handler {
 	mux := http.NewServeMux()
 	a.mount(mux, routes)
+	for _, route := range routes {
+		if route.IsPage() {
+			mux.HandleFunc("GET "+route.Path+"/{$}", dropSlash)
+		}
+	}
 	mux.HandleFunc("/", noRoute)
 	return a.allowOrigins(routes, mux)
+}
+
+// dropSlash sends a browser on to the page. The browser keeps the fragment, and so a link's token.
+func dropSlash(w http.ResponseWriter, r *http.Request) {
+	page := url.URL{Path: strings.TrimSuffix(r.URL.Path, "/"), RawQuery: r.URL.RawQuery}
+	http.Redirect(w, r, page.String(), http.StatusPermanentRedirect)
 }
 
 func noRoute(w http.ResponseWriter, r *http.Request) {
@@ -129,6 +141,9 @@ func (a API) admit(r *http.Request, op Operation) (actor.Actor, error) {
 	caller, err := a.Authenticate(r.Context(), token)
 	if err != nil {
 		return caller, err
+	}
+	if !caller.ExpiredAt.IsZero() && !op.AdmitsExpired {
+		return caller, actor.ErrTokenExpired
 	}
 	if caller.Role != actor.Admin && !slices.Contains(op.Allow, caller.Role) {
 		return caller, reject.Forbidden.Because("role_not_allowed", "the role {role} may not call {route}; these may: {roles}", caller.Role, op.Method+" "+op.Path, op.roles())

@@ -44,6 +44,8 @@ type Operation struct {
 	TakesForm bool
 	// Unfinished, if set, replaces UNAVAILABLE as the answer when Lunas itself fails, even at checking the key.
 	Unfinished *Error
+	// AdmitsExpired lets in a customer whose token has lately expired. The handler must heed the actor's ExpiredAt.
+	AdmitsExpired bool
 	// AnswersHead has the gateway send a GET route's Lambda HEAD requests too, as monitors make them.
 	AnswersHead bool
 	Needs       needs.Needs
@@ -126,6 +128,9 @@ func Created[T any](body T, repeat bool) *Reply[T] {
 func Replayed[T any](body T) *Reply[T] {
 	return &Reply[T]{Status: http.StatusOK, Replayed: "true", Body: body}
 }
+
+// IsPage reports whether people open the route in a browser.
+func (op Operation) IsPage() bool { return op.Method == http.MethodGet && op.Produces == "text/html" }
 
 func (op Operation) public() bool { return slices.Contains(op.Allow, actor.Anyone) }
 

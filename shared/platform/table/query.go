@@ -67,6 +67,12 @@ type Listing[T any] struct {
 	Keep func(T) bool
 }
 
+// Narrow leaves out of the listing what keep does not want, besides what it left out before.
+func (l *Listing[T]) Narrow(keep func(T) bool) {
+	before := l.Keep
+	l.Keep = func(record T) bool { return (before == nil || before(record)) && keep(record) }
+}
+
 // List returns the page, and the cursor of the next one if there is more.
 func List[T any, P RecordOf[T]](ctx context.Context, t *Table, l Listing[T]) (page []T, next string, err error) {
 	if l.Limit < 1 {

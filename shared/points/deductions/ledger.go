@@ -116,6 +116,9 @@ func (s *Service) Find(ctx context.Context, by actor.Actor, ref string) (LedgerR
 	return d.Row(s.Now()), nil
 }
 
+// KeyOf is where a reference's deduction is stored.
+func KeyOf(ref string) table.Key { return (&Deduction{ID: idOf(ref)}).Place().Key }
+
 // Filter narrows a list. An empty field does not.
 type Filter struct{ MemberID, Outlet string }
 

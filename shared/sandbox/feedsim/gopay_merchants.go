@@ -82,3 +82,12 @@ func (p *Providers) gopayMerchants(r *http.Request) (int, any, error) {
 		Hits    []gopayMerchant `json:"hits"`
 	}{true, len(all), hits}, nil
 }
+
+// Merchant is a store as its owner knows it.
+type Merchant struct{ ID, QRIS string }
+
+// MerchantOf returns the store of an ordinary phone, which is given without its leading 0.
+func MerchantOf(phone string) Merchant {
+	first := merchantsOf(phone)[0]
+	return Merchant{first.ID, first.Pops[1].GoPay.QRIS}
+}

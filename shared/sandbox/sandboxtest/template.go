@@ -161,7 +161,7 @@ func (t Template) trigger(function Properties) string {
 	var triggers []string
 	for _, event := range function.Events {
 		switch {
-		case event.Type == "HttpApi" && event.Properties.Method != "HEAD":
+		case event.Type == "HttpApi" && event.Properties.Method != "HEAD" && !strings.HasSuffix(event.Properties.Path, "/{proxy+}"):
 			triggers = append(triggers, event.Properties.Method+" "+event.Properties.Path)
 		case event.Type == "ScheduleV2":
 			triggers = append(triggers, "schedule")
