@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/secret"
@@ -21,7 +23,7 @@ type AlertChannelRequest struct {
 }
 
 // add stores a channel. Within a minute it is told of the problems that are open.
-func (s *Service) add(ctx context.Context, request AlertChannelRequest, console string) (channel, error) {
+func (s *Service) add(ctx context.Context, by actor.Actor, request AlertChannelRequest, console string) (channel, error) {
 	c := channel{ID: "alr_" + ids.Timed(s.Now()), Language: request.Language, Console: console + "?lang=" + request.Language, CreatedAt: s.Now()}
 	switch {
 	case (request.Telegram == nil) == (request.Email == nil):
@@ -45,7 +47,7 @@ func (s *Service) add(ctx context.Context, request AlertChannelRequest, console 
 	if err != nil {
 		return c, err
 	}
-	err = s.Table.Commit(ctx, table.Put(&c))
+	err = s.Table.Commit(ctx, append(audit.Record(by, c.CreatedAt, "alert.create", c.ID, c.To), table.Put(&c))...)
 	return c, err
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"lunas/shared/platform"
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/needs"
@@ -73,7 +74,7 @@ func (c channel) view() AlertChannel {
 }
 
 func (s *Service) createChannel(ctx context.Context, in *struct{ Body AlertChannelRequest }) (*httpapi.Reply[AlertChannel], error) {
-	c, err := s.add(ctx, in.Body, httpapi.Origin(ctx)+"/console")
+	c, err := s.add(ctx, httpapi.CallerOf(ctx), in.Body, httpapi.Origin(ctx)+"/console")
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +105,8 @@ func (s *Service) deleteChannel(ctx context.Context, in *httpapi.ByID) (*struct{
 	if err != nil {
 		return nil, err
 	}
-	return nil, s.Table.Commit(ctx, table.Delete(&c).Regardless(), alertsFailing.Clear(c.ID))
+	act := audit.Record(httpapi.CallerOf(ctx), s.Now(), "alert.delete", c.ID, c.To)
+	return nil, s.Table.Commit(ctx, append(act, table.Delete(&c).Regardless(), alertsFailing.Clear(c.ID))...)
 }
 
 func (s *Sender) testChannel(ctx context.Context, in *httpapi.ByID) (*struct{}, error) {

@@ -73,11 +73,11 @@ func TestTheFirstAdminKeyCanBeRevoked(t *testing.T) {
 	l.Get("/api/keys").WantError(401, "UNAUTHORIZED")
 }
 
-func TestOnlyAFeedKeyIsTiedToAScope(t *testing.T) {
+func TestAFeedKeyNeedsAStoreAndAnAdminKeyTakesNone(t *testing.T) {
 	l := sandboxtest.Start(t, sandboxtest.Options{})
 	l.Post("/api/keys", J{"name": "k", "role": "feed"}).WantError(422, "INVALID")
 	l.Post("/api/keys", J{"name": "k", "role": "feed", "scopeId": "scp_none"}).WantError(404, "NOT_FOUND")
-	l.Post("/api/keys", J{"name": "k", "role": "server", "scopeId": sandbox.DemoScope}).WantError(422, "INVALID")
+	l.Post("/api/keys", J{"name": "k", "role": "admin", "scopeId": sandbox.DemoScope}).WantError(422, "INVALID")
 }
 
 func TestBadInputIsRefusedWithACodeAndNeverEchoed(t *testing.T) {

@@ -2,9 +2,11 @@ package books
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/reject"
@@ -110,7 +112,8 @@ func (s *Service) ReversePayout(ctx context.Context, by actor.Actor, id string) 
 		p.ReversedAt = s.Now()
 		e := p.entry()
 		e.Kind, e.KeyID, e.Totals = KindReversal, by.KeyID, e.Negated()
-		return s.Table.Commit(ctx, append(Record(e, p.ReversedAt), table.Put(&p))...)
+		act := audit.Record(by, p.ReversedAt, "payout.reverse", p.ID, audit.Rupiah(p.Amount, p.Reference))
+		return s.Table.Commit(ctx, append(slices.Concat(Record(e, p.ReversedAt), act), table.Put(&p))...)
 	})
 	return p, err
 }

@@ -92,7 +92,7 @@ func (s *Service) getBooks(ctx context.Context, _ *struct{}) (*httpapi.Reply[Boo
 }
 
 func (s *Service) updateBooks(ctx context.Context, in *struct{ Body BooksChange }) (*httpapi.Reply[BooksView], error) {
-	if err := s.Configure(ctx, in.Body); err != nil {
+	if err := s.Configure(ctx, httpapi.CallerOf(ctx), in.Body); err != nil {
 		return nil, err
 	}
 	return s.getBooks(ctx, nil)

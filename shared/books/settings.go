@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
@@ -63,7 +65,7 @@ type BooksChange struct {
 var validCode = regexp.MustCompile(`^([A-Za-z0-9][A-Za-z0-9./_-]{0,19})?$`)
 
 // Configure applies a change to the settings.
-func (s *Service) Configure(ctx context.Context, change BooksChange) error {
+func (s *Service) Configure(ctx context.Context, by actor.Actor, change BooksChange) error {
 	for account, code := range change.Codes {
 		if err := s.checkCode(ctx, account, strings.TrimSpace(code)); err != nil {
 			return err
@@ -75,7 +77,7 @@ func (s *Service) Configure(ctx context.Context, change BooksChange) error {
 			return err
 		}
 		own.apply(change)
-		return s.Table.Commit(ctx, table.Put(&own))
+		return s.Table.Commit(ctx, append(audit.Record(by, s.Now(), "books.update", "books", audit.Fields(change)), table.Put(&own))...)
 	})
 }
 

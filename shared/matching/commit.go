@@ -45,7 +45,7 @@ func (s *Service) commit(ctx context.Context, st *scopes.Store, decisions []deci
 
 // consequences returns what commits with a decision besides its transactions, their index and journal entries, and its payment.
 func (s *Service) consequences(d decision) []table.Write {
-	writes := announce(d, s.Now())
+	writes := append(announce(d, s.Now()), d.act.Writes()...)
 	for _, r := range d.revisions() {
 		writes = append(writes, flagMisplaced(r, s.Now())...)
 		writes = append(writes, clearUnbacked(r)...)

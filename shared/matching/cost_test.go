@@ -11,6 +11,8 @@ import (
 	"lunas/shared/app"
 	"lunas/shared/app/local"
 	"lunas/shared/matching"
+	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/table"
 	"lunas/shared/sandbox/sandboxtest"
 	"lunas/shared/sandbox/shoptest"
@@ -25,7 +27,7 @@ func crowd(s shoptest.Shop, size int) {
 			rows[n] = matching.Row{ProviderID: fmt.Sprint(s.ID, source, n), Amount: 10_000, Time: s.Now()}
 		}
 		if err == nil {
-			_, err = s.App.Matching.Import(s.T.Context(), scope, source, rows)
+			_, err = s.App.Matching.NewImporting(actor.Lunas, audit.Entry{}).Import(s.T.Context(), scope, source, rows)
 		}
 	}
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lunas/shared/payments"
+	"lunas/shared/platform/audit"
 	"lunas/shared/scopes"
 )
 
@@ -39,6 +40,8 @@ type decision struct {
 	unsettled payments.Payment
 	// payment has moved if the money settles it.
 	payment payments.Change
+	// act is set if a person decided.
+	act audit.Entry
 	// repaid is the payment, already PAID, whose confirmation the money replaces.
 	repaid *payments.Payment
 }

@@ -26,25 +26,6 @@ func (s *Service) Accept(ctx context.Context, scope scopes.Scope, source string,
 	return nil
 }
 
-// Import takes a statement's rows, waits until they are matched, and says how many were not known before.
-func (s *Service) Import(ctx context.Context, scope scopes.Scope, source string, rows []Row) (added int, err error) {
-	deliveries, err := s.lookUpEverywhere(ctx, s.observe(scope, source, rows))
-	if err != nil {
-		return 0, err
-	}
-	return s.deliver(ctx, scope.ID, deliveries)
-}
-
-// Confirm is Import for those of the rows that are known by id. It leaves the others alone.
-func (s *Service) Confirm(ctx context.Context, scope scopes.Scope, source string, rows []Row) error {
-	deliveries, err := s.lookUp(ctx, s.observe(scope, source, rows))
-	if err != nil {
-		return err
-	}
-	known, _ := unrecorded(deliveries)
-	return s.sendInParts(ctx, scope.ID, known)
-}
-
 func (s *Service) observe(scope scopes.Scope, source string, rows []Row) []Observation {
 	observed, now := make([]Observation, len(rows)), s.Now()
 	for i, row := range rows {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"lunas/shared/platform/audit"
 )
 
 // The sources. What follows a slash in a source's name sets it apart for pairing, and is not shown.
@@ -35,6 +37,8 @@ type Observation struct {
 	Source        string    `json:"source"`
 	Row           Row       `json:"row"`
 	SeenAt        time.Time `json:"seenAt"`
+	// Act is the import that brought the row, if one did.
+	Act audit.Entry `json:"act,omitzero"`
 }
 
 // time is the row's own or, without one, when it was seen (Q6).

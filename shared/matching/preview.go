@@ -3,19 +3,23 @@ package matching
 import (
 	"context"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/scopes"
 )
 
 // Preview counts a statement's rows as Import would, and stores nothing. Give it one scope's rows, in the import's order.
 type Preview struct {
 	service *Service
+	by      actor.Actor
 	store   *scopes.Store
 	// reported holds the transactions that the rows so far have named or been paired with. No later row can have their money.
 	reported map[string]bool
 }
 
 // NewPreview returns a preview that has seen no row.
-func (s *Service) NewPreview() *Preview { return &Preview{service: s, reported: map[string]bool{}} }
+func (s *Service) NewPreview(by actor.Actor) *Preview {
+	return &Preview{service: s, by: by, reported: map[string]bool{}}
+}
 
 // Confirm lets those of the rows that are known by id claim their money.
 func (p *Preview) Confirm(ctx context.Context, scope scopes.Scope, source string, rows []Row) error {
@@ -36,6 +40,7 @@ func (p *Preview) Import(ctx context.Context, scope scopes.Scope, source string,
 	if err != nil {
 		return 0, err
 	}
+	deliveries = withinReach(p.by, deliveries)
 	p.claimKnown(deliveries)
 	for _, d := range deliveries {
 		if p.reported[d.stored.ID] {

@@ -46,6 +46,9 @@ func (s *Service) record(ctx context.Context, cmd writer.Command, observed []Obs
 	}
 
 	last := cmd.Done()
+	if len(observed) > 0 {
+		last = append(last, observed[0].Act.Writes()...)
+	}
 	if cmd.Job != "" {
 		last = append(last, table.Delete(inTransitOf(cmd)).Regardless())
 	}

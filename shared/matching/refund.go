@@ -235,7 +235,7 @@ func flagUnknownRefund(before, after Transaction, now time.Time) []table.Write {
 	case after.RefundUnknown() == before.RefundUnknown():
 		return nil
 	case after.RefundUnknown():
-		return []table.Write{unknownRefund.Raise(after.ID, now, problems.Values{"amount": fmt.Sprint(after.Amount)})}
+		return []table.Write{unknownRefund.Raise(after.ID, now, problems.Values{"amount": fmt.Sprint(after.Amount), "scopeId": after.ScopeID})}
 	default:
 		return []table.Write{unknownRefund.Clear(after.ID)}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/scopes"
 	"lunas/shared/uniqueamount"
 	"lunas/shared/writer"
@@ -15,7 +16,8 @@ import (
 type reopening struct {
 	TransactionID string `json:"transactionId"`
 	// Reopened is the transaction's count when the person saw it, so that a repeated command cannot undo a later resolution.
-	Reopened int `json:"reopened,omitzero"`
+	Reopened int         `json:"reopened,omitzero"`
+	Act      audit.Entry `json:"act,omitzero"`
 }
 
 func (t *Transaction) mayReopen() bool {
@@ -30,7 +32,10 @@ func (s *Service) Reopen(ctx context.Context, by actor.Actor, id string) (t Tran
 		return t, false, err
 	}
 	if t.mayReopen() {
-		asked := reopening{t.ID, t.Reopened}
+		if err := scopes.MayUse(by, t.ownScopeID()); err != nil {
+			return t, false, err
+		}
+		asked := reopening{t.ID, t.Reopened, audit.New(by, s.Now(), "transaction.reopen", t.ID, audit.Rupiah(t.Amount))}
 		if err := s.writer.Submit(ctx, reopenCommand.For(t.ownScopeID(), asked)); err != nil {
 			return t, false, err
 		}
@@ -67,7 +72,7 @@ func (s *Service) reopen(ctx context.Context, cmd writer.Command, asked reopenin
 	if err != nil {
 		return err
 	}
-	return s.commit(ctx, st, []decision{reopened(t, named, holder, st.Counters)}, cmd.Done()...)
+	return s.commit(ctx, st, []decision{reopened(t, named, holder, st.Counters)}, append(cmd.Done(), asked.Act.Writes()...)...)
 }
 
 // reopened is pure. named is the payment that the row names, and holder the one that held its total in its own store.

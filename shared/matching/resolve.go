@@ -7,6 +7,7 @@ import (
 
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/reject"
 	"lunas/shared/uniqueamount"
 	"lunas/shared/writer"
@@ -43,7 +44,8 @@ type resolving struct {
 	Request       ResolveRequest `json:"request"`
 	Resolution    Resolution     `json:"resolution"`
 	// Reopened is the transaction's count when the person saw it, so that a repeated command cannot undo a reopening.
-	Reopened int `json:"reopened,omitzero"`
+	Reopened int         `json:"reopened,omitzero"`
+	Act      audit.Entry `json:"act,omitzero"`
 }
 
 // doneIn reports whether the row has been resolved as asked.
@@ -55,6 +57,18 @@ func (r ResolveRequest) doneIn(t Transaction) bool {
 		return t.Outcome == Sale
 	default:
 		return t.Outcome == Settled && t.Resolution != nil && t.PaymentID == r.PaymentID
+	}
+}
+
+// action is the resolution's name in the audit trail.
+func (r ResolveRequest) action() string {
+	switch {
+	case r.Dismiss:
+		return "transaction.dismiss"
+	case r.Sale:
+		return "transaction.sale"
+	default:
+		return "transaction.resolve"
 	}
 }
 
@@ -129,6 +143,7 @@ func exactlyOne(choices ...bool) bool {
 }
 
 func (s *Service) resolving(by actor.Actor, t Transaction, request ResolveRequest) resolving {
+	act := audit.New(by, s.Now(), request.action(), t.ID, audit.Rupiah(t.Amount, request.PaymentID, request.Note))
 	return resolving{t.ID, request, s.resolutionBy(by, request.Note), t.Reopened}
 }
 
@@ -141,7 +156,7 @@ func (r resolving) decide(t Transaction, p payments.Payment, confirmation Transa
 	if r.Request.rejection(t, p, confirmation) != nil || r.Reopened != t.Reopened {
 		return nil
 	}
-	d := decision{revision: revision{t, t}}
+	d := decision{revision: revision{t, t}, act: r.Act}
 	d.after.Resolution, d.after.RefundedFirst = &r.Resolution, t.Refunded()
 	switch {
 	case r.Request.Dismiss:

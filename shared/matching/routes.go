@@ -20,25 +20,30 @@ func (s *Service) routes() []httpapi.Route {
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-transactions", Method: http.MethodGet, Path: "/api/transactions", Allow: readers,
-			Summary: "List the money that was seen, with what became of it",
+			Confines: httpapi.ToStore,
+			Summary:  "List the money that was seen, with what became of it",
 		}, s.listTransactions),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-transaction", Method: http.MethodGet, Path: "/api/transactions/{id}", Allow: readers,
-			Summary: "Read a transaction and, if it is in the inbox, the payments that it may be for",
-			Rejects: httpapi.Rejects{reject.NotFound: 404},
+			Confines: httpapi.ToStore,
+			Summary:  "Read a transaction and, if it is in the inbox, the payments that it may be for",
+			Rejects:  httpapi.Rejects{reject.NotFound: 404},
 		}, s.getTransaction),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "resolve-transaction", Method: http.MethodPost, Path: "/api/transactions/{id}/resolve", Allow: server,
-			Summary: "Pay a payment with a row from the inbox, call the row a counter sale, or dismiss it", Statuses: []int{200, 202},
+			Confines: httpapi.ToStore,
+			Summary:  "Pay a payment with a row from the inbox, call the row a counter sale, or dismiss it", Statuses: []int{200, 202},
 			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrAlreadyUsed: 409, ErrUnderpaid: 409, ErrOverpaid: 409, payments.ErrAlreadyPaid: 409, payments.ErrNotPayable: 409},
 		}, s.resolveTransaction),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "resolve-transactions", Method: http.MethodPost, Path: "/api/transactions/resolve", Allow: server,
-			Summary: "Call up to 200 rows of the inbox counter sales, or dismiss them", Statuses: []int{200, 202},
+			Confines: httpapi.ToStore,
+			Summary:  "Call up to 200 rows of the inbox counter sales, or dismiss them", Statuses: []int{200, 202},
 		}, s.resolveTransactions),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "reopen-transaction", Method: http.MethodPost, Path: "/api/transactions/{id}/reopen", Allow: server,
-			Summary: "Put a dismissed row or a counter sale back in the inbox", Statuses: []int{200, 202},
+			Confines: httpapi.ToStore,
+			Summary:  "Put a dismissed row or a counter sale back in the inbox", Statuses: []int{200, 202},
 			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrAlreadyUsed: 409},
 		}, s.reopenTransaction),
 		httpapi.NewRoute(httpapi.Operation{
@@ -62,14 +67,18 @@ type transactionsQuery struct {
 }
 
 func (s *Service) listTransactions(ctx context.Context, in *transactionsQuery) (*httpapi.Exported[TransactionView], error) {
-	listing := transactionsIn(in.ScopeID, outcomes...)
+	scopeID, err := httpapi.CallerOf(ctx).StoreFilter(in.ScopeID)
+	if err != nil {
+		return nil, err
+	}
+	listing := transactionsIn(scopeID, outcomes...)
 	if in.Outcome != "" {
-		listing = transactionsIn(in.ScopeID, in.Outcome)
+		listing = transactionsIn(scopeID, in.Outcome)
 	}
 	if in.Amount != 0 {
 		listing.Index, listing.PKs = table.IndexC, []string{amountPartition(in.Amount)}
 		listing.Keep = func(t Transaction) bool {
-			return (in.ScopeID == "" || in.ScopeID == t.ScopeID) && (in.Outcome == "" || in.Outcome == t.Outcome)
+			return (scopeID == "" || scopeID == t.ScopeID) && (in.Outcome == "" || in.Outcome == t.Outcome)
 		}
 	}
 	return httpapi.Export(ctx, s.Table, in.ExportQuery, listing, func(t Transaction) TransactionView { return t.View() })

@@ -31,10 +31,10 @@ func (s *Service) load(ctx context.Context, by actor.Actor, id string, others ..
 // rule changes an order, or rejects the request. It may run several times, on newer versions of the order.
 type rule func(o *order, now time.Time) error
 
-// change applies a rule and commits the result, with all that follows from it.
+// change applies a rule and commits the result, with all that follows from it and any other writes.
 // The order is written as it was read, so of two changes that race, the second
 // is decided anew. It leaves o as it is stored, as far as that is known.
-func (s *Service) change(ctx context.Context, o *order, apply rule) error {
+func (s *Service) change(ctx context.Context, o *order, apply rule, with ...table.Write) error {
 	justRead := true
 	return s.wallet.Change(ctx, o.accountKey(), func() error {
 		if !justRead {
@@ -53,7 +53,7 @@ func (s *Service) change(ctx context.Context, o *order, apply rule) error {
 			return err
 		}
 		claimed, claims := claimWrites(o, &next)
-		writes := slices.Concat([]table.Write{table.Put(&next)}, money, claims, jobWrites(o, &next, now), problemWrites(o, &next))
+		writes := slices.Concat([]table.Write{table.Put(&next)}, money, claims, jobWrites(o, &next, now), problemWrites(o, &next), with)
 		if event := shown[next.State].event; next.State != o.State && event != "" {
 			writes = append(writes, outbox.Announce(event, "", now, next.view(now))...)
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/reject"
 )
 
@@ -37,7 +38,8 @@ func (s *Service) Resolve(ctx context.Context, by actor.Actor, id string, decisi
 		return OrderView{}, err
 	}
 	ruling := OrderRuling{decision, by.KeyID}
-	if err := s.change(ctx, &o, func(o *order, now time.Time) error { return o.resolve(ruling, now) }); err != nil {
+	act := audit.Record(by, s.Now(), "order.settle", o.ID, audit.Join(decision.Outcome, decision.Reason))
+	if err := s.change(ctx, &o, func(o *order, now time.Time) error { return o.resolve(ruling, now) }, act...); err != nil {
 		return OrderView{}, err
 	}
 	return s.view(by, o), nil

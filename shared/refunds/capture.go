@@ -48,7 +48,7 @@ func (s *Service) ofCapture(ctx context.Context, by actor.Actor, request RefundR
 		}
 		writes := append(OfHold(&account, &hold, r, s.Now()), reference.Made(request, r))
 		made = *r
-		return s.Table.Commit(ctx, writes...)
+		return s.Table.Commit(ctx, append(writes, Act(by, r, s.Now())...)...)
 	})
 	return made, repeat, err
 }

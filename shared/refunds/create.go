@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
@@ -76,6 +77,11 @@ func (r RefundRequest) content() string {
 	return ids.Derived(named(r.Parent)[0], amount, string(r.Method), r.AccountID, r.Reason)
 }
 
+// Act returns the audit trail's entry for a refund that the actor makes or records.
+func Act(by actor.Actor, r *refund.Refund, now time.Time) []table.Write {
+	return audit.Record(by, now, "refund.create", r.ID, audit.Rupiah(r.Amount, string(r.Method), r.Reason))
+}
+
 // Reference remembers, for good, which refund a client's reference made. Its write makes a request happen once.
 type Reference struct {
 	table.Stored
@@ -114,6 +120,8 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, request RefundRequ
 		return refund.Refund{}, false, err
 	}
 	switch {
+	case by.Confined() && request.InvoiceID == "" && (request.Method == refund.Wallet || request.HoldID != "" || request.OrderID != ""):
+		return refund.Refund{}, false, actor.ErrConfined // a wallet is no store's
 	case request.HoldID != "" || request.OrderID != "":
 		return s.ofCapture(ctx, by, request)
 	case request.InvoiceID == "":

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 	"lunas/shared/refunds/refund"
@@ -34,7 +35,8 @@ func (s *Service) Accept(ctx context.Context, by actor.Actor, id, note string) (
 		if err != nil || !r.NeedsPerson() {
 			return err
 		}
-		return s.Table.Commit(ctx, r.Accept(refund.Review{KeyID: by.KeyID, KeyName: by.Name, Note: note, At: s.Now()})...)
+		writes := r.Accept(refund.Review{KeyID: by.KeyID, KeyName: by.Name, Note: note, At: s.Now()})
+		return s.Table.Commit(ctx, append(writes, audit.Record(by, s.Now(), "refund.accept", r.ID, note)...)...)
 	})
 	return r, err
 }

@@ -19,17 +19,20 @@ func (s *Service) routes() []httpapi.Route {
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-refund", Method: http.MethodPost, Path: "/api/refunds", Allow: []actor.Role{actor.Server},
-			Summary: "Give money back, or record that a person has", Statuses: []int{201, 200},
+			Confines: httpapi.ToStore,
+			Summary:  "Give money back, or record that a person has", Statuses: []int{201, 200},
 			Description: "200 repeats an earlier reference. A refund made in the provider's app counts once, whether you or the provider tells of it first.",
 			Rejects:     httpapi.Rejects{reject.NotFound: 404, ErrOverRefund: 409, ErrNotRefundable: 409, reject.LimitReached: 429},
 		}, s.createRefund),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-refunds", Method: http.MethodGet, Path: "/api/refunds", Allow: readers,
-			Summary: "List refunds, or those of one payment, transaction, hold, order or invoice",
+			Confines: httpapi.ToStore,
+			Summary:  "List refunds, or those of one payment, transaction, hold, order or invoice",
 		}, s.listRefunds),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-refund", Method: http.MethodGet, Path: "/api/refunds/{id}", Allow: readers,
-			Summary: "Read a refund", Rejects: missing,
+			Confines: httpapi.ToStore,
+			Summary:  "Read a refund", Rejects: missing,
 		}, s.getRefund),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "accept-refund", Method: http.MethodPost, Path: "/api/refunds/{id}/accept", Allow: []actor.Role{actor.Admin},

@@ -87,7 +87,7 @@ func (s *Service) ofMoney(ctx context.Context, by actor.Actor, request RefundReq
 			return s.Table.Confirm(ctx, err, &reference, &m.Transaction)
 		}
 		r := request.Draft(by, amount, s.Now())
-		err = s.OfTransaction(ctx, m, r, reference.Made(request, r))
+		err = s.OfTransaction(ctx, m, r, append(Act(by, r, s.Now()), reference.Made(request, r))...)
 		made = *r
 		return err
 	})
@@ -119,7 +119,7 @@ func (s *Service) pair(ctx context.Context, by actor.Actor, m Money, id string, 
 		return r, table.ErrTorn
 	}
 	r.Author = request.author(by)
-	return r, s.matching.CommitRefund(ctx, m.store, m.Transaction, &r, table.Put(&r), reference.Made(request, &r))
+	return r, s.matching.CommitRefund(ctx, m.store, m.Transaction, &r, append(Act(by, &r, s.Now()), table.Put(&r), reference.Made(request, &r))...)
 }
 
 // refundable returns how much of the money the request gives back, or why it cannot.

@@ -30,10 +30,14 @@ func (s *Service) storeFor(ctx context.Context, by actor.Actor, id string) (*Sto
 }
 
 // ReportedScope returns the scope, polled or not, if the actor may report its money.
+// A feed key sits on a phone, and is believed only for a store that has no better source.
 func (s *Service) ReportedScope(ctx context.Context, by actor.Actor, id string) (Scope, error) {
 	st, err := s.storeFor(ctx, by, id)
 	if err != nil {
 		return Scope{}, err
+	}
+	if by.Role == actor.Feed && !st.Scope.OnPush() {
+		return Scope{}, reject.Forbidden.Because("feed_key_needs_push", "a feed key reports money only to a store that is on push; use an admin or server key")
 	}
 	return st.Scope, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/secret"
@@ -51,7 +52,7 @@ func (s *Service) Register(ctx context.Context, by actor.Actor, id string, reque
 		claims[i] = claim{Of: of, ScopeID: st.Scope.ID}
 		writes = append(writes, table.Put(&claims[i]))
 	}
-	err = s.Table.Commit(ctx, writes...)
+	err = s.Table.Commit(ctx, append(writes, audit.Record(by, s.Now(), "store.create", id, st.Scope.Name)...)...)
 	if failed, conditionFailed := errors.AsType[*table.FailedCondition](err); conditionFailed {
 		return ScopeView{}, alreadyClaimed(failed, claims)
 	}

@@ -25,12 +25,14 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.createScope),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-scopes", Method: http.MethodGet, Path: "/api/scopes", Allow: readers,
-			Summary: "List the stores",
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "List the stores",
 		}, s.listScopes),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-scope", Method: http.MethodGet, Path: "/api/scopes/{id}", Allow: readers,
-			Summary: "Read a store and the health of its feed",
-			Rejects: httpapi.Rejects{reject.NotFound: 404},
+			Confines: httpapi.ToStore,
+			Summary:  "Read a store and the health of its feed",
+			Rejects:  httpapi.Rejects{reject.NotFound: 404},
 		}, s.getScope),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "update-scope", Method: http.MethodPatch, Path: "/api/scopes/{id}", Allow: admin,
@@ -63,6 +65,9 @@ func (s *Service) createScope(ctx context.Context, in *struct{ Body ScopeRequest
 }
 
 func (s *Service) getScope(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[ScopeView], error) {
+	if !Reaches(httpapi.CallerOf(ctx), in.ID) {
+		return nil, reject.Missing("scope", in.ID)
+	}
 	st, err := s.openStore(ctx, in.ID)
 	if err != nil {
 		return nil, err
@@ -72,6 +77,9 @@ func (s *Service) getScope(ctx context.Context, in *httpapi.ByID) (*httpapi.Repl
 
 func (s *Service) listScopes(ctx context.Context, in *httpapi.ListQuery) (*httpapi.Reply[httpapi.Page[ScopeView]], error) {
 	listing := table.Listing[Scope]{Index: table.IndexA, PKs: []string{scopesPartition}}
+	if by := httpapi.CallerOf(ctx); by.Confined() {
+		listing.Keep = func(scope Scope) bool { return by.Sees(scope.ID, "") }
+	}
 	listed, err := httpapi.List(ctx, s.Table, *in, listing, func(scope Scope) string { return scope.ID })
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
@@ -22,6 +23,14 @@ type ScopeChange struct {
 	Provider    string         `json:"provider,omitempty" maxLength:"32" doc:"push, for when the feed breaks, or the provider that the scope was registered with."`
 	Credentials *Credentials   `json:"credentials,omitempty"`
 	Settings    SettingsChange `json:"settings,omitzero" required:"false"`
+}
+
+// describe is the change as the audit trail tells it: that there were credentials, and never which.
+func (c ScopeChange) describe() string {
+	return audit.Fields(struct {
+		ScopeChange
+		Credentials bool `json:"credentials,omitzero"`
+	}{ScopeChange{Name: c.Name, Provider: c.Provider, Settings: c.Settings}, c.Credentials != nil})
 }
 
 // Enroll is for a merchant who has just signed in to their provider. It gives
@@ -50,7 +59,7 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id string, change 
 		if err := s.apply(&st.Scope, change); err != nil {
 			return err
 		}
-		return s.Table.Commit(ctx, table.Put(&st.Scope))
+		return s.Table.Commit(ctx, append(audit.Record(by, s.Now(), "store.update", id, change.describe()), table.Put(&st.Scope))...)
 	})
 	if err != nil {
 		return ScopeView{}, err
@@ -103,6 +112,6 @@ func (s *Service) Archive(ctx context.Context, by actor.Actor, id string) error 
 		for _, of := range st.Scope.Claims {
 			writes = append(writes, table.Delete(&claim{Of: of}).Regardless()) // the scope's version guards them
 		}
-		return s.Table.Commit(ctx, writes...)
+		return s.Table.Commit(ctx, append(writes, audit.Record(by, s.Now(), "store.archive", id, st.Scope.Name)...)...)
 	})
 }

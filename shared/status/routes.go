@@ -22,7 +22,8 @@ func (s *Service) Module() platform.Module {
 	return platform.Module{Routes: []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-status", Method: http.MethodGet, Path: "/api/status", AnswersHead: true, Allow: []actor.Role{actor.Server, actor.Viewer},
-			Summary: "List all that needs a person, for as long as it does", Needs: probes,
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "List all that needs a person, for as long as it does", Needs: probes,
 		}, s.getStatus),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-ready", Method: http.MethodGet, Path: "/ready", AnswersHead: true, Allow: []actor.Role{actor.Anyone},
@@ -62,6 +63,9 @@ func (s *Service) getStatus(ctx context.Context, in *statusQuery) (*httpapi.Repl
 	status := Status{OK: true, Problems: []ProblemView{}}
 	ofKind := map[string]int{}
 	for _, p := range all {
+		if !p.VisibleTo(httpapi.CallerOf(ctx)) {
+			continue
+		}
 		status.OK = status.OK && p.Severity == problems.Chore
 		ofKind[p.Kind]++
 		if ofKind[p.Kind] > maxOfAKind {

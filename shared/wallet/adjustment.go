@@ -7,6 +7,7 @@ import (
 
 	"lunas/shared/books"
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
@@ -73,7 +74,9 @@ func (s *Service) Adjust(ctx context.Context, by actor.Actor, accountID string, 
 			return s.Table.Confirm(ctx, err, &made)
 		}
 		made.Entry = *entry
-		return s.Table.Commit(ctx, append(entry.store(books.Origin{Outlet: by.Outlet}, by.KeyID, s.Now()), table.Put(&account), table.Put(&made))...)
+		writes := append(entry.store(books.Origin{Outlet: by.Outlet}, by.KeyID, s.Now()), table.Put(&account), table.Put(&made))
+		act := audit.Record(by, s.Now(), "account.adjust", account.ID, audit.Rupiah(request.Amount, request.Reason))
+		return s.Table.Commit(ctx, append(writes, act...)...)
 	})
 	switch {
 	case err != nil:

@@ -29,14 +29,16 @@ func consoleRoutes() []httpapi.Route {
 
 // OwnKey lets a page offer only what its key may do.
 type OwnKey struct {
-	ID   string     `json:"id"`
-	Name string     `json:"name"`
-	Role actor.Role `json:"role" enum:"admin,server,viewer,pos,feed"`
+	ID      string     `json:"id"`
+	Name    string     `json:"name"`
+	Role    actor.Role `json:"role" enum:"admin,server,viewer,pos,feed"`
+	ScopeID string     `json:"scopeId,omitempty" doc:"The one store that it reaches, if it is confined."`
+	Outlet  string     `json:"outlet,omitempty" doc:"Its outlet, if it has one."`
 }
 
 func getOwnKey(ctx context.Context, _ *struct{}) (*httpapi.Reply[OwnKey], error) {
 	caller := httpapi.CallerOf(ctx)
-	return httpapi.OK(OwnKey{caller.KeyID, caller.Name, caller.Role}), nil
+	return httpapi.OK(OwnKey{caller.KeyID, caller.Name, caller.Role, caller.ScopeID, caller.Outlet}), nil
 }
 
 // MemberQRRequest carries the token in the body, which keeps it out of access logs.

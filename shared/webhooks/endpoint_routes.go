@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/reject"
@@ -19,6 +20,8 @@ func (s *Service) listWebhooks(ctx context.Context, in *httpapi.ListQuery) (*htt
 	if err := s.Table.Load(ctx, &all); err != nil {
 		return nil, err
 	}
+	by := httpapi.CallerOf(ctx)
+	all.Endpoints = slices.DeleteFunc(all.Endpoints, func(e endpoint) bool { return !by.Sees(e.ScopeID, "") })
 	after := all.index(in.Cursor)
 	if after < 0 && in.Cursor != "" {
 		return nil, reject.Field("cursor", "bad_cursor", "it names no webhook; list from the start again")

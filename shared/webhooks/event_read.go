@@ -3,8 +3,10 @@ package webhooks
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"time"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/jobs"
@@ -86,6 +88,23 @@ func (s *Service) loadDeliveries(ctx context.Context, listed []*dispatch) error 
 	return nil
 }
 
+// visibleTo reports whether an event is within a key's limits. Its outlet is that of the object that it shows.
+func visibleTo(by actor.Actor, event outbox.Event) bool {
+	if !by.Confined() {
+		return true
+	}
+	if strings.HasPrefix(event.Type, "wallet.") { // it names a store, but shows a balance, which is no store's
+		return false
+	}
+	var object struct {
+		Outlet string `json:"outlet"`
+	}
+	if err := json.Unmarshal(event.Data, &object); err != nil {
+		return false
+	}
+	return by.Sees(event.ScopeID, object.Outlet)
+}
+
 func (s *Service) getEvent(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[EventView], error) {
 	var all registry
 	job := fanOutJob(in.ID)
@@ -93,7 +112,7 @@ func (s *Service) getEvent(ctx context.Context, in *httpapi.ByID) (*httpapi.Repl
 	if err != nil {
 		return nil, err
 	}
-	if d == nil {
+	if d == nil || !visibleTo(httpapi.CallerOf(ctx), d.Event) {
 		return nil, reject.Missing("event", in.ID)
 	}
 	if job.Exists() {
@@ -109,15 +128,22 @@ type eventQuery struct {
 }
 
 func (s *Service) listEvents(ctx context.Context, in *eventQuery) (*httpapi.Reply[httpapi.Page[EventView]], error) {
+	by := httpapi.CallerOf(ctx)
 	if in.Delivery != "" {
 		listing := dispatchesWith(in.Delivery)
-		if in.Type != "" {
-			listing.Keep = func(d dispatch) bool { return d.Event.Type == string(in.Type) }
+		if in.Type != "" || by.Confined() {
+			listing.Keep = func(d dispatch) bool {
+				return (in.Type == "" || d.Event.Type == string(in.Type)) && visibleTo(by, d.Event)
+			}
 		}
 		return httpapi.List(ctx, s.Table, in.ListQuery, listing, func(d dispatch) EventView { return d.view() })
 	}
 
-	listed, err := httpapi.List(ctx, s.Table, in.ListQuery, outbox.Listing(string(in.Type)), func(event outbox.Event) *dispatch {
+	listing := outbox.Listing(string(in.Type))
+	if by.Confined() {
+		listing.Keep = func(event outbox.Event) bool { return visibleTo(by, event) }
+	}
+	listed, err := httpapi.List(ctx, s.Table, in.ListQuery, listing, func(event outbox.Event) *dispatch {
 		return &dispatch{Event: event}
 	})
 	if err != nil {

@@ -4,10 +4,12 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/base64"
+	"net/url"
 	"slices"
 	"time"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/outbox"
@@ -45,6 +47,15 @@ func (e endpoint) view() WebhookView {
 	}
 }
 
+// host is as much of the address as the audit trail keeps, since the rest may hold a token.
+func (e endpoint) host() string {
+	address, err := url.Parse(e.URL)
+	if err != nil {
+		return ""
+	}
+	return address.Host
+}
+
 // Register adds an endpoint, and returns it with its secret, which is never shown again.
 func (s *Service) Register(ctx context.Context, by actor.Actor, request WebhookRequest) (NewWebhook, error) {
 	if err := by.RequireAdmin(); err != nil {
@@ -70,7 +81,7 @@ func (s *Service) Register(ctx context.Context, by actor.Actor, request WebhookR
 		}
 		all.Endpoints = slices.Insert(all.Endpoints, 0, e)
 		return nil
-	})
+	}, audit.Record(by, e.CreatedAt, "webhook.create", e.ID, e.host())...)
 	return NewWebhook{e.view(), "whsec_" + base64.StdEncoding.EncodeToString(key)}, err
 }
 
@@ -101,7 +112,7 @@ func (s *Service) Delete(ctx context.Context, by actor.Actor, id string) error {
 		}
 		all.Endpoints = slices.Delete(all.Endpoints, at, at+1)
 		return nil
-	}, resumeJob.At(id, s.Now())) // which cancels what waits in its queue
+	}, append(audit.Record(by, s.Now(), "webhook.delete", id, ""), resumeJob.At(id, s.Now()))...) // the job cancels what waits in its queue
 }
 
 // Enable lets a disabled endpoint get new events again, under the same secret.
@@ -109,7 +120,7 @@ func (s *Service) Enable(ctx context.Context, by actor.Actor, id string) (Webhoo
 	if err := by.RequireAdmin(); err != nil {
 		return WebhookView{}, err
 	}
-	enabled, err := s.changeEndpoint(ctx, id, func(e *endpoint) { e.DisabledAt = time.Time{} })
+	enabled, err := s.changeEndpoint(ctx, id, func(e *endpoint) { e.DisabledAt = time.Time{} }, audit.Record(by, s.Now(), "webhook.enable", id, "")...)
 	return enabled.view(), err
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/outbox"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
@@ -36,7 +37,7 @@ func (s *Service) Redeliver(ctx context.Context, by actor.Actor, eventID, webhoo
 			writes = append(writes, d.change(e.ID, (*delivery).begin)...)
 		}
 		view = d.view()
-		return s.Table.Commit(ctx, writes...)
+		return s.Table.Commit(ctx, append(writes, audit.Record(by, s.Now(), "event.redeliver", eventID, d.Event.Type)...)...)
 	})
 	return view, err
 }

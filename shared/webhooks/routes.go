@@ -25,7 +25,8 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.createWebhook),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-webhooks", Method: http.MethodGet, Path: "/api/webhooks", Allow: readers,
-			Summary: "List the endpoints",
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "List the endpoints",
 		}, s.listWebhooks),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "delete-webhook", Method: http.MethodDelete, Path: "/api/webhooks/{id}", Allow: admin,
@@ -43,11 +44,13 @@ func (s *Service) routes() []httpapi.Route {
 
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-events", Method: http.MethodGet, Path: "/api/events", Allow: readers,
-			Summary: "List the last 30 days' events, with their delivery attempts",
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "List the last 30 days' events, with their delivery attempts",
 		}, s.listEvents),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-event", Method: http.MethodGet, Path: "/api/events/{id}", Allow: readers,
-			Summary: "Read an event, with its delivery attempts", Rejects: missing,
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "Read an event, with its delivery attempts", Rejects: missing,
 		}, s.getEvent),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "redeliver-event", Method: http.MethodPost, Path: "/api/events/{id}/redeliver", Allow: admin,

@@ -267,12 +267,15 @@ func TestAPaymentIsCreatedWhileAStatementIsHalfImported(t *testing.T) {
 	created.Want(201).Has(J{"status": "PENDING"})
 }
 
-func TestAFeedKeyImportsOnlyIntoItsOwnScope(t *testing.T) {
+func TestAFeedKeyImportsOnlyIntoItsOwnScopeWhileThatIsOnPush(t *testing.T) {
 	s := open(t, "gopay")
 	file, path := s.report(sale{"a", 9000, s.Now()}), "/api/scopes/"+s.id+"/statements"
 	s.KeyFor(J{"name": "k", "role": "feed", "scopeId": "scp_demo"}).Post(path, file).WantError(403, "FORBIDDEN")
 	s.KeyFor(J{"name": "k", "role": "viewer"}).Post(path, file).WantError(403, "FORBIDDEN")
-	s.KeyFor(J{"name": "k", "role": "feed", "scopeId": s.id}).Post(path, file).Has(J{"added": 1})
+	phone := s.KeyFor(J{"name": "k", "role": "feed", "scopeId": s.id})
+	phone.Post(path, file).WantError(403, "FORBIDDEN")
+	s.Patch("/api/scopes/"+s.id, J{"provider": "push"}).Want(200)
+	phone.Post(path, file).Has(J{"added": 1})
 	s.KeyFor(J{"name": "k", "role": "server"}).Post(path, file).Has(J{"known": 1})
 	s.Post("/api/scopes/scp_none/statements", file).WantError(404, "NOT_FOUND")
 	s.Post("/api/scopes/scp_demo/statements", file).WantError(422, "INVALID").Has(J{"values.cause": "other_store"})

@@ -7,12 +7,14 @@ package statement
 import (
 	"context"
 	"crypto/sha256"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	"lunas/shared/matching"
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/reject"
 	"lunas/shared/poller"
 	"lunas/shared/scopes"
@@ -78,7 +80,7 @@ func (i *Importer) Import(ctx context.Context, by actor.Actor, request Request) 
 	if err != nil {
 		return Imported{}, err
 	}
-	to, err := i.destination(ctx, scope, st, request)
+	to, err := i.destination(ctx, by, scope, st, request)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -152,18 +154,19 @@ func (i *Importer) read(request Request, store scopes.Identity) (statement, erro
 	return st, err
 }
 
-// destination takes a statement's rows: matching itself, or a preview of it.
+// destination takes a statement's rows: an import, or a preview of it.
 type destination interface {
 	Confirm(ctx context.Context, scope scopes.Scope, source string, rows []matching.Row) error
 	Import(ctx context.Context, scope scopes.Scope, source string, rows []matching.Row) (added int, err error)
 }
 
-func (i *Importer) destination(ctx context.Context, scope scopes.Scope, st statement, request Request) (destination, error) {
+func (i *Importer) destination(ctx context.Context, by actor.Actor, scope scopes.Scope, st statement, request Request) (destination, error) {
 	if !request.Preview {
-		return i.matching, nil
+		page := fmt.Sprintf("%d–%d/%d", request.Offset+1, min(request.Offset+pageRows, len(st.entries)), len(st.entries))
+		return i.matching.NewImporting(by, audit.New(by, i.matching.Now(), "statement.import", scope.ID, page)), nil
 	}
 	// Nothing is stored of the page before, so its last rows are gone over again: they may claim the same money as this one's first.
-	preview, before := i.matching.NewPreview(), st.entries[max(0, request.Offset-stepRows):request.Offset]
+	preview, before := i.matching.NewPreview(by), st.entries[max(0, request.Offset-stepRows):request.Offset]
 	return preview, importStep(ctx, preview, scope, st.source, before, st.entries[request.Offset:], &Imported{})
 }
 

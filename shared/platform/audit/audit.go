@@ -4,6 +4,8 @@ package audit
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"lunas/shared/platform/actor"
@@ -59,4 +61,14 @@ func Fields[Change any](change Change) string {
 		panic(fmt.Errorf("%T is not a request: %w", change, err))
 	}
 	return string(text)
+}
+
+// Rupiah words an amount as a detail, with those of the remarks that are not empty.
+func Rupiah[Amount any](amount Amount, remarks ...string) string {
+	return Join(append([]string{fmt.Sprint("Rp", amount)}, remarks...)...)
+}
+
+// Join makes a detail of the parts that are not empty.
+func Join(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), "; ")
 }

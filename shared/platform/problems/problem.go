@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/metrics"
 	"lunas/shared/platform/table"
 )
@@ -64,6 +65,12 @@ const (
 
 // ID tells the problem from every other.
 func (p *Problem) ID() string { return p.Kind + "#" + p.Subject }
+
+// VisibleTo reports whether the problem is within a key's limits. It is a store's if that is
+// its subject or its value scopeId, and an outlet's if that is its value outlet.
+func (p *Problem) VisibleTo(by actor.Actor) bool {
+	return by.Sees(p.Subject, p.Values["outlet"]) || by.Sees(p.Values["scopeId"], p.Values["outlet"])
+}
 
 // Message is the wording in a language, "id" or "en".
 func (p *Problem) Message(language string) string {

@@ -64,7 +64,7 @@ func (s *Service) Resolve(ctx context.Context, job jobs.Job) (time.Time, error) 
 	now := s.Now()
 	if !d.Reported && !r.unstored && !clock.IsRecent(current.askedAt, now, reportAfter) {
 		d.Reported = true
-		problem := StillOpen.Raise(d.Ref, clock.Earlier(current.askedAt, now), problems.Values{"memberId": d.MemberID})
+		problem := StillOpen.Raise(d.Ref, clock.Earlier(current.askedAt, now), problems.Values{"memberId": d.MemberID, "outlet": d.Outlet})
 		if err := s.Table.Commit(ctx, table.Put(d), problem); err != nil && !table.Lost(err) {
 			return jobs.Done, err
 		}

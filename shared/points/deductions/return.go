@@ -2,9 +2,11 @@ package deductions
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 	"lunas/shared/points/cp"
@@ -99,7 +101,8 @@ func (s *Service) planReturn(ctx context.Context, r *request, asked Return) (rev
 	}
 	d.Returns = append(d.Returns, partialReturn{Ref: asked.ReturnRef, CP: asked.CP, At: now, By: authorOf(r.by, asked.Cashier, asked.Reason)})
 	added, _ := d.movement(hostRef)
-	return reversalPlan{movement: added, with: []table.Write{table.Put(claim)}}, nil
+	act := audit.Record(r.by, now, "points.return", d.Ref, audit.Join(d.MemberID, fmt.Sprint(asked.CP, " CP"), asked.Reason))
+	return reversalPlan{movement: added, with: append(act, table.Put(claim))}, nil
 }
 
 func (d *Deduction) requireReturnable(points cp.Amount, now time.Time) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/reject"
 	"lunas/shared/points/link"
 )
@@ -57,5 +58,5 @@ func (s *Service) planVoid(ctx context.Context, by actor.Actor, asked Void) (rev
 		return reversalPlan{}, err
 	}
 	d.VoidedAt, d.VoidedBy = now, authorOf(by, asked.Cashier, asked.Reason)
-	return reversalPlan{movement: d.void()}, nil
+	return reversalPlan{movement: d.void(), with: audit.Record(by, now, "points.void", d.Ref, audit.Join(d.MemberID, asked.Reason))}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 	"lunas/shared/points/link"
@@ -42,7 +43,8 @@ func (s *Service) Accept(ctx context.Context, by actor.Actor, date, hostRef, not
 		for n, d := range stored {
 			listed[n] = d.Discrepancy
 		}
-		return s.Table.Commit(ctx, append(result.sumUp(listed, s.Now()), table.Put(&stored[i]))...)
+		writes := append(result.sumUp(listed, s.Now()), table.Put(&stored[i]))
+		return s.Table.Commit(ctx, append(writes, audit.Record(by, s.Now(), "points.accept", hostRef, audit.Join(date, note))...)...)
 	})
 	return accepted, err
 }

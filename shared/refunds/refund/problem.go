@@ -48,7 +48,7 @@ func (r *Refund) RaiseProblem(now time.Time) []table.Write {
 	if !r.NeedsPerson() {
 		return nil
 	}
-	return []table.Write{r.problem().Raise(r.ID, now, problems.Values{"amount": fmt.Sprint(r.Amount), "excess": fmt.Sprint(r.Excess)})}
+	return []table.Write{r.problem().Raise(r.ID, now, problems.Values{"amount": fmt.Sprint(r.Amount), "excess": fmt.Sprint(r.Excess), "scopeId": r.ScopeID})}
 }
 
 // Accept ends the refund's problem. It moves no money.
