@@ -18,6 +18,7 @@ var pathParameter = regexp.MustCompile(`\{\w+\}`)
 
 func TestEveryRouteChecksTheCallerBeforeTheBody(t *testing.T) {
 	l := sandboxtest.Start(t, sandboxtest.Options{})
+	l.Patch("/api/scopes/"+sandbox.DemoScope, J{"provider": "push"}).Want(200)
 	holders := map[actor.Role]sandboxtest.Client{
 		actor.Feed: l.KeyFor(J{"name": "k", "role": "feed", "scopeId": sandbox.DemoScope}),
 	}

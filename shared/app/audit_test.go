@@ -2,6 +2,8 @@ package app_test
 
 import (
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,10 +22,10 @@ import (
 func TestEachActLeavesOneEntryAndARepeatNone(t *testing.T) {
 	l := shoptest.Patient(t)
 	s, spare := shoptest.Open(l, "push"), shoptest.Open(l, "gopay")
-	rows := []string{s.Stray(7000), s.Stray(8000), s.Stray(9000)}
+	rows := []string{s.Stray(7000), s.Stray(8000)}
 	unpaid := s.Charge(7000)
 	l.Post("/api/accounts", J{"id": "sari"}).Want(201)
-	l.Post("/api/as400/deduct-cp", J{"memberId": sandbox.DemoMember, "ref": "receipt", "cp": 5}).Want(200)
+	l.Post("/api/as400/deduct-cp", J{"memberId": sandbox.DemoMember, "ref": "receipt", "invoiceNo": "1", "cp": 5}).Want(200)
 	made := l.Post("/api/keys", J{"name": "Bu Ratna", "role": "admin"})
 	ratna := l.As(made.Text("key"))
 
@@ -50,7 +52,8 @@ func TestEachActLeavesOneEntryAndARepeatNone(t *testing.T) {
 	want("store.archive", "TOKO UJI", 1, "DELETE", "/api/scopes/"+store, nil)
 	want("store.update", `{"name":"Baru","credentials":true}`, 1, "PATCH", "/api/scopes/"+spare.ID, J{"name": "Baru", "credentials": J{"token": "hunter2"}})
 	want("settings.update", `{"topupMin":5000}`, 1, "PATCH", "/api/settings", J{"topupMin": 5000})
-	hook := want("webhook.create", "127.0.0.1:9", 1, "POST", "/api/webhooks", J{"url": "http://127.0.0.1:9/hunter2", "events": []string{"order.completed"}})
+	shop := receiver(l)
+	hook := want("webhook.create", shop.Listener.Addr().String(), 1, "POST", "/api/webhooks", J{"url": shop.URL + "/hunter2", "events": []string{"order.completed"}})
 	want("webhook.enable", "", 1, "POST", "/api/webhooks/"+hook+"/enable", nil)
 	want("webhook.delete", "", 1, "DELETE", "/api/webhooks/"+hook, nil)
 	alert := want("alert.create", "42", 1, "POST", "/api/alerts", J{"telegram": J{"botToken": "1:hunter2hunter2hunter2hunter2hunter2", "chatId": "42"}})
@@ -63,6 +66,9 @@ func TestEachActLeavesOneEntryAndARepeatNone(t *testing.T) {
 	row := want("transaction.dismiss", "Rp8000; a test", 2, "POST", rows[1]+"/resolve", J{"dismiss": true, "note": "a test"})
 	want("transaction.reopen", "Rp8000", 2, "POST", rows[1]+"/reopen", nil)
 	want("transaction.sale", "Rp8000", 2, "POST", "/api/transactions/resolve", J{"ids": []string{row}, "sale": true})
+	seen := s.Charge(30_000)
+	want("payment.confirm", "Rp30001; in the app", 2, "POST", "/api/payments/"+seen.ID+"/confirm", J{"note": "in the app"})
+	want("transaction.reverse", "Rp30001; misread", 2, "POST", "/api/transactions/"+last.Text("transactionId")+"/reverse", J{"note": "misread"})
 	want("refund.create", "Rp500; cash", 2, "POST", "/api/refunds", J{"paymentId": unpaid.ID, "amount": 500, "method": "cash", "reference": "r"})
 	want("statement.import", "1–1/1", 2, "POST", "/api/scopes/"+s.ID+"/statements", statementOf("a", 6000, l.Now(), "SETTLEMENT"))
 	want("account.adjust", "Rp100; a gift", 2, "POST", "/api/accounts/sari/adjustments", J{"amount": 100, "reference": "a", "reason": "a gift"})
@@ -75,6 +81,13 @@ func TestEachActLeavesOneEntryAndARepeatNone(t *testing.T) {
 	if sheet := string(l.Get("/api/audit?format=csv").Want(200).Body); !strings.Contains(sheet, "alert.create") || strings.Contains(sheet, "hunter2") {
 		t.Errorf("the export lacks an entry, or holds a secret:\n%s", sheet)
 	}
+}
+
+// receiver is a shop that takes any webhook.
+func receiver(l *sandboxtest.Lunas) *httptest.Server {
+	shop := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	l.T.Cleanup(shop.Close)
+	return shop
 }
 
 func statementOf(id string, amount int64, at time.Time, status string) string {

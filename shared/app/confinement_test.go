@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/sandbox/sandboxtest"
 	"lunas/shared/sandbox/shoptest"
@@ -26,7 +27,7 @@ type branch struct {
 func openBranch(l *sandboxtest.Lunas, name string, price int64) branch {
 	b := branch{shoptest.Open(l, "push", J{"name": name}), name, price, map[string]string{}}
 	b.ids["scopes"] = b.ID
-	b.ids["webhooks"] = l.Post("/api/webhooks", J{"url": "http://127.0.0.1:9/" + name, "scopeId": b.ID, "events": []string{"feed.recovered"}}).Want(201).Text("id")
+	b.ids["webhooks"] = l.Post("/api/webhooks", J{"url": receiver(l).URL + "/" + name, "scopeId": b.ID, "events": []string{"feed.recovered"}}).Want(201).Text("id")
 	counter := l.KeyFor(J{"name": name, "role": "server", "outlet": name})
 	paid := counter.Post("/api/payments", J{"scopeId": b.ID, "amount": price, "reference": name}).Want(201)
 	b.Push(J{"amount": paid.Int("totalAmount")})
@@ -36,8 +37,8 @@ func openBranch(l *sandboxtest.Lunas, name string, price int64) branch {
 	b.ids["refunds"] = l.Post("/api/refunds", J{"paymentId": paid.Text("id"), "amount": 1, "method": "cash", "reference": name}).Want(201).Text("id")
 	b.ids["payouts"] = l.Post("/api/payouts", J{"scopeId": b.ID, "amount": price, "reference": name}).Want(201).Text("id")
 	b.ids["members"] = "SH-" + name
-	l.Post("/sandbox/members", J{"memberId": b.ids["members"], "name": name, "cp": 100}).Want(200)
-	l.KeyFor(J{"name": name, "role": "pos", "outlet": name}).Post("/api/as400/deduct-cp", b.receipt(J{"cp": 5})).Want(200)
+	l.Do("PUT", "/sandbox/members/"+b.ids["members"], J{"name": name, "tier": "GOLD", "cpBalance": 100}).Want(200)
+	l.KeyFor(J{"name": name, "role": "pos", "outlet": name}).Post("/api/as400/deduct-cp", b.receipt(J{"cp": 5, "invoiceNo": "1"})).Want(200)
 	l.Post("/api/as400/return-cp", b.receipt(J{"cp": 1, "returnRef": name})).Want(200)
 	l.Post("/api/scopes/"+b.ID+"/heartbeat", nil).Want(200) // and then it falls silent, which is a problem
 	return b
@@ -87,7 +88,7 @@ func (b branch) acts() map[string]any {
 		"send-heartbeat":          nil,
 		"create-payout":           J{"scopeId": b.ID, "amount": b.price, "reference": b.name},
 		"create-refund":           J{"paymentId": b.ids["payments"], "amount": 1, "method": "cash", "reference": b.name},
-		"deduct-cp":               b.receipt(J{"cp": 5}),
+		"deduct-cp":               b.receipt(J{"cp": 5, "invoiceNo": "1"}),
 		"return-cp":               b.receipt(J{"cp": 1, "returnRef": "again"}),
 		"void-cp":                 b.receipt(nil),
 	}
@@ -98,7 +99,7 @@ func (b branch) queries() []string {
 	return []string{
 		"", "format=csv", "format=hledger", "by=paid", "by=store", "by=outlet", "delivery=retrying", "type=payment.paid", "type=points.deducted",
 		"scopeId=" + b.ID, "outlet=" + b.name, "reference=" + b.name, "ref=" + b.name, "memberId=" + b.ids["members"],
-		"paymentId=" + b.ids["payments"], fmt.Sprint("amount=", b.price+5000),
+		"paymentId=" + b.ids["payments"], fmt.Sprint("amount=", b.price+5000), "date=" + clock.Date(b.Now()),
 	}
 }
 

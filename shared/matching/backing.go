@@ -8,6 +8,7 @@ import (
 
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/problems"
 	"lunas/shared/platform/table"
@@ -132,8 +133,9 @@ type ReverseRequest struct {
 
 // reversing is such a request on its way to the writer.
 type reversing struct {
-	TransactionID string     `json:"transactionId"`
-	Resolution    Resolution `json:"resolution"`
+	TransactionID string      `json:"transactionId"`
+	Resolution    Resolution  `json:"resolution"`
+	Act           audit.Entry `json:"act,omitzero"`
 }
 
 // Reverse says that a confirmation's money never came, and waits a moment for that. It is not done if the wait ran out.
@@ -143,7 +145,8 @@ func (s *Service) Reverse(ctx context.Context, by actor.Actor, id string, reques
 		return t, false, err
 	}
 	if t.unbacked() {
-		if err := s.writer.Submit(ctx, reverseCommand.For(t.ScopeID, reversing{t.ID, s.resolutionBy(by, request.Note)})); err != nil {
+		act := audit.New(by, s.Now(), "transaction.reverse", t.ID, audit.Rupiah(t.Amount, request.Note))
+		if err := s.writer.Submit(ctx, reverseCommand.For(t.ScopeID, reversing{t.ID, s.resolutionBy(by, request.Note), act})); err != nil {
 			return t, false, err
 		}
 		s.writer.Await(ctx, func() bool { return !t.unbacked() }, &t)
@@ -164,7 +167,7 @@ func (s *Service) reverse(ctx context.Context, cmd writer.Command, asked reversi
 	if !t.unbacked() {
 		return s.Table.Commit(ctx, cmd.Done()...)
 	}
-	d := decision{revision: revision{t, t}, about: payments.Payment{ID: t.PaymentID}}
+	d := decision{revision: revision{t, t}, about: payments.Payment{ID: t.PaymentID}, act: asked.Act}
 	if err := s.Table.Load(ctx, &d.about); err != nil {
 		return err
 	}

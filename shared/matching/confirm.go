@@ -7,6 +7,7 @@ import (
 
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/reject"
@@ -27,8 +28,9 @@ type ConfirmRequest struct {
 
 // confirming is a confirmation on its way to the writer.
 type confirming struct {
-	PaymentID  string     `json:"paymentId"`
-	Resolution Resolution `json:"resolution"`
+	PaymentID  string      `json:"paymentId"`
+	Resolution Resolution  `json:"resolution"`
+	Act        audit.Entry `json:"act,omitzero"`
 }
 
 // confirmationOf returns the transaction that confirming a payment makes, ready to be loaded.
@@ -56,7 +58,8 @@ func (s *Service) ConfirmPayment(ctx context.Context, by actor.Actor, id string,
 	}
 	_, rejection, err := s.judgeConfirmation(ctx, &p)
 	if err == nil && rejection == nil {
-		if err := s.writer.Submit(ctx, confirmCommand.For(p.ScopeID, confirming{p.ID, s.resolutionBy(by, request.Note)})); err != nil {
+		act := audit.New(by, s.Now(), "payment.confirm", p.ID, audit.Rupiah(p.Total, request.Note))
+		if err := s.writer.Submit(ctx, confirmCommand.For(p.ScopeID, confirming{p.ID, s.resolutionBy(by, request.Note), act})); err != nil {
 			return p, err
 		}
 		s.writer.Await(ctx, func() bool { return p.Status == payments.Paid }, &p)
@@ -117,7 +120,7 @@ func (c confirming) decide(p payments.Payment, counters scopes.Counters, now tim
 	t.ScopeID, t.Amount, t.Time = p.ScopeID, p.Total, clock.Earlier(c.Resolution.At, p.ExpiresAt)
 	t.IssuedBefore, t.FirstSeenAt, t.ReportedAt, t.SettledFrom = counters.Issued, now, now, p.OpensAt
 	t.Sources, t.Resolution, t.Confirmed = []source{{Source: PersonSource}}, &c.Resolution, true
-	d := decision{revision: revision{after: t}}
+	d := decision{revision: revision{after: t}, act: c.Act}
 	d.settle(p, now)
 	return d
 }

@@ -144,7 +144,7 @@ func exactlyOne(choices ...bool) bool {
 
 func (s *Service) resolving(by actor.Actor, t Transaction, request ResolveRequest) resolving {
 	act := audit.New(by, s.Now(), request.action(), t.ID, audit.Rupiah(t.Amount, request.PaymentID, request.Note))
-	return resolving{t.ID, request, s.resolutionBy(by, request.Note), t.Reopened}
+	return resolving{t.ID, request, s.resolutionBy(by, request.Note), t.Reopened, act}
 }
 
 func (s *Service) resolutionBy(by actor.Actor, note string) Resolution {

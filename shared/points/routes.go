@@ -98,7 +98,8 @@ func (s *Service) routes() []httpapi.Route {
 		}, s.listCalls),
 		route(s, httpapi.Operation{
 			Name: "get-reconciliation", Method: http.MethodGet, Path: "/reconciliation", Allow: readers,
-			Summary: "Read a day's latest comparison of the ledger with the journal",
+			Confines: httpapi.ToStore | httpapi.ToOutlet,
+			Summary:  "Read a day's latest comparison of the ledger with the journal",
 		}, s.getReconciliation),
 		route(s, httpapi.Operation{
 			Name: "start-reconciliation", Method: http.MethodPost, Path: "/reconciliation", Allow: admin,

@@ -36,7 +36,7 @@ type WalletFindings struct {
 type Checkpoint struct {
 	Line       string // the account's sort key in the roster
 	AccountID  string
-	Audit      audit
+	Audit      recount
 	InHolds    bool   // the ledger has been read
 	From       string // the sort key at which reading goes on
 	SecondLook bool
@@ -76,7 +76,7 @@ type verifier struct {
 
 func (v *verifier) begin(ctx context.Context, line rosterLine) error {
 	account, err := v.load(ctx, line.AccountID)
-	v.Checkpoint = Checkpoint{Line: line.Place().SK, AccountID: line.AccountID, Audit: auditOf(account)}
+	v.Checkpoint = Checkpoint{Line: line.Place().SK, AccountID: line.AccountID, Audit: recountOf(account)}
 	return err
 }
 

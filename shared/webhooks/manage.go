@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/base64"
-	"net/url"
 	"slices"
 	"time"
 
@@ -45,15 +44,6 @@ func (e endpoint) view() WebhookView {
 		ID: e.ID, URL: e.URL, Events: append([]EventType{}, e.Events...), ScopeID: httpapi.OrNull(e.ScopeID),
 		CreatedAt: e.CreatedAt, DisabledAt: httpapi.OrNull(e.DisabledAt),
 	}
-}
-
-// host is as much of the address as the audit trail keeps, since the rest may hold a token.
-func (e endpoint) host() string {
-	address, err := url.Parse(e.URL)
-	if err != nil {
-		return ""
-	}
-	return address.Host
 }
 
 // Register adds an endpoint, and returns it with its secret, which is never shown again.

@@ -9,6 +9,9 @@ import (
 	"lunas/shared/platform/table"
 )
 
+// AuditEntry is an entry under its name in the OpenAPI document, where the books and the wallet have entries too.
+type AuditEntry Entry //nolint:revive // the name is published
+
 type query struct {
 	httpapi.ExportQuery
 	KeyID   string `query:"keyId" maxLength:"64" doc:"Only what this key did."`
@@ -26,8 +29,8 @@ func Route(t *table.Table) httpapi.Route {
 		Name: "list-audit", Method: http.MethodGet, Path: "/api/audit", Allow: []actor.Role{actor.Admin},
 		Summary:     "List who changed what",
 		Description: "With keyId, action or subject, a page looks through 1,000 entries, so it may be short and still have a nextCursor.",
-	}, func(ctx context.Context, in *query) (*httpapi.Exported[Entry], error) {
+	}, func(ctx context.Context, in *query) (*httpapi.Exported[AuditEntry], error) {
 		listing := table.Listing[storedEntry]{Index: table.Main, PKs: []string{trail}, Keep: in.selects}
-		return httpapi.Export(ctx, t, in.ExportQuery, listing, func(e storedEntry) Entry { return e.Entry })
+		return httpapi.Export(ctx, t, in.ExportQuery, listing, func(e storedEntry) AuditEntry { return AuditEntry(e.Entry) })
 	})
 }

@@ -45,7 +45,9 @@ func (k *Keys) create(ctx context.Context, by actor.Actor, request KeyRequest) (
 func (k *Keys) madeBy(ctx context.Context, used keyReference, terms KeyTerms) (Key, error) {
 	key, _, err := k.find(ctx, used.KeyID)
 	if err == nil && key.KeyTerms != terms {
-		err = reject.Reused(used.Reference)
+		reused := reject.Reused(used.Reference)
+		reused.Values["keyId"] = key.ID // so that a key whose reply was lost can be revoked
+		return Key{}, reused
 	}
 	return key.Key, err
 }

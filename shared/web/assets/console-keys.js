@@ -1,13 +1,14 @@
 // The API's keys.
-import { call, url } from "./api.js";
-import { ownKey, roleNames, when } from "./console-kit.js";
-import { namesOf, readStores, storeField } from "./console-stores.js";
+import { call, serverNow, url, withQuery } from "./api.js";
+import { card, muted, ownKey, roleNames, when } from "./console-kit.js";
+import { storeLink } from "./console-links.js";
+import { readStores, storeOptions } from "./console-stores.js";
 import { h } from "./dom.js";
-import { formDialog, input, showSecret } from "./forms.js";
-import { badge, button, confirmed, field, list, select } from "./ui.js";
-import { t } from "./words.js";
+import { formDialog, input, keptReference, showSecret } from "./forms.js";
+import { badge, button, confirmed, field, list, select, toast } from "./ui.js";
+import { isoDate, t } from "./words.js";
 
-/** @import {Schemas} from "./api.js" */
+/** @import {Refusal, Schemas} from "./api.js" */
 /** @import {View} from "./console-kit.js" */
 
 const roles = /** @type {const} */ ([
@@ -19,17 +20,44 @@ const roles = /** @type {const} */ ([
 ]);
 
 /**
+ * Makes one key, however often it is tried. A key whose reply was lost can never be shown, so it is revoked for a new one.
+ * @param {object} terms
+ * @returns {Promise<Schemas["NewKey"] & {key: string}>}
+ */
+async function makeKey(terms) {
+  const { reference, settle } = keptReference("key");
+  const made = await call("POST", "/api/keys", { ...terms, reference }).catch((/** @type {Refusal} */ refusal) => {
+    if (refusal.code === "REFERENCE_REUSED" && refusal.values?.keyId) return { id: refusal.values.keyId };
+    throw refusal;
+  });
+  if (!made.key) await call("DELETE", url`/api/keys/${made.id}`);
+  settle(200);
+  if (made.key) return made;
+  toast("warn", t("The earlier try made a key that was never shown. It has been revoked.", "Percobaan sebelumnya membuat kunci yang tidak sempat ditampilkan. Kunci itu sudah dicabut."));
+  return makeKey(terms);
+}
+
+/**
  * @param {View} view
  * @param {Schemas["ScopeView"][]} stores
  */
 function askForKey(view, stores) {
   const role = select({ name: "role" }, roles.map(([name, reach]) => [name, `${roleNames[name]}: ${reach}`]));
-  const store = h("fieldset", { disabled: true }, storeField(stores));
-  const outlet = h("fieldset", { disabled: true }, input(t("Outlet (optional)", "Outlet (opsional)"), "outlet", { maxlength: 32 }, t("Recorded on the points that it deducts.", "Dicatat pada setiap potongan poin.")));
-  role.addEventListener("input", () => ([store.disabled, outlet.disabled] = [role.value !== "feed", role.value !== "pos"]));
-  formDialog(t("New key", "Buat kunci"), [input(t("Name", "Nama"), "name", { required: true, maxlength: 100 }), field(t("Role", "Peran"), role), store, outlet], t("Create the key", "Buat"), async (value) => {
-    /** @type {Schemas["NewKey"]} */
-    const made = await call("POST", "/api/keys", { name: value("name"), role: value("role"), scopeId: value("scopeId"), outlet: value("outlet") });
+  const scope = select({ name: "scopeId" }, [["", t("Every store", "Semua toko")], ...storeOptions(stores)]);
+  const store = h("fieldset", {}, field(t("Store", "Toko"), scope, t("With one store, the key reaches no other, nor wallets or orders.", "Jika satu toko dipilih, kunci tidak bisa membuka toko lain, dompet, maupun pesanan.")));
+  const outlet = h("fieldset", {}, input(t("Outlet (optional)", "Outlet (opsional)"), "outlet", { maxlength: 32 },
+    t("Recorded on what the key does. A viewer sees only this outlet, and a till only its receipts.", "Dicatat pada setiap tindakan kunci. Pemantau hanya melihat outlet ini, dan kasir hanya struknya.")));
+  role.addEventListener("input", () => {
+    store.disabled = role.value === "admin";
+    outlet.disabled = role.value === "admin" || role.value === "feed";
+    scope.required = role.value === "feed";
+  });
+  const lastDay = input(t("Last day (optional)", "Berlaku sampai (opsional)"), "lastDay", { type: "date", min: isoDate(serverNow()) },
+    t("It stops at the end of this day, WIB.", "Kunci berhenti pada akhir hari itu, WIB."));
+  const fields = [input(t("Name", "Nama"), "name", { required: true, maxlength: 100 }), field(t("Role", "Peran"), role), store, outlet, lastDay];
+  formDialog(t("New key", "Buat kunci"), fields, t("Create the key", "Buat"), async (value) => {
+    const expiresAt = value("lastDay") ? `${value("lastDay")}T23:59:59+07:00` : undefined;
+    const made = await makeKey({ name: value("name"), role: value("role"), scopeId: value("scopeId"), outlet: value("outlet"), expiresAt });
     showSecret(t(`The key for ${made.name}`, `Kunci untuk ${made.name}`), made.key);
     await view.reload();
   });
@@ -45,15 +73,32 @@ async function revoke(view, key) {
   await view.reload();
 }
 
+/** @param {Schemas["Key"]} key */
+function expiry({ expiresAt }) {
+  return expiresAt && (Date.parse(expiresAt) <= serverNow() ? badge("bad", t("Expired", "Kedaluwarsa")) : when(expiresAt));
+}
+
 /** @param {View} view */
 export default async function keys(view) {
   const stores = await readStores();
   view.heading(t("API keys", "Kunci API"), button(t("New key", "Buat kunci"), () => askForKey(view, stores), { class: "primary" }));
-  return h("section", { class: "card" }, list(() => "/api/keys", [
-    { label: t("Name", "Nama"), cell: (/** @type {Schemas["Key"]} */ key) => h("b", {}, key.name) },
+  /** @type {import("./ui.js").Column<Schemas["Key"]>[]} */
+  const terms = [
+    { label: t("Name", "Nama"), cell: (key) => [h("a", { href: withQuery("#audit", { keyId: key.id }) }, h("b", {}, key.name)), key.last4 && muted(`…${key.last4}`)] },
     { label: t("Role", "Peran"), cell: (key) => roleNames[key.role] },
-    { label: t("Store or outlet", "Toko atau outlet"), cell: (key) => (key.scopeId ? namesOf(stores)(key.scopeId) : key.outlet) },
+    { label: t("Store", "Toko"), cell: (key) => key.scopeId && storeLink(stores, key.scopeId) },
+    { label: "Outlet", cell: (key) => key.outlet },
     { label: t("Created", "Dibuat"), cell: (key) => key.createdAt && when(key.createdAt) },
-    { label: "", amount: true, cell: (key) => (key.id === ownKey.id ? badge("", t("In use here", "Sedang dipakai")) : button(t("Revoke", "Cabut"), () => revoke(view, key), { class: "small danger" })) },
-  ], t("No keys.", "Tidak ada kunci.")).element);
+  ];
+  return [
+    h("section", { class: "card" }, list(() => "/api/keys", [
+      ...terms,
+      { label: t("Expires", "Berlaku sampai"), cell: expiry },
+      { label: "", amount: true, cell: (key) => (key.id === ownKey.id ? badge("", t("In use here", "Sedang dipakai")) : button(t("Revoke", "Cabut"), () => revoke(view, key), { class: "small danger" })) },
+    ], t("No keys.", "Tidak ada kunci.")).element),
+    card(t("Revoked keys", "Kunci yang dicabut"), null, list(() => "/api/keys?revoked=true", [
+      ...terms,
+      { label: t("Revoked", "Dicabut"), cell: (key) => key.revokedAt && when(key.revokedAt) },
+    ], t("No key has been revoked.", "Belum ada kunci yang dicabut.")).element),
+  ];
 }

@@ -1,7 +1,7 @@
 // Today: the takings, the feeds, and what needs a person.
 import { call, url } from "./api.js";
 import { chart } from "./console-chart.js";
-import { card, columns, figures, live, muted, playsSandbox, readsReports, rows, stateBadge, when } from "./console-kit.js";
+import { card, columns, figures, live, muted, playsSandbox, readsReports, rows, seesStores, stateBadge, when } from "./console-kit.js";
 import { askForPayment, description, newPaymentButton, paymentColumns } from "./console-payments.js";
 import { problemList, readStatus } from "./console-problems.js";
 import { daysAgo, readDays, sum } from "./console-report.js";
@@ -80,7 +80,7 @@ export default function today(view) {
     loaded(() => live(view, {
       everyMs: 30_000,
       read: async () => ({ status: await readStatus(), stores: await readStores() }),
-      draw: ({ status, stores }) => columns(card(t("Needs attention", "Perlu ditangani"), null, problemList(status)), card(t("Feeds", "Mutasi toko"), null, feeds(stores))),
+      draw: ({ status, stores }) => columns(card(t("Needs attention", "Perlu ditangani"), null, problemList(status)), seesStores() && card(t("Feeds", "Mutasi toko"), null, feeds(stores))),
     })).element,
     readsReports() && loaded(() => takings(view)).element,
     card(t("Latest payments", "Pembayaran terbaru"), h("a", { href: "#payments" }, t("See all", "Lihat semua")), loaded(() => live(view, {

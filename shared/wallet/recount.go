@@ -2,9 +2,9 @@ package wallet
 
 import "fmt"
 
-// audit recomputes one account as it stood at one entry, Seq. Entries and holds
+// recount recomputes one account as it stood at one entry, Seq. Entries and holds
 // say at which entry they took effect, so later commits cannot disturb the sums.
-type audit struct {
+type recount struct {
 	Seq, Balance, Held, Debt int64 // as the account gave them
 
 	Entries                  int64
@@ -17,17 +17,17 @@ type audit struct {
 	SawLater bool
 }
 
-func auditOf(a Account) audit {
-	return audit{Seq: a.Seq, Balance: a.Balance, Held: a.Held, Debt: a.Debt}
+func recountOf(a Account) recount {
+	return recount{Seq: a.Seq, Balance: a.Balance, Held: a.Held, Debt: a.Debt}
 }
 
-// restarted returns the audit of the same moment, with nothing counted.
-func (a *audit) restarted() audit {
-	return audit{Seq: a.Seq, Balance: a.Balance, Held: a.Held, Debt: a.Debt}
+// restarted returns the recount of the same moment, with nothing counted.
+func (a *recount) restarted() recount {
+	return recount{Seq: a.Seq, Balance: a.Balance, Held: a.Held, Debt: a.Debt}
 }
 
 // addEntry takes the ledger's entries in order. Like the other checks, it returns what is wrong, or "".
-func (a *audit) addEntry(e Entry) string {
+func (a *recount) addEntry(e Entry) string {
 	if e.Seq != a.Entries+1 {
 		return fmt.Sprintf("the ledger has entry %d where entry %d should be", e.Seq, a.Entries+1)
 	}
@@ -52,7 +52,7 @@ func (a *audit) addEntry(e Entry) string {
 	}
 }
 
-func (a *audit) addHold(h Hold) {
+func (a *recount) addHold(h Hold) {
 	a.SawLater = a.SawLater || max(h.PlacedSeq, h.EndedSeq) > a.Seq
 	switch {
 	case h.PlacedSeq > a.Seq:
@@ -64,7 +64,7 @@ func (a *audit) addHold(h Hold) {
 }
 
 // compare judges the account once every entry and hold has been added.
-func (a *audit) compare() string {
+func (a *recount) compare() string {
 	switch {
 	case a.Entries != a.Seq:
 		return fmt.Sprintf("the account counts %d entries, but its ledger has %d", a.Seq, a.Entries)

@@ -1,0 +1,59 @@
+package web_test
+
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"lunas/shared/sandbox"
+	"lunas/shared/sandbox/sandboxtest"
+)
+
+func TestALostReplyLeavesOneKeyAndTheTrailShowsBoth(t *testing.T) {
+	t.Parallel()
+	for _, secondName := range []string{"Cabang", "Cabang Malang"} {
+		l := sandboxtest.Start(t, sandboxtest.Options{})
+		through := connect(t, l.Client)
+		b := openConsole(t, through.Client, "keys")
+		through.lose("POST /api/keys")
+		b.press("New key")
+		b.fill("Name", "Cabang")
+		b.fill("Store", sandbox.DemoScope)
+		b.fill("Last day", "2099-12-31")
+		b.press("Create the key")
+		b.sees("HTTP 502")
+		through.lose("")
+		b.fill("Name", secondName)
+		b.press("Create the key")
+		b.sees("It will not be shown again.")
+
+		shown := l.As(run(b, chromedp.Evaluate[string](`document.querySelector("dialog pre").textContent`)))
+		l.Get("/api/keys").Has(J{
+			"items.#": 2, "items.0.id": shown.Get("/api/keys/self").Text("id"), "items.0.name": secondName,
+			"items.0.scopeId": sandbox.DemoScope, "items.0.expiresAt": "2099-12-31T16:59:59Z",
+		})
+		b.press("×")
+		b.goTo("audit").sees("Cabang (viewer)", "first admin key")
+		b.untilTrue(`document.querySelector("tbody").textContent.includes("Revoked a key")`)
+		b.looksWhole("console-audit")
+	}
+}
+
+func TestEveryPageThatAConfinedKeyIsOfferedOpens(t *testing.T) {
+	t.Parallel()
+	l := sandboxtest.Start(t, sandboxtest.Options{})
+	for _, terms := range []J{
+		{"name": "k", "role": "viewer", "scopeId": sandbox.DemoScope},
+		{"name": "k", "role": "server", "scopeId": sandbox.DemoScope},
+		{"name": "k", "role": "viewer", "outlet": "SUB"},
+	} {
+		b := openConsole(t, l.KeyFor(terms), "today")
+		b.sees("Payments")
+		for _, page := range run(b, chromedp.Evaluate[[]string](`[...document.querySelectorAll("#sidebar nav a")].map((a) => a.hash.slice(1))`)) {
+			b.goTo(page).doesNotSee("Loading…")
+			if failure := run(b, chromedp.Evaluate[string](`document.querySelector("main .notice.bad")?.textContent ?? ""`)); failure != "" {
+				t.Errorf("%s, as %v: %s", page, terms, failure)
+			}
+		}
+	}
+}
