@@ -26,6 +26,7 @@ type branch struct {
 
 func openBranch(l *sandboxtest.Lunas, name string, price int64) branch {
 	b := branch{shoptest.Open(l, "push", J{"name": name}), name, price, map[string]string{}}
+	l.Advance(time.Second) // so that its events are the newest
 	b.ids["scopes"] = b.ID
 	b.ids["webhooks"] = l.Post("/api/webhooks", J{"url": receiver(l).URL + "/" + name, "scopeId": b.ID, "events": []string{"feed.recovered"}}).Want(201).Text("id")
 	counter := l.KeyFor(J{"name": name, "role": "server", "outlet": name})
@@ -36,6 +37,7 @@ func openBranch(l *sandboxtest.Lunas, name string, price int64) branch {
 	b.ids["transactions"] = strings.TrimPrefix(b.Stray(price+5000), "/api/transactions/")
 	b.ids["refunds"] = l.Post("/api/refunds", J{"paymentId": paid.Text("id"), "amount": 1, "method": "cash", "reference": name}).Want(201).Text("id")
 	b.ids["payouts"] = l.Post("/api/payouts", J{"scopeId": b.ID, "amount": price, "reference": name}).Want(201).Text("id")
+	b.ids["invoices"] = counter.Post("/api/invoices", b.acts()["create-invoice"]).Want(201).Text("id")
 	b.ids["members"] = "SH-" + name
 	l.Do("PUT", "/sandbox/members/"+b.ids["members"], J{"name": name, "tier": "GOLD", "cpBalance": 100}).Want(200)
 	l.KeyFor(J{"name": name, "role": "pos", "outlet": name}).Post("/api/as400/deduct-cp", b.receipt(J{"cp": 5, "invoiceNo": "1"})).Want(200)
@@ -48,14 +50,14 @@ func (b branch) receipt(more J) J {
 	return shoptest.With(J{"memberId": b.ids["members"], "ref": b.name}, more)
 }
 
-// shownIn returns something of the branch that a reply shows, or "".
-func (b branch) shownIn(reply sandboxtest.Response) string {
+// shownIn returns something of the branch that a reply shows, or "". It overlooks what is only an echo.
+func (b branch) shownIn(reply sandboxtest.Response, echoed string) string {
 	marks := []string{b.name, fmt.Sprint(b.price)}
 	for _, id := range b.ids {
 		marks = append(marks, id)
 	}
 	for _, mark := range marks {
-		if strings.Contains(string(reply.Body), mark) {
+		if strings.Contains(string(reply.Body), mark) && !strings.Contains(echoed, mark) {
 			return mark
 		}
 	}
@@ -77,6 +79,10 @@ func (b branch) path(route httpapi.Route) string {
 func (b branch) acts() map[string]any {
 	return map[string]any{
 		"create-payment":          J{"scopeId": b.ID, "amount": b.price, "reference": b.name},
+		"create-invoice":          J{"scopeIds": []string{b.ID}, "amount": b.price, "reference": b.name},
+		"create-tender":           J{"type": "qris"},
+		"withdraw-invoice-qr":     nil,
+		"cancel-invoice":          nil,
 		"cancel-payment":          nil,
 		"resolve-transaction":     J{"dismiss": true},
 		"resolve-transactions":    J{"ids": []string{b.ids["transactions"]}, "dismiss": true},
@@ -115,7 +121,7 @@ func TestAConfinedKeyReachesNothingOfAnotherBranchOnAnyRoute(t *testing.T) {
 	l, own, other := twoBranches(t)
 	state := func() (all string) {
 		l.Drain()
-		for _, list := range []string{"payments", "transactions", "refunds", "payouts", "scopes", "as400/ledger", "books/entries"} {
+		for _, list := range []string{"payments", "transactions", "invoices", "refunds", "payouts", "scopes", "as400/ledger", "books/entries"} {
 			all += string(l.Get("/api/" + list).Want(200).Body)
 		}
 		return all
@@ -124,10 +130,10 @@ func TestAConfinedKeyReachesNothingOfAnotherBranchOnAnyRoute(t *testing.T) {
 	for _, terms := range []J{
 		{"role": actor.Server, "scopeId": own.ID},
 		{"role": actor.Feed, "scopeId": own.ID},
-		{"role": actor.POS, "scopeId": own.ID, "outlet": own.name},
 		{"role": actor.Viewer, "scopeId": own.ID},
 		{"role": actor.Viewer, "outlet": own.name},
 		{"role": actor.Viewer, "scopeId": own.ID, "outlet": own.name},
+		{"role": actor.POS, "scopeId": own.ID, "outlet": own.name}, // last, since what it tries goes in its outlet's call log
 	} {
 		key := l.KeyFor(shoptest.With(terms, J{"name": "confined"}))
 		for _, route := range l.App.Routes(l.Sandbox.Routes(l.App)...) {
@@ -150,9 +156,11 @@ func tryOn(t *testing.T, other branch, route httpapi.Route, key sandboxtest.Clie
 	case route.Method == "GET":
 		for _, query := range other.queries() {
 			reply := key.Get(path + "?" + query)
-			shown := other.shownIn(reply)
-			echoed := reply.Status >= 400 && strings.Contains(path+query, shown)
-			if reply.Status >= 500 || (shown != "" && !echoed) {
+			var echoed string
+			if reply.Status >= 400 || route.Name == "get-daily-report" { // which names its filter, even over zeros
+				echoed = path + query
+			}
+			if shown := other.shownIn(reply, echoed); shown != "" || reply.Status >= 500 {
 				t.Errorf("%s?%s shows %v %s: %d %.500s", route.Name, query, terms, shown, reply.Status, reply.Body)
 			}
 		}
@@ -161,6 +169,9 @@ func tryOn(t *testing.T, other branch, route httpapi.Route, key sandboxtest.Clie
 		if !known {
 			t.Errorf("%s is open to confined keys, and has no body among the acts", route.Name)
 			return
+		}
+		if route.Name == "push-plain-notification" {
+			path += "?app=dana"
 		}
 		reply := key.Do(route.Method, path, body)
 		refused := reply.Status == 403 || reply.Status == 404 || reply.Text("code") == "REFERENCE_REUSED" || reply.Text("rejected.0.code") == "NOT_FOUND"
@@ -172,7 +183,7 @@ func tryOn(t *testing.T, other branch, route httpapi.Route, key sandboxtest.Clie
 
 func TestAConfinedKeySeesItsOwnBranch(t *testing.T) {
 	l, own, _ := twoBranches(t)
-	ofEither := []string{"payments", "payments?format=csv", "payments/" + own.ids["payments"], "events", "events/" + own.ids["events"], "books/entries", "reports/daily"}
+	ofEither := []string{"invoices", "payments", "payments?format=csv", "payments/" + own.ids["payments"], "events", "events/" + own.ids["events"], "books/entries", "reports/daily"}
 	for _, tt := range []struct {
 		terms J
 		paths []string
@@ -183,7 +194,7 @@ func TestAConfinedKeySeesItsOwnBranch(t *testing.T) {
 	} {
 		viewer := l.KeyFor(shoptest.With(tt.terms, J{"name": "confined", "role": "viewer"}))
 		for _, path := range slices.Concat(ofEither, tt.paths) {
-			if reply := viewer.Get("/api/" + path).Want(200); own.shownIn(reply) == "" {
+			if reply := viewer.Get("/api/" + path).Want(200); own.shownIn(reply, "") == "" {
 				t.Errorf("%s shows %v nothing of its own: %s", path, tt.terms, reply.Body)
 			}
 		}
@@ -205,7 +216,7 @@ func TestAStoresKeyCannotChangeAnothersMoneyByItsProvidersID(t *testing.T) {
 	other.Rows("").Has(J{"items.0.outcome": "settled"})
 }
 
-func TestAStoresKeyCannotPutMoneyInAWallet(t *testing.T) {
+func TestAStoresKeyCannotMoveAWalletsMoney(t *testing.T) {
 	l := shoptest.Patient(t)
 	polled, own := shoptest.Open(l, "gopay"), shoptest.Open(l, "push")
 	l.Post("/api/accounts", J{"id": "eve"}).Want(201)
@@ -219,6 +230,9 @@ func TestAStoresKeyCannotPutMoneyInAWallet(t *testing.T) {
 	row := strings.TrimPrefix(own.Stray(9000), "/api/transactions/")
 	server := l.KeyFor(J{"name": "branch", "role": "server", "scopeId": own.ID})
 	server.Post("/api/refunds", J{"transactionId": row, "method": "wallet", "accountId": "eve", "reference": "r"}).WantError(403, "FORBIDDEN")
+	l.Post("/api/accounts/eve/adjustments", J{"amount": 100, "reference": "a", "reason": "a gift"}).Want(201)
+	invoice := server.Post("/api/invoices", J{"amount": 100, "reference": "i"}).Want(201).Text("id")
+	server.Post("/api/invoices/"+invoice+"/tenders", J{"type": "wallet", "accountId": "eve", "amount": 100, "reference": "w"}).WantError(403, "FORBIDDEN")
 	l.Drain()
-	l.Get("/api/accounts/eve").Has(J{"balance": 0})
+	l.Get("/api/accounts/eve").Has(J{"balance": 100})
 }

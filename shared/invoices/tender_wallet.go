@@ -64,10 +64,10 @@ func (c *change) hold(asked Tender) (repeat bool, err error) {
 	return false, nil
 }
 
-// spender returns on whose authority a wallet is spent. A till has none of its own.
+// spender returns on whose authority a wallet is spent. A till has none of its own, nor has a store's key.
 func (s *Service) spender(ctx context.Context, by actor.Actor, customerToken string) (actor.Actor, error) {
-	if customerToken == "" && by.Role == actor.POS {
-		return by, reject.Forbidden.Because("till_needs_token", "a pos key spends a wallet only with that customer's token").In("customerToken")
+	if customerToken == "" && (by.Role == actor.POS || by.Confined()) {
+		return by, reject.Forbidden.Because("till_needs_token", "a pos key, or one that is confined to a store, spends a wallet only with that customer's token").In("customerToken")
 	}
 	if customerToken == "" {
 		return by, nil

@@ -37,6 +37,8 @@ const actions = new Map([
   ["payment.confirm", t("Confirmed a payment", "Mengonfirmasi pembayaran")],
   ["refund.create", t("Made a refund", "Mengembalikan dana")],
   ["refund.accept", t("Accepted a refund", "Menerima pengembalian")],
+  ["invoice.cancel", t("Cancelled an invoice", "Membatalkan tagihan")],
+  ["invoice.withdraw_qr", t("Withdrew an invoice's QR", "Menarik QR tagihan")],
   ["account.adjust", t("Adjusted a balance", "Menyesuaikan saldo")],
   ["order.settle", t("Decided an order", "Memutuskan pesanan")],
   ["points.void", t("Voided a deduction", "Membatalkan potongan poin")],
