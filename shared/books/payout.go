@@ -89,8 +89,9 @@ func (s *Service) RecordPayout(ctx context.Context, by actor.Actor, request Payo
 		return p, false, err
 	}
 	var earlier *Payout
+	act := audit.New(by, now, "payout.create", "", audit.Rupiah(request.Amount, request.Reference))
 	err = table.Retry(ctx, func() (err error) {
-		p, earlier, err = tellPayout(ctx, s.Table, request.payout(by.KeyID, now), false)
+		p, earlier, err = tellPayout(ctx, s.Table, request.payout(by.KeyID, now), false, act)
 		return err
 	})
 	if err == nil && earlier != nil && !request.made(*earlier) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/table"
 )
@@ -61,13 +62,14 @@ func (r PayoutRequest) payout(keyID string, now time.Time) Payout {
 func ReportPayout(ctx context.Context, t *table.Table, request PayoutRequest, keyID string, now time.Time) error {
 	request.At = request.At.UTC().Truncate(time.Millisecond)
 	return table.Retry(ctx, func() error {
-		_, _, err := tellPayout(ctx, t, request.payout(keyID, now), true)
+		_, _, err := tellPayout(ctx, t, request.payout(keyID, now), true, audit.Entry{})
 		return err
 	})
 }
 
 // tellPayout returns the payout that the books then have. If its reference had been used, earlier is what was told under it.
-func tellPayout(ctx context.Context, t *table.Table, told Payout, byStatement bool) (p Payout, earlier *Payout, err error) {
+// The act, which is a person's, is stored about that payout.
+func tellPayout(ctx context.Context, t *table.Table, told Payout, byStatement bool, act audit.Entry) (p Payout, earlier *Payout, err error) {
 	p, name, guard := told, secondName{Told: told}, payoutGuard{ScopeID: told.ScopeID}
 	switch err := t.Load(ctx, &p, &name, &guard); {
 	case err != nil:
@@ -86,7 +88,9 @@ func tellPayout(ctx context.Context, t *table.Table, told Payout, byStatement bo
 		return p, nil, err
 	}
 	if !twin.Exists() {
-		err = t.Commit(ctx, append(Record(p.entry(), told.CreatedAt), table.Put(&p), table.Put(&mine), table.Put(&guard))...)
+		act.Subject = p.ID
+		writes := append(Record(p.entry(), told.CreatedAt), act.Writes()...)
+		err = t.Commit(ctx, append(writes, table.Put(&p), table.Put(&mine), table.Put(&guard))...)
 		return p, nil, err
 	}
 
@@ -94,8 +98,8 @@ func tellPayout(ctx context.Context, t *table.Table, told Payout, byStatement bo
 	if twin.Deductions.IsZero() {
 		twin.Deductions, twin.DeductionsLater = told.Deductions, true // which only one of them may know of
 	}
-	other.Paired, name.PayoutID = true, twin.ID
-	writes := Correct([]Entry{booked}, []Entry{twin.entry()}, told.CreatedAt)
+	other.Paired, name.PayoutID, act.Subject = true, twin.ID, twin.ID
+	writes := append(Correct([]Entry{booked}, []Entry{twin.entry()}, told.CreatedAt), act.Writes()...)
 	err = t.Commit(ctx, append(writes, table.Put(&twin), table.Put(&other), table.Put(&name), table.Put(&guard))...)
 	return twin, nil, err
 }
