@@ -37,6 +37,25 @@ var mishaps = map[string]func(l *sandboxtest.Lunas) (mend func()){
 			l.Post("/api/transactions/"+strangers.Is("PAID").Text("transactionId")+"/reopen", nil).Want(200)
 		}
 	},
+	"refund_amount_unknown": func(l *sandboxtest.Lunas) func() {
+		s := shoptest.Open(l, "push")
+		p := s.Charge(25_000)
+		s.Push(J{"id": "sale", "amount": p.Total, "status": "PARTIAL_REFUND"})
+		return func() {
+			l.Post("/api/refunds", J{"paymentId": p.ID, "method": "provider", "amount": 1000, "reference": "r"}).Want(201)
+		}
+	},
+	"refund_excess": func(l *sandboxtest.Lunas) func() {
+		s := shoptest.Open(l, "push")
+		p := s.Charge(25_000)
+		s.Push(J{"id": "sale", "amount": p.Total})
+		l.Post("/api/refunds", J{"paymentId": p.ID, "method": "cash", "reference": "r"}).Want(201)
+		s.Advance(time.Second)
+		s.Push(J{"id": "sale", "amount": p.Total, "status": "refunded"})
+		return func() {
+			l.Post("/api/refunds/"+l.Get("/api/refunds").Text("items.0.id")+"/accept", J{"note": "asked for it back"}).Want(200)
+		}
+	},
 	"totals_short": func(l *sandboxtest.Lunas) func() {
 		s := shoptest.Open(l, "push", J{"settings": J{"suffix": "subtract"}})
 		s.Charge(3) // which has only two totals below it
@@ -221,9 +240,9 @@ func TestEachKindOfProblemIsToldOnceWhenItStartsAndOnceWhenItEnds(t *testing.T) 
 
 func (c *chat) hasOutage() bool { return c.Get("/api/status").Text("problems.0.severity") == "outage" }
 
-// elsewhere are the kinds that have tests of their own: in this package, in status, in app and in app/local.
+// elsewhere are the kinds that have tests of their own: in this package, in status, in app, in app/local and in proof/stored.
 var elsewhere = []string{
-	"alerts_failing", "schedule_silent", "setting_wrong",
+	"alerts_failing", "schedule_silent", "setting_wrong", "refund_left_in_wallet",
 	"cannot_store", "disk_low", "backup_failing", "secret_unreadable", "certificate_failing", "restore_unfinished",
 }
 

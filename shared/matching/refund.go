@@ -113,8 +113,15 @@ func (t *Transaction) note(r *refund.Refund) {
 // CommitRefund stores a transaction, as it was read, with a refund that is new or has changed, and all that follows from that.
 // The caller's writes store the refund itself.
 func (s *Service) CommitRefund(ctx context.Context, st *scopes.Store, t Transaction, r *refund.Refund, writes ...table.Write) error {
+	return s.CommitRefunds(ctx, st, t, []*refund.Refund{r}, writes...)
+}
+
+// CommitRefunds is CommitRefund for several.
+func (s *Service) CommitRefunds(ctx context.Context, st *scopes.Store, t Transaction, changed []*refund.Refund, writes ...table.Write) error {
 	d := decision{revision: revision{t, t}}
-	d.after.note(r)
+	for _, r := range changed {
+		d.after.note(r)
+	}
 	return s.commit(ctx, st, []decision{d}, writes...)
 }
 

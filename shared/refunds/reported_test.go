@@ -168,3 +168,19 @@ func TestASaleKnownOnlyFromAPartIsCompletedByAReportOfTheWhole(t *testing.T) {
 	s.wantRefunds(5000, 20_000)
 	s.wantBalances("")
 }
+
+func TestTwoRefundsThatAFeedShowedAsOneAreNotCountedAgainWhenAPersonRecordsThem(t *testing.T) {
+	s := open(t, "gopay")
+	s.Charge(500) // keeps the feed being read
+	p := s.Charge(100_000)
+	s.Feed(p.Total, J{"id": "sale", "refundAmount": 3000})
+	s.poll()
+
+	for _, amount := range []int64{1000, 2000} {
+		s.refund(J{"paymentId": p.ID, "method": "provider", "amount": amount}).Want(201).Has(J{"amount": amount, "paymentId": p.ID})
+		p.Is("PAID").Has(J{"refundedAmount": 3000})
+	}
+	s.wantRefunds(1000, 2000)
+	s.WantEvents("refund.done", 1)
+	s.wantBalances("clearing 97001, sales -100000, suffixes -1, refunds 3000")
+}

@@ -81,6 +81,10 @@ func (s *Service) ofMoney(ctx context.Context, by actor.Actor, request RefundReq
 			made, err = s.pair(ctx, by, m, reported, request, &reference)
 			return err
 		}
+		if reported := m.reportedWithin(request); reported != "" {
+			made, err = s.pairPart(ctx, by, m, reported, request, &reference)
+			return err
+		}
 
 		amount, err := m.refundable(request)
 		if err != nil {

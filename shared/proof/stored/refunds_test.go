@@ -2,6 +2,7 @@ package stored_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -40,6 +41,16 @@ func TestTheFirstReleasesRefundedRowsBecomeRefundsOrWaitForTheirAmounts(t *testi
 	if events := l.Events("refund.done"); len(events) > 0 {
 		t.Errorf("%d old refunds were announced again", len(events))
 	}
+
+	wantProblem := func(kind string, want bool) {
+		t.Helper()
+		if listed := strings.Contains(string(l.Get("/api/status").Body), kind); listed != want {
+			t.Errorf("%s is listed: %t, want %t", kind, listed, want)
+		}
+	}
+	wantProblem("refund_left_in_wallet", true)
+	l.Post("/api/refunds/"+l.Get("/api/refunds").Text("items.0.id")+"/accept", J{"note": "adjusted in February"}).Want(200)
+	wantProblem("refund_left_in_wallet", false)
 
 	l.Post("/api/refunds", J{"paymentId": "pay_part", "method": "provider", "amount": 1000, "reference": "r"}).Want(201)
 	l.Get("/api/accounts/ani").Has(J{"balance": balance - 1000})
