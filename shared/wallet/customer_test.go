@@ -49,7 +49,7 @@ func TestEachKeyHasOnlyItsRolesPartOfTheWallet(t *testing.T) {
 		"viewer": {"list-accounts", "get-account", "list-account-ledger", "list-topups", "get-topup", "get-hold"},
 		"pos":    nil,
 	}
-	allowed["server"] = append([]string{"create-account", "create-customer-token", "create-topup", "create-hold", "capture-hold", "release-hold"}, allowed["viewer"]...)
+	allowed["server"] = append([]string{"create-account", "create-customer-token", "create-topup", "cancel-topup", "create-hold", "capture-hold", "release-hold"}, allowed["viewer"]...)
 	for role, names := range allowed {
 		client := s.KeyFor(JSON{"name": role, "role": role})
 		for _, route := range s.App.Wallet.Module().Routes {

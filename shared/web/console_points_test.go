@@ -144,3 +144,19 @@ func TestOutsideTheSandboxADeductionAsksFirstAndKeepsItsReference(t *testing.T) 
 	b.press("Deduct")
 	b.sees("which left 126,5 CP")
 }
+
+func TestALostCallIsRuledOutFromTheLedger(t *testing.T) {
+	t.Parallel()
+	l := sandboxtest.Start(t, sandboxtest.Options{})
+	l.Do("PUT", "/sandbox/as400/clock", J{"zone": "UTC"}).Want(200)
+	l.Fault("as400", "down")
+	l.Post("/api/as400/deduct-cp", J{"memberId": sandbox.DemoMember, "cp": 1, "ref": "REF-LOST", "invoiceNo": "i"}).Want(504)
+	l.Fault("as400", "none")
+	l.Advance(2 * time.Minute)
+	b := openConsole(t, l.Client, "deductions")
+	b.press("Rule out")
+	b.fill("Who made sure, and how", "Budi looked")
+	b.press("No call is waiting")
+	b.sees("Budi looked")
+	l.Get("/api/as400/deduction?ref=REF-LOST").Has(J{"status": "not_sent"})
+}

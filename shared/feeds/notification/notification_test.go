@@ -43,6 +43,7 @@ func TestTwoBuyersHoursApartWithTheSameTextAreTwoTransactions(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
+			s.Patch("/api/scopes/"+s.id, J{"settings": J{"reuseAfterSeconds": 0}}).Want(200) // so that both get one total
 			for range 2 {
 				payment := s.charge()
 				s.forward(notification(s.Now()))
