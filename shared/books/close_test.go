@@ -59,9 +59,9 @@ func once(picked func([]table.Change) bool, interruption func()) func([]table.Ch
 }
 
 func TestAnEntryThatRacesAClosingIsOnOneSideOfItForGood(t *testing.T) {
-	isClosing := func(changes []table.Change) bool { return len(changes) == 1 && changes[0].Item.SK == "head" }
+	isClosing := func(changes []table.Change) bool { return changes[0].Item.PK == "audit" }
 	isPosting := func(changes []table.Change) bool { return len(changes) > 1 && changes[0].Item.SK == "head" }
-	isRecording := func(changes []table.Change) bool { return changes[0].Item.SK != "head" }
+	isRecording := func(changes []table.Change) bool { return changes[0].Item.SK != "head" && !isClosing(changes) }
 	closeFriday := func(k keeper) { k.Post("/api/books/close", J{"through": "2026-03-13"}) }
 	recordSale := func(k keeper) { k.record(sale(7, friday)) }
 	recordAndRead := func(k keeper) {

@@ -114,7 +114,7 @@ func (s *Service) checkBacking(ctx context.Context, cmd writer.Command, id strin
 	if clock.IsRecent(t.FirstSeenAt, s.Now(), backingTime) {
 		return nil // its job ran early, and will send it again
 	}
-	raise := unbackedConfirmation.Raise(t.ID, s.Now(), problems.Values{"amount": fmt.Sprint(t.Amount), "person": t.Resolution.KeyName})
+	raise := unbackedConfirmation.Raise(t.ID, s.Now(), problems.Values{"amount": fmt.Sprint(t.Amount), "person": t.Resolution.KeyName, "scopeId": t.ScopeID})
 	return s.Table.Commit(ctx, append(cmd.Done(), raise, table.Put(&t))...) // as it was read, so nothing has backed it meanwhile
 }
 

@@ -120,7 +120,7 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, request RefundRequ
 		return refund.Refund{}, false, err
 	}
 	switch {
-	case by.Confined() && request.InvoiceID == "" && (request.Method == refund.Wallet || request.HoldID != "" || request.OrderID != ""):
+	case by.Confined() && (request.Method == refund.Wallet || request.HoldID != "" || request.OrderID != ""):
 		return refund.Refund{}, false, actor.ErrConfined // a wallet is no store's
 	case request.HoldID != "" || request.OrderID != "":
 		return s.ofCapture(ctx, by, request)

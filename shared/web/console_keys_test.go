@@ -48,7 +48,7 @@ func TestEveryPageThatAConfinedKeyIsOfferedOpens(t *testing.T) {
 		{"name": "k", "role": "viewer", "outlet": "SUB"},
 	} {
 		b := openConsole(t, l.KeyFor(terms), "today")
-		b.sees("Payments")
+		b.sees("Latest payments")
 		for _, page := range run(b, chromedp.Evaluate[[]string](`[...document.querySelectorAll("#sidebar nav a")].map((a) => a.hash.slice(1))`)) {
 			b.goTo(page).doesNotSee("Loading…")
 			if failure := run(b, chromedp.Evaluate[string](`document.querySelector("main .notice.bad")?.textContent ?? ""`)); failure != "" {
