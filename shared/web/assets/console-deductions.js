@@ -148,7 +148,7 @@ export default (view) => [pointTabs(), h("section", { class: "card" }, filteredL
     { label: t("Time", "Waktu"), cell: (row) => when(row.at) },
     { label: t("Left", "Sisa"), amount: true, cell: (row) => row.balance !== null && number(row.balance) },
     { label: t("Response", "Waktu tanggap"), amount: true, cell: (row) => row.responseMs !== null && `${row.responseMs} ms` },
-    { label: "", amount: true, cell: (row) => [actions(view, row), " ", ruleOut(view, row)] },
+    { label: "", amount: true, cell: (row) => [...(actions(view, row) || []), " ", ruleOut(view, row)] },
   ],
   whenEmpty: t("No deductions found.", "Tidak ada potongan poin."),
 }))];
