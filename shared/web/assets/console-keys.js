@@ -22,17 +22,18 @@ const roles = /** @type {const} */ ([
 /**
  * Makes one key, however often it is tried. A key whose reply was lost can never be shown, so it is revoked for a new one.
  * @param {object} terms
- * @returns {Promise<Schemas["NewKey"] & {key: string}>}
+ * @returns {Promise<string>} the secret
  */
 async function makeKey(terms) {
   const { reference, settle } = keptReference("key");
-  const made = await call("POST", "/api/keys", { ...terms, reference }).catch((/** @type {Refusal} */ refusal) => {
+  /** @type {{id: string, key?: string}} */
+  const made = await /** @type {Promise<Schemas["NewKey"]>} */ (call("POST", "/api/keys", { ...terms, reference })).catch((/** @type {Refusal} */ refusal) => {
     if (refusal.code === "REFERENCE_REUSED" && refusal.values?.keyId) return { id: refusal.values.keyId };
     throw refusal;
   });
   if (!made.key) await call("DELETE", url`/api/keys/${made.id}`);
   settle(200);
-  if (made.key) return made;
+  if (made.key) return made.key;
   toast("warn", t("The earlier try made a key that was never shown. It has been revoked.", "Percobaan sebelumnya membuat kunci yang tidak sempat ditampilkan. Kunci itu sudah dicabut."));
   return makeKey(terms);
 }
@@ -57,8 +58,9 @@ function askForKey(view, stores) {
   const fields = [input(t("Name", "Nama"), "name", { required: true, maxlength: 100 }), field(t("Role", "Peran"), role), store, outlet, lastDay];
   formDialog(t("New key", "Buat kunci"), fields, t("Create the key", "Buat"), async (value) => {
     const expiresAt = value("lastDay") ? `${value("lastDay")}T23:59:59+07:00` : undefined;
-    const made = await makeKey({ name: value("name"), role: value("role"), scopeId: value("scopeId"), outlet: value("outlet"), expiresAt });
-    showSecret(t(`The key for ${made.name}`, `Kunci untuk ${made.name}`), made.key);
+    const name = value("name");
+    const secret = await makeKey({ name, role: value("role"), scopeId: value("scopeId"), outlet: value("outlet"), expiresAt });
+    showSecret(t(`The key for ${name}`, `Kunci untuk ${name}`), secret);
     await view.reload();
   });
 }
