@@ -114,6 +114,11 @@ linters:
           list-mode: lax
           allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/scopes, lunas/shared/payments, lunas/shared/matching, lunas/shared/wallet, lunas/shared/refunds/refund]
           deny: [{pkg: lunas/, desc: refunds know no acquirer and no invoice}]
+        acquirers:
+          files: ["${base-path}/shared/acquirers/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/qris, lunas/shared/scopes, lunas/shared/writer, lunas/shared/payments, lunas/shared/matching, lunas/shared/refunds, lunas/shared/acquirers]
+          deny: [{pkg: lunas/, desc: acquirers stand on matching and refunds}]
         invoices:
           files: ["${base-path}/shared/invoices/**", "!$test"]
           list-mode: lax

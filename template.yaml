@@ -33,6 +33,12 @@ Parameters:
     AllowedPattern: '(https?://[^\s/]\S*)?'
     ConstraintDescription: must start with https:// or http://, and have no spaces
     Description: Replaces the address of ShopeePay's feed.
+  MidtransUrl:
+    Type: String
+    Default: ""
+    AllowedPattern: '(https?://[^\s/]\S*)?'
+    ConstraintDescription: must start with https:// or http://, and have no spaces
+    Description: Replaces Midtrans's address, as with that of its sandbox.
   TelegramUrl:
     Type: String
     Default: ""
@@ -167,6 +173,7 @@ Globals:
         LUNAS_GOPAY_FEED_URL: !Ref GoPayFeedUrl
         LUNAS_GOPAY_ACCOUNT_URL: !Ref GoPayAccountUrl
         LUNAS_SHOPEE_FEED_URL: !Ref ShopeeFeedUrl
+        LUNAS_MIDTRANS_URL: !Ref MidtransUrl
         LUNAS_TELEGRAM_URL: !Ref TelegramUrl
         LUNAS_AS400_URL: !Ref As400Url
         LUNAS_AS400_USER: !Ref As400User
@@ -657,6 +664,7 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref SendMessages
+        - !Ref ReadSecret
       Policies:
         - PolicyName: ConsumeOwnQueue
           PolicyDocument:
@@ -1281,6 +1289,7 @@ Resources:
       CodeUri: build/create-scope
       Role: !GetAtt RoleToWriteAndSecret.Arn
       Timeout: 25
+      MemorySize: 1024
       Environment:
         Variables:
           LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
@@ -1943,6 +1952,16 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/webhooks"}}
 
+  NotifyAcquirerPayment:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/notify-acquirer-payment
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/acquirer/{id}/v1.0/qr/{call}"}}
+
   OrderJobs:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1968,6 +1987,9 @@ Resources:
       CodeUri: build/payment-jobs
       Role: !GetAtt RoleOfPaymentJobs.Arn
       Timeout: 60
+      Environment:
+        Variables:
+          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
       Events:
         Messages:
           Type: SQS

@@ -41,6 +41,9 @@ func (c devCommand) Run(ctx context.Context) (err error) {
 	if err := world.Seed(ctx, a); err != nil {
 		return fmt.Errorf("add the demo data: %w", err)
 	}
+	if err := world.SeedAcquirer(ctx, a); err != nil {
+		return fmt.Errorf("add the store at the simulated acquirer: %w", err)
+	}
 	key, signIn := a.AdminKey, "#key="+a.AdminKey
 	if config.AdminKey != "" {
 		key, signIn = "$LUNAS_ADMIN_KEY", "" // the operator's own choice stays out of the output

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"time"
 
 	"lunas/shared/payments"
@@ -16,6 +17,7 @@ import (
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/reject"
 	"lunas/shared/qris"
+	"lunas/shared/sandbox"
 	"lunas/shared/scopes"
 )
 
@@ -69,6 +71,8 @@ func (c payCommand) create(ctx context.Context) (p payments.PaymentView, err err
 		if err != nil {
 			return p, err
 		}
+		// The sandbox's second store is used only when it is named.
+		stores.Items = slices.DeleteFunc(stores.Items, func(store scopes.ScopeView) bool { return store.ID == sandbox.AcquirerScope })
 		if len(stores.Items) != 1 {
 			var choices string
 			for _, store := range stores.Items {

@@ -128,6 +128,7 @@ func TestServeTakesAPaymentByItsOwnTicksAndKeepsNoSecretInTheClear(t *testing.T)
 	dir := t.TempDir()
 	lunas, kill := startServer(t, []string{
 		"LUNAS_GOPAY_FEED_URL=" + simulated.GoPay.FeedURL, "LUNAS_GOPAY_ACCOUNT_URL=" + simulated.GoPay.AccountURL, "LUNAS_SHOPEE_FEED_URL=" + simulated.Shopee.FeedURL,
+		"LUNAS_MIDTRANS_URL=" + simulated.Acquirers.MidtransURL,
 	}, "serve", "--data", dir)
 
 	lunas.Post("/sandbox/tick", nil).WantError(404, "NOT_FOUND")

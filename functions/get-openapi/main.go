@@ -5,6 +5,7 @@ package main
 
 import (
 	"lunas/shared/app/function"
+	"lunas/shared/app/parts/acquirerspart"
 	"lunas/shared/app/parts/alertsenderpart"
 	"lunas/shared/app/parts/alertspart"
 	"lunas/shared/app/parts/bookspart"
@@ -39,6 +40,7 @@ func main() {
 		matchingpart.Module,
 		pollerpart.Module,
 		writerpart.Module,
+		acquirerspart.Module,
 		pushpart.Module,
 		notificationpart.Module,
 		gopaypart.Module,

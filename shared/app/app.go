@@ -11,6 +11,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"lunas/shared/app/parts/acquirerspart"
 	"lunas/shared/app/parts/alertsenderpart"
 	"lunas/shared/app/parts/alertspart"
 	"lunas/shared/app/parts/bookspart"
@@ -62,6 +63,7 @@ var parts = []wiring.Part{
 	matchingpart.Module,
 	pollerpart.Module,
 	writerpart.Module,
+	acquirerspart.Module,
 	pushpart.Module,
 	notificationpart.Module,
 	gopaypart.Module,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/caarlos0/env/v11"
 
+	"lunas/shared/acquirers/snap"
 	"lunas/shared/alerts"
 	"lunas/shared/app/wiring"
 	"lunas/shared/feeds/gopay"
@@ -19,12 +20,13 @@ import (
 // Config is every part's settings, for a Lunas in one process. A Lambda reads only those of its own parts.
 type Config struct {
 	wiring.Config
-	GoPay    gopay.Config
-	Shopee   shopee.Config
-	AS400    as400.Config
-	Numbers  orders.Config
-	Webhooks webhooks.Config
-	Alerts   alerts.Config
+	GoPay     gopay.Config
+	Shopee    shopee.Config
+	Acquirers snap.Config
+	AS400     as400.Config
+	Numbers   orders.Config
+	Webhooks  webhooks.Config
+	Alerts    alerts.Config
 }
 
 // FromEnvironment reads the LUNAS_ variables.

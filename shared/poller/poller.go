@@ -1,7 +1,6 @@
 package poller
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,7 +10,6 @@ import (
 
 	"lunas/shared/matching"
 	"lunas/shared/platform/clock"
-	"lunas/shared/platform/outbox"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
 )
@@ -94,10 +92,7 @@ func (s *Service) poll(ctx context.Context, st *scopes.Store, eager bool) error 
 		err = nil
 	}
 	if err == nil {
-		eventType := noteRead(state, failure.cause, s.Now())
-		if eventType != "" {
-			writes = outbox.Announce(eventType, state.ScopeID, s.Now(), st.View(s.Now()))
-		}
+		writes = st.NoteCall(failure.cause, errors.Is(failure.cause, ErrSignedOut), s.Now())
 	}
 	return errors.Join(s.Table.Commit(ctx, append(writes, table.Put(state))...), err)
 }
@@ -139,25 +134,4 @@ func rewind(state *scopes.PollState, start, now time.Time) {
 	for i := range state.Followed {
 		state.Followed[i].ReadAt = now
 	}
-}
-
-// noteRead records how a read ended, and returns the type of the event that is due, if any.
-func noteRead(state *scopes.PollState, failure error, now time.Time) (eventType string) {
-	wasFailing := !state.FailingSince.IsZero()
-	if failure == nil {
-		state.State, state.Error, state.LastOKAt, state.FailingSince, state.Failures = scopes.FeedOK, "", now, time.Time{}, 0
-		if wasFailing {
-			return "feed.recovered"
-		}
-		return ""
-	}
-	state.State, state.Error, state.FailingSince = scopes.FeedFailing, failure.Error(), cmp.Or(state.FailingSince, now)
-	state.Failures++
-	if errors.Is(failure, ErrSignedOut) {
-		state.State = scopes.FeedUnauthorized
-	}
-	if !wasFailing {
-		return "feed.failing"
-	}
-	return ""
 }

@@ -65,7 +65,7 @@ func (s *Service) problemsOf(ctx context.Context, st *scopes.Store) (found []pro
 	switch {
 	case st.Silent(now):
 		found = append(found, phoneSilent.About(id, clock.Earlier(st.Poll.HeartbeatAt, now), problems.Values{"store": name}))
-	case st.Blind(now):
+	case st.Blind(now) && st.Scope.Method == "": // an acquirer's store has a problem of its own
 		since := now
 		if !st.Poll.FailingSince.IsZero() {
 			since = clock.Earlier(st.Poll.FailingSince, now)

@@ -27,6 +27,7 @@ const (
 	hostURL     = "http://127.0.0.1:3"
 	numbersURL  = "http://127.0.0.1:4"
 	merchantURL = "http://127.0.0.1:5"
+	acquirerURL = "http://127.0.0.1:6"
 )
 
 func configuration() (config app.Config) {
@@ -34,6 +35,7 @@ func configuration() (config app.Config) {
 	config.GoPay.FeedURL, config.GoPay.AccountURL, config.Shopee.FeedURL = gopayURL, gopayURL, shopeeURL
 	config.AS400 = as400.Config{URL: hostURL + hostsim.Root, User: "LUNAS", Password: "simulation"}
 	config.Numbers.URL, config.Numbers.Key = numbersURL, "simulation"
+	config.Acquirers.MidtransURL = acquirerURL
 	config.Webhooks.Loopback = true
 	return config
 }

@@ -3,6 +3,7 @@
 package qris
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -18,6 +19,16 @@ type Code struct {
 	Accounts []Account
 	// Priced is set if the code has an amount, a tip or a fee of its own, so that a buyer cannot just type a total.
 	Priced bool
+}
+
+// Asks reports whether the code's own amount is exactly so many rupiah.
+func (c Code) Asks(rupiah int64) bool {
+	var top fields
+	if top.readPayload(c.Payload) != nil {
+		return false
+	}
+	units, sen, _ := strings.Cut(top.value(tagAmount), ".")
+	return strings.TrimLeft(units, "0") == strconv.FormatInt(rupiah, 10) && strings.Trim(sen, "0") == ""
 }
 
 // Account is the merchant's account at one acquirer. A payment may reach any that a code lists.

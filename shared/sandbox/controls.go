@@ -50,7 +50,7 @@ func (c controls) tick(ctx context.Context, _ *struct{}) (*httpapi.Reply[Moment]
 
 // FaultSetting holds until the next for its target.
 type FaultSetting struct {
-	Target  string    `json:"target" enum:"feed,as400,numbers"`
+	Target  string    `json:"target" enum:"feed,as400,numbers,acquirer"`
 	Fault   sim.Fault `json:"fault" enum:"none,down,forbidden,garbage,unauthorized,drop-reply,slow,sold-out"`
 	DelayMs int       `json:"delayMs,omitempty" minimum:"0" maximum:"600000" doc:"For slow."`
 	ScopeID string    `json:"scopeId,omitempty" maxLength:"64" doc:"For the target feed: the one store whose feed has the fault."`
@@ -96,7 +96,7 @@ func (c controls) listFaults(ctx context.Context, _ *struct{}) (*httpapi.Reply[h
 		fault, delay := faults.InForce()
 		return FaultSetting{Target: target, Fault: fault, DelayMs: int(delay.Milliseconds()), ScopeID: scopeID}
 	}
-	page := httpapi.PageOf([]string{"feed", "as400", "numbers"}, func(target string) FaultSetting { return inForce(c.faults[target], target, "") })
+	page := httpapi.PageOf(faultTargets, func(target string) FaultSetting { return inForce(c.faults[target], target, "") })
 	withFeeds, err := scopesWithFeeds(ctx, c.app.Scopes)
 	if err != nil {
 		return nil, err
@@ -115,18 +115,19 @@ func (c controls) listFaults(ctx context.Context, _ *struct{}) (*httpapi.Reply[h
 
 // Calls counts the calls that Lunas has made since it started.
 type Calls struct {
-	Feed    int64 `json:"feed"`
-	AS400   int64 `json:"as400"`
-	Numbers int64 `json:"numbers"`
-	Table   int64 `json:"table"`
-	Queue   int64 `json:"queue" doc:"Sends."`
+	Feed     int64 `json:"feed"`
+	AS400    int64 `json:"as400"`
+	Numbers  int64 `json:"numbers"`
+	Acquirer int64 `json:"acquirer"`
+	Table    int64 `json:"table"`
+	Queue    int64 `json:"queue" doc:"Sends."`
 }
 
 // Calls counts a's calls.
 func (s *Sandbox) Calls(a *app.App) Calls {
 	return Calls{
 		Feed: s.faults["feed"].Calls(), AS400: s.faults["as400"].Calls(), Numbers: s.faults["numbers"].Calls(),
-		Table: a.Table.Calls(), Queue: a.Queues.Calls(),
+		Acquirer: s.faults["acquirer"].Calls(), Table: a.Table.Calls(), Queue: a.Queues.Calls(),
 	}
 }
 

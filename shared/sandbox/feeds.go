@@ -33,8 +33,10 @@ func (s *Sandbox) startFeeds() part {
 		},
 		routes: func(a *app.App) []httpapi.Route {
 			b := buyers{s, a.Payments, a.Matching}
+			pay := control("pay", http.MethodPost, "/pay", "Pay a payment's total, as its buyer")
+			pay.Allow = []actor.Role{actor.Server} // so that a shop's own tests need no admin key
 			return []httpapi.Route{
-				httpapi.NewRoute(control("pay", http.MethodPost, "/pay", "Pay a payment's total, as its buyer"), b.pay),
+				httpapi.NewRoute(pay, b.pay),
 				httpapi.NewRoute(control("feed", http.MethodPost, "/feed", "Put rows in a polled scope's feed"), b.addRows),
 			}
 		},
@@ -75,8 +77,14 @@ func (b buyers) pay(ctx context.Context, in *struct{ Body Purchase }) (*httpapi.
 	if err != nil {
 		return nil, err
 	}
+	if err := scopes.MayUse(httpapi.CallerOf(ctx), p.ScopeID); err != nil {
+		return nil, err
+	}
 	if p.Total == 0 {
 		return nil, reject.Field("paymentId", "no_total_to_pay", "the payment is {status}, and has no total to pay", p.Status)
+	}
+	if p.Method != "" {
+		return b.payAtAcquirer(ctx, p)
 	}
 	scope, err := b.payments.Scopes.Scope(ctx, p.ScopeID)
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/table"
 	"lunas/shared/platform/table/bolt"
+	"lunas/shared/sandbox/acquirersim"
 	"lunas/shared/sandbox/feedsim"
 	"lunas/shared/sandbox/hostsim"
 	"lunas/shared/sandbox/numbersim"
@@ -27,17 +28,21 @@ import (
 type Sandbox struct {
 	Clock    *Clock
 	Feeds    *feedsim.Providers
+	Acquirer *acquirersim.Acquirer
 	Numbers  *numbersim.Provider
 	Host     *hostsim.Host
 	Telegram *telegramsim.Server
 
-	file    *bbolt.DB
-	books   *table.Table
-	faults  map[string]*sim.Faults // by target
-	parts   []part
-	servers []*httptest.Server
-	ticking chan struct{} // held by the tick in progress
+	file     *bbolt.DB
+	books    *table.Table
+	faults   map[string]*sim.Faults // by target
+	parts    []part
+	servers  []*httptest.Server
+	notified func() http.Handler // where the acquirer's notifications go
+	ticking  chan struct{}       // held by the tick in progress
 }
+
+var faultTargets = []string{"feed", "as400", "numbers", "acquirer"}
 
 // part is one upstream's share of the sandbox.
 type part struct {
@@ -71,12 +76,12 @@ func (s *Sandbox) start(ctx context.Context, base clock.Clock) error {
 	if err != nil {
 		return err
 	}
-	for _, target := range []string{"feed", "as400", "numbers"} {
+	for _, target := range faultTargets {
 		if s.faults[target], err = sim.OpenFaults(ctx, s.books, target); err != nil {
 			return err
 		}
 	}
-	s.parts = []part{s.startFeeds(), s.startHost(), s.startNumbers(), walletPart(), localWebhooks(), s.startTelegram()}
+	s.parts = []part{s.startFeeds(), s.startAcquirer(), s.startHost(), s.startNumbers(), walletPart(), localWebhooks(), s.startTelegram()}
 	return nil
 }
 

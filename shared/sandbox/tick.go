@@ -20,7 +20,8 @@ func (s *Sandbox) Tick(ctx context.Context, a *app.App) error {
 		return ctx.Err()
 	}
 	// Jobs go first as well, so that a payment whose command was lost is pending when the feed is read.
-	for _, step := range []func(context.Context) error{a.Poller.PollNow, a.Schedule} {
+	askAcquirer := func(ctx context.Context) error { return s.askAcquirerNow(ctx, a) }
+	for _, step := range []func(context.Context) error{askAcquirer, a.Poller.PollNow, a.Schedule} {
 		if err := runDueJobs(ctx, a); err != nil {
 			return err
 		}

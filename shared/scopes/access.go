@@ -36,6 +36,9 @@ func (s *Service) ReportedScope(ctx context.Context, by actor.Actor, id string) 
 	if err != nil {
 		return Scope{}, err
 	}
+	if st.Scope.Method != "" {
+		return Scope{}, errOnlyAcquirer("id")
+	}
 	if by.Role == actor.Feed && !st.Scope.OnPush() {
 		return Scope{}, reject.Forbidden.Because("feed_key_needs_push", "a feed key reports money only to a store that is on push; use an admin or server key")
 	}
@@ -53,7 +56,9 @@ func (s *Service) PushScope(ctx context.Context, by actor.Actor, id string) (Sco
 
 func (s *Service) pushStore(ctx context.Context, by actor.Actor, id string) (*Store, error) {
 	st, err := s.storeFor(ctx, by, id)
-	if err == nil && !st.Scope.OnPush() {
+	if err == nil && st.Scope.Method != "" {
+		err = errOnlyAcquirer("id")
+	} else if err == nil && !st.Scope.OnPush() {
 		err = reject.Field("id", "scope_not_on_push", "Lunas polls this scope's feed; set its provider to push first")
 	}
 	return st, err

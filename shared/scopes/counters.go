@@ -28,6 +28,8 @@ type Counters struct {
 	FormerListUntil time.Time `json:"formerListUntil,omitzero"`
 	// Newest lets a reader of the amount index notice that it saw only part of the last commit.
 	Newest []IndexedRow `json:"newest,omitempty"`
+	// NoCodes is set while a person is told that the store's acquirer made no code for its latest payment.
+	NoCodes bool `json:"noCodes,omitzero"`
 	// Closed repeats Scope.Archived, so that an issue and an archive conflict on this item.
 	Closed bool `json:"closed,omitzero"`
 }

@@ -6,6 +6,8 @@ import (
 
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/outbox"
+	"lunas/shared/platform/table"
 )
 
 // FeedState tells how the last read of a feed ended.
@@ -57,4 +59,27 @@ func (st *Store) lastHeard(now time.Time) FeedHealth {
 func (st *Store) Blind(now time.Time) bool {
 	state := st.Health(now).State
 	return st.Silent(now) || state == FeedUnauthorized || (state == FeedFailing && !clock.IsRecent(st.Poll.FailingSince, now, blindAfter))
+}
+
+// NoteCall records in the poll state how a call to the store's source ended, and returns the event that is due, if any.
+func (st *Store) NoteCall(failure error, signedOut bool, now time.Time) []table.Write {
+	state := &st.Poll
+	wasFailing := !state.FailingSince.IsZero()
+	if failure == nil {
+		state.State, state.Error, state.LastOKAt, state.FailingSince, state.Failures = FeedOK, "", now, time.Time{}, 0
+	} else {
+		state.State, state.Error, state.FailingSince = FeedFailing, failure.Error(), cmp.Or(state.FailingSince, now)
+		state.Failures++
+		if signedOut {
+			state.State = FeedUnauthorized
+		}
+	}
+	switch {
+	case failure == nil && wasFailing:
+		return outbox.Announce("feed.recovered", st.Scope.ID, now, st.View(now))
+	case failure != nil && !wasFailing:
+		return outbox.Announce("feed.failing", st.Scope.ID, now, st.View(now))
+	default:
+		return nil
+	}
 }

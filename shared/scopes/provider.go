@@ -9,6 +9,8 @@ type Provider struct {
 	NeedsAccount bool
 	// Method names the payments.Method of a provider that makes its own QRs. Its stores have no static QRIS and no feed.
 	Method string
+	// Acquirers is set with Method.
+	Acquirers Acquirers
 }
 
 // Identity says whose money a scope sees.
@@ -18,8 +20,15 @@ type Identity struct {
 	MerchantID string `json:"merchantId"`
 }
 
-// Credentials sign a merchant in to a feed.
+// Credentials sign a merchant in to a feed, or to an acquirer.
 type Credentials struct {
-	Token        string `json:"token" minLength:"1" maxLength:"8192" pattern:"^[ -~]+$" patternDescription:"one line of ASCII"`
-	RefreshToken string `json:"refreshToken,omitempty" maxLength:"8192"`
+	Token        string `json:"token,omitempty" maxLength:"8192" pattern:"^[ -~]+$" patternDescription:"one line of ASCII" doc:"A feed needs it."`
+	RefreshToken string `json:"refreshToken,omitempty" maxLength:"8192" doc:"GoPay's, with which Lunas renews the token."`
+
+	ClientID          string `json:"clientId,omitempty" maxLength:"256" pattern:"^[ -~]+$" patternDescription:"one line of ASCII" doc:"An acquirer needs it, and the next two."`
+	ClientSecret      string `json:"clientSecret,omitempty" maxLength:"1024" doc:"Signs each call."`
+	PartnerID         string `json:"partnerId,omitempty" maxLength:"256" pattern:"^[ -~]+$" patternDescription:"one line of ASCII" doc:"Sent as X-PARTNER-ID."`
+	ChannelID         string `json:"channelId,omitempty" pattern:"^[0-9]{5}$" patternDescription:"five digits" doc:"Only if the acquirer has given you one."`
+	AcquirerPublicKey string `json:"acquirerPublicKey,omitempty" maxLength:"8192" doc:"In PEM. It checks the acquirer's notifications, and is kept until another is given."`
+	PrivateKey        string `json:"privateKey,omitempty" maxLength:"8192" doc:"In PEM, if the acquirer already has your public key. It replaces the pair that Lunas makes."`
 }

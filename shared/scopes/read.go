@@ -24,6 +24,8 @@ type ScopeView struct {
 
 	RegisteredProvider string `json:"registeredProvider" doc:"Differs from provider while a polled scope is switched to push."`
 	Untried            bool   `json:"untried,omitempty" doc:"In the reply to new credentials: their trial has not ended, so feed still tells of the old ones."`
+
+	AcquirerView
 }
 
 // View returns the store as the API shows it.
@@ -33,6 +35,7 @@ func (st *Store) View(now time.Time) ScopeView {
 		ID: scope.ID, Name: scope.Name, Identity: scope.Identity(),
 		MerchantName: scope.MerchantName, MerchantCity: scope.MerchantCity, NMID: scope.NMID,
 		Settings: scope.Settings.shown(), Feed: st.Health(now), CreatedAt: scope.CreatedAt, RegisteredProvider: scope.Registered.Provider,
+		AcquirerView: scope.acquirerView(),
 	}
 }
 

@@ -27,11 +27,12 @@ const (
 // ScopeRequest registers a store.
 type ScopeRequest struct {
 	Name        string         `json:"name,omitempty" maxLength:"100" doc:"The name in the QRIS by default."`
-	Provider    string         `json:"provider" maxLength:"32" doc:"gopay or shopee, which are polled, or push."`
-	MerchantID  string         `json:"merchantId" minLength:"1" maxLength:"64" pattern:"^[A-Za-z0-9._:-]+$" patternDescription:"letters, digits and . _ : -" doc:"GoPay's merchant id, or Shopee's store id."`
+	Provider    string         `json:"provider" maxLength:"32" doc:"gopay or shopee, which are polled; push; or snap, for an official acquirer."`
+	Acquirer    string         `json:"acquirer,omitempty" maxLength:"32" doc:"With snap: midtrans."`
+	MerchantID  string         `json:"merchantId" minLength:"1" maxLength:"64" pattern:"^[A-Za-z0-9._:-]+$" patternDescription:"letters, digits and . _ : -" doc:"GoPay's or the acquirer's merchant id, or Shopee's store id."`
 	AccountID   string         `json:"accountId,omitempty" maxLength:"64" pattern:"^[A-Za-z0-9._:-]*$" patternDescription:"letters, digits and . _ : -" doc:"Shopee's merchant id."`
-	StaticQRIS  string         `json:"staticQris" maxLength:"2048" doc:"The text in the store's QRIS sticker."`
-	Credentials *Credentials   `json:"credentials,omitempty" doc:"A polled store sells only once it has them."`
+	StaticQRIS  string         `json:"staticQris,omitempty" maxLength:"2048" doc:"The text in the store's QRIS sticker. Every provider but snap needs it."`
+	Credentials *Credentials   `json:"credentials,omitempty" doc:"A polled store, or an acquirer's, sells only once it has them."`
 	Settings    SettingsChange `json:"settings,omitzero" required:"false"`
 }
 
@@ -52,12 +53,15 @@ func (s *Service) Register(ctx context.Context, by actor.Actor, id string, reque
 		claims[i] = claim{Of: of, ScopeID: st.Scope.ID}
 		writes = append(writes, table.Put(&claims[i]))
 	}
-	err = s.Table.Commit(ctx, append(writes, audit.Record(by, s.Now(), "store.create", id, st.Scope.Name)...)...)
+	err = s.Table.Commit(ctx, slices.Concat(writes, s.trial(st), audit.Record(by, s.Now(), "store.create", id, st.Scope.Name))...)
 	if failed, conditionFailed := errors.AsType[*table.FailedCondition](err); conditionFailed {
 		return ScopeView{}, alreadyClaimed(failed, claims)
 	}
 	if err != nil {
 		return ScopeView{}, err
+	}
+	if st.Scope.Method != "" {
+		return s.awaitTrial(ctx, st), nil
 	}
 	s.tickNow(ctx, st.Scope)
 	return st.View(s.Now()), nil
@@ -92,6 +96,10 @@ func (s *Service) newStore(id string, request ScopeRequest) (*Store, error) {
 	case provider.NeedsAccount && request.AccountID == "":
 		return nil, reject.Field("accountId", "account_id_needed",
 			"a {provider} scope needs the account's merchant id here, and the store's id in merchantId", provider.Name)
+	case provider.Acquirers == nil && request.Acquirer != "":
+		return nil, reject.Field("acquirer", "acquirer_without_snap", "only the provider snap has one")
+	case provider.Acquirers == nil && request.StaticQRIS == "":
+		return nil, reject.Field("staticQris", "static_qris_missing", "give the text in the store's QRIS sticker")
 	}
 
 	now, st := s.Now(), StoreOf(id)
@@ -107,6 +115,8 @@ func (s *Service) newStore(id string, request ScopeRequest) (*Store, error) {
 		if err := st.Scope.takeSticker(request.StaticQRIS, provider); err != nil {
 			return nil, err
 		}
+	} else if err := provider.Acquirers.Prepare(&st.Scope, request); err != nil {
+		return nil, err
 	}
 	st.Poll.Watermark = now
 	return st, s.signIn(&st.Scope, request.Credentials)
@@ -154,7 +164,16 @@ func (s *Service) signIn(scope *Scope, credentials *Credentials) (err error) {
 	if scope.Registered.Provider == Push {
 		return reject.Field("credentials", "push_has_no_credentials", "a push scope has no feed to sign in to")
 	}
+	kept := Credentials{Token: credentials.Token, RefreshToken: credentials.RefreshToken}
+	if acquirers := s.acquirersOf(*scope); acquirers != nil {
+		kept, err = acquirers.SignIn(scope, *credentials)
+	} else if kept.Token == "" {
+		err = reject.Field("credentials.token", "credential_missing", "this provider needs it")
+	}
+	if err != nil {
+		return err
+	}
 	scope.SignIn = ids.Random(12)
-	scope.Credentials, err = secret.Seal(s.Secret, scope.ID, *credentials)
+	scope.Credentials, err = secret.Seal(s.Secret, scope.ID, kept)
 	return err
 }

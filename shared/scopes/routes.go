@@ -19,9 +19,9 @@ func (s *Service) routes() []httpapi.Route {
 	return []httpapi.Route{
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-scope", Method: http.MethodPost, Path: "/api/scopes", Allow: admin,
-			Summary: "Register a store with its static QRIS", Statuses: []int{201},
+			Summary: "Register a store with its static QRIS, or at an official acquirer", Statuses: []int{201},
 			Rejects: RegistrationRejects,
-			Needs:   needs.Needs{Secret: true},
+			Needs:   needs.Needs{Secret: true, MemoryMB: 1024}, // it may make an RSA key
 		}, s.createScope),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-scopes", Method: http.MethodGet, Path: "/api/scopes", Allow: readers,
@@ -61,7 +61,7 @@ var RegistrationRejects = httpapi.Rejects{ErrScopeExists: 409, ErrQRISInvalid: 4
 
 func (s *Service) createScope(ctx context.Context, in *struct{ Body ScopeRequest }) (*httpapi.Reply[ScopeView], error) {
 	view, err := s.Register(ctx, httpapi.CallerOf(ctx), newScopeID(), in.Body)
-	return httpapi.Answer(http.StatusCreated, view), err
+	return httpapi.Answer(http.StatusCreated, view.at(httpapi.Origin(ctx))), err
 }
 
 func (s *Service) getScope(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[ScopeView], error) {
@@ -72,7 +72,7 @@ func (s *Service) getScope(ctx context.Context, in *httpapi.ByID) (*httpapi.Repl
 	if err != nil {
 		return nil, err
 	}
-	return httpapi.OK(st.View(s.Now())), nil
+	return httpapi.OK(st.View(s.Now()).at(httpapi.Origin(ctx))), nil
 }
 
 func (s *Service) listScopes(ctx context.Context, in *httpapi.ListQuery) (*httpapi.Reply[httpapi.Page[ScopeView]], error) {
@@ -88,7 +88,7 @@ func (s *Service) listScopes(ctx context.Context, in *httpapi.ListQuery) (*httpa
 	if err != nil {
 		return nil, err
 	}
-	page := httpapi.PageOf(stores, func(st *Store) ScopeView { return st.View(s.Now()) })
+	page := httpapi.PageOf(stores, func(st *Store) ScopeView { return st.View(s.Now()).at(httpapi.Origin(ctx)) })
 	page.NextCursor = listed.Body.NextCursor
 	return httpapi.OK(page), nil
 }
@@ -98,7 +98,7 @@ func (s *Service) updateScope(ctx context.Context, in *struct {
 	Body ScopeChange
 }) (*httpapi.Reply[ScopeView], error) {
 	view, err := s.Update(ctx, httpapi.CallerOf(ctx), in.ID, in.Body)
-	return httpapi.OK(view), err
+	return httpapi.OK(view.at(httpapi.Origin(ctx))), err
 }
 
 func (s *Service) archiveScope(ctx context.Context, in *httpapi.ByID) (*struct{}, error) {

@@ -23,7 +23,8 @@ type Scope struct {
 	Registered   Identity  `json:"registered"`
 	ConnectedAt  time.Time `json:"connectedAt,omitzero"`
 	PushSince    time.Time `json:"pushSince,omitzero"`
-	Method       string    `json:"method,omitempty"` // its provider's
+	Method       string    `json:"method,omitempty"`  // its provider's
+	Acquirer     Acquirer  `json:"acquirer,omitzero"` // if it has a Method
 	StaticQRIS   string    `json:"staticQris"`
 	MerchantName string    `json:"merchantName"`
 	MerchantCity string    `json:"merchantCity"`

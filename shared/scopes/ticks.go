@@ -77,7 +77,7 @@ func (s *Service) QueueTicks(ctx context.Context, st *Store) error {
 
 // tickNow has new credentials tried at once. If the message is lost, the schedule does it.
 func (s *Service) tickNow(ctx context.Context, scope Scope) {
-	if scope.Credentials == nil {
+	if scope.Credentials == nil || scope.Method != "" {
 		return
 	}
 	if err := s.Queues.Send(ctx, TickQueue, tickIn(scope.ID, 0)); err != nil {

@@ -59,26 +59,35 @@ func (s *Service) Update(ctx context.Context, by actor.Actor, id string, change 
 		if err := s.apply(&st.Scope, change); err != nil {
 			return err
 		}
-		return s.Table.Commit(ctx, append(audit.Record(by, s.Now(), "store.update", id, change.describe()), table.Put(&st.Scope))...)
+		writes := append(s.trial(st), table.Put(&st.Scope))
+		return s.Table.Commit(ctx, append(writes, audit.Record(by, s.Now(), "store.update", id, change.describe())...)...)
 	})
 	if err != nil {
 		return ScopeView{}, err
 	}
-	if !st.Scope.Polled() || !st.hasUntriedCredentials() {
-		return st.View(s.Now()), nil
+	return s.awaitTrial(ctx, st), nil
+}
+
+// awaitTrial has any new credentials tried, waits a moment for the result, and returns the store as it then stands.
+func (s *Service) awaitTrial(ctx context.Context, st *Store) ScopeView {
+	if st.Scope.OnPush() || !st.hasUntriedCredentials() {
+		return st.View(s.Now())
 	}
 	tried := func() bool { return !st.hasUntriedCredentials() && st.Poll.Lease.IsZero() }
 	s.tickNow(ctx, st.Scope)
 	s.Table.Await(ctx, trialWait, tried, &st.Poll)
 	view := st.View(s.Now())
 	view.Untried = !tried()
-	return view, nil
+	return view
 }
 
 func (s *Service) apply(scope *Scope, change ScopeChange) error {
 	switch change.Provider {
 	case "", scope.Identity().Provider:
 	case Push:
+		if scope.Method != "" {
+			return errOnlyAcquirer("provider")
+		}
 		scope.PushSince = s.Now()
 	case scope.Registered.Provider:
 		scope.PushSince = time.Time{}
@@ -109,6 +118,13 @@ func (s *Service) Archive(ctx context.Context, by actor.Actor, id string) error 
 		}
 		st.Scope.Archived, st.Scope.Credentials, st.Counters.Closed = true, nil, true
 		writes := []table.Write{table.Put(&st.Scope), table.Put(&st.Counters)}
+		if acquirers := s.acquirersOf(st.Scope); acquirers != nil {
+			if err := acquirers.CheckArchive(ctx, id); err != nil {
+				return err
+			}
+			st.Scope.Acquirer.PrivateKey = nil
+			writes = append(writes, acquirers.Trial(id, s.Now())) // which clears the store's problems
+		}
 		for _, of := range st.Scope.Claims {
 			writes = append(writes, table.Delete(&claim{Of: of}).Regardless()) // the scope's version guards them
 		}

@@ -15,9 +15,6 @@ import (
 	"lunas/shared/writer"
 )
 
-// slowIssue is the delay past which a payment's time runs from its issue, so that the buyer gets all of it.
-const slowIssue = 3 * time.Second
-
 // issue gives a CREATING payment its total.
 func (m *Method) issue(ctx context.Context, cmd writer.Command, paymentID string) error {
 	p, writes := payments.Payment{ID: paymentID}, cmd.Done()
@@ -73,7 +70,7 @@ func (m *Method) issue(ctx context.Context, cmd writer.Command, paymentID string
 
 // codeFor makes a payment's QR and window from a slot, as its previous holder left it.
 func codeFor(p payments.Payment, previous Slot, scope scopes.Scope, now time.Time) (payments.Code, error) {
-	settings, code := scope.Settings, payments.Code{Total: previous.Total, ExpiresAt: p.ExpiresAt}
+	settings, code := scope.Settings, payments.Code{Total: previous.Total}
 	sticker, err := qris.Parse(scope.StaticQRIS)
 	if err != nil {
 		return code, err
@@ -86,10 +83,8 @@ func codeFor(p payments.Payment, previous Slot, scope scopes.Scope, now time.Tim
 		code.StaticQR = sticker.Payload
 	}
 
-	start := p.CreatedAt
-	if now.Sub(start) > slowIssue {
-		start, code.ExpiresAt = now, now.Add(p.ExpiresAt.Sub(p.CreatedAt))
-	}
+	start, end := p.TimeIfIssued(now)
+	code.ExpiresAt = end
 	// Providers time their rows to the whole second.
 	code.OpensAt = clock.Later(start.Add(-settings.Skew()).Truncate(time.Second), previous.windowClosed().Add(time.Millisecond))
 	code.ClosesAt = code.ExpiresAt.Add(settings.Skew())

@@ -19,13 +19,13 @@ import (
 // The queues.
 const (
 	Queue    queue.Name = "writer.fifo"
-	jobQueue queue.Name = "payment-jobs"
+	JobQueue queue.Name = "payment-jobs"
 )
 
 // resendAfter is how long a command may be on its way before it is taken to be lost.
 const resendAfter = 30 * time.Second
 
-var resendJob = jobs.Kind{Name: "resend-command", Queue: jobQueue}
+var resendJob = jobs.Kind{Name: "resend-command", Queue: JobQueue}
 
 // Writer sends commands, and gives each to the handler of its kind.
 type Writer struct {
@@ -45,7 +45,7 @@ func New(p platform.Platform) *Writer {
 func (w *Writer) Module() platform.Module {
 	return platform.Module{
 		Consumers: []queue.Consumer{{Queue: Queue, Handle: w.carryOut}},
-		Workers:   []jobs.Worker{{Queue: jobQueue, Handlers: map[string]jobs.Handler{resendJob.Name: w.resend}}},
+		Workers:   []jobs.Worker{{Queue: JobQueue, Handlers: map[string]jobs.Handler{resendJob.Name: w.resend}}},
 	}
 }
 

@@ -54,7 +54,8 @@ func Do(client *http.Client, request *http.Request) (*http.Response, error) {
 type Request struct {
 	Method, URL string
 	Header      http.Header
-	JSON        any // the body, if not nil
+	JSON        any    // the body, if not nil
+	Body        []byte // instead, for a body that is signed
 }
 
 // Reply is a whole answer, of any status.
@@ -89,16 +90,16 @@ func Send(ctx context.Context, client *http.Client, call Request) (Reply, error)
 }
 
 func (call Request) build(ctx context.Context) (*http.Request, error) {
-	var body bytes.Buffer
+	body := bytes.NewBuffer(call.Body)
 	header := http.Header{"User-Agent": {"Lunas"}}
 	if call.JSON != nil {
-		if err := json.NewEncoder(&body).Encode(call.JSON); err != nil {
+		if err := json.NewEncoder(body).Encode(call.JSON); err != nil {
 			return nil, err
 		}
 		header.Set("Content-Type", "application/json")
 	}
 	maps.Copy(header, call.Header)
-	request, err := http.NewRequestWithContext(ctx, call.Method, call.URL, &body)
+	request, err := http.NewRequestWithContext(ctx, call.Method, call.URL, body)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"slices"
@@ -14,7 +15,7 @@ import (
 )
 
 // heldQueues keeps messages until the rig delivers them, so that counts repeat from run to run.
-// The writer's are delivered at once, since their senders wait for it.
+// The writer's, and the first of an acquirer's, are delivered at once, since their senders wait for them.
 type heldQueues struct {
 	queue.Engine // stays empty
 	rig          *rig
@@ -44,6 +45,12 @@ func (q *heldQueues) Send(ctx context.Context, to queue.Name, messages []queue.M
 			in.fifoSends += float64(len(messages)) // a batch never holds two of a group
 			in.sentToWriter = began
 		})
+		return nil
+	}
+
+	if len(messages) == 1 && messages[0].Delay == 0 && bytes.Contains(messages[0].Body, []byte(`"acquirer-`)) {
+		q.rig.deliver(to, messages[0].Body)
+		note(ctx, inTheRig, began, func(in *invocation) { in.sends++ })
 		return nil
 	}
 

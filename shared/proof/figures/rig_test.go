@@ -134,6 +134,8 @@ type request struct {
 	route, id, query string
 	body             any // a string or bytes as they are, and anything else as JSON
 	status           int
+	// header replaces the key, and has the request sent as an event.
+	header map[string]string
 	// variant lists it apart from the route's other calls.
 	variant string
 }
@@ -178,14 +180,14 @@ func (r *rig) send(call request) reply {
 	in := &invocation{function: call.route, variant: call.variant, overHTTP: r.overHTTP}
 
 	var got reply
-	if body := r.encode(call.body); r.overHTTP && known {
+	if body := r.encode(call.body); r.overHTTP && known && call.header == nil {
 		r.serving.Store(in)
 		began := time.Now()
 		response := r.client.Do(route.Method, path+"?"+call.query, body)
 		in.took, got = time.Since(began), reply{response.Status, response.Body}
 	} else {
 		in.overHTTP = false
-		got = r.asEvent(in, route.Method, path, call.query, body)
+		got = r.asEvent(in, route.Method, path, call.query, body, call.header)
 	}
 	if got.status != call.status && (call.status != 0 || got.status/100 != 2) {
 		r.T.Fatalf("%s %s: got %d %.500s", call.route, call.query, got.status, got.body)
@@ -210,10 +212,13 @@ func (r *rig) encode(body any) []byte {
 	return encoded
 }
 
-func (r *rig) asEvent(in *invocation, method, path, query string, body []byte) reply {
+func (r *rig) asEvent(in *invocation, method, path, query string, body []byte, header map[string]string) reply {
 	event := events.APIGatewayV2HTTPRequest{
 		RawPath: path, RawQueryString: query, Body: base64.StdEncoding.EncodeToString(body), IsBase64Encoded: true,
 		Headers: map[string]string{"authorization": "Bearer " + r.Key},
+	}
+	if header != nil {
+		event.Headers = header
 	}
 	if method == http.MethodOptions {
 		event.Headers = map[string]string{"origin": shopOrigin, "access-control-request-method": http.MethodGet}

@@ -44,6 +44,7 @@ func (m *merchant) tour() {
 	m.tourOrders()
 	m.tourPoints()
 	m.tourInvoices()
+	m.tourAcquirer()
 	m.tourBooks()
 	m.tourEvents()
 	m.tourAlerts()

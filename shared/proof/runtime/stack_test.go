@@ -63,6 +63,7 @@ func deploy(t testing.TB) *stack {
 		"GoPayFeedUrl": upstreams.GoPay.FeedURL, "GoPayAccountUrl": upstreams.GoPay.AccountURL, "ShopeeFeedUrl": upstreams.Shopee.FeedURL,
 		"As400Url": upstreams.AS400.URL, "As400User": upstreams.AS400.User, "As400Password": upstreams.AS400.Password,
 		"NumbersUrl": upstreams.Numbers.URL, "NumbersKey": upstreams.Numbers.Key, "TelegramUrl": upstreams.Alerts.TelegramURL,
+		"MidtransUrl": upstreams.Acquirers.MidtransURL,
 	}
 	s.createSecret("Secret", secret)
 	s.createSecret("TokenSecret", ids.Random(20)+ids.Random(20))

@@ -27,7 +27,7 @@ func onlySimulators(variables map[string]string) error {
 }
 
 func TestNoFunctionStartsWithAnUpstreamThatIsNotSimulated(t *testing.T) {
-	upstreams := []string{"LUNAS_GOPAY_FEED_URL", "LUNAS_GOPAY_ACCOUNT_URL", "LUNAS_SHOPEE_FEED_URL", "LUNAS_AS400_URL", "LUNAS_NUMBERS_URL", "LUNAS_TELEGRAM_URL"}
+	upstreams := []string{"LUNAS_GOPAY_FEED_URL", "LUNAS_GOPAY_ACCOUNT_URL", "LUNAS_SHOPEE_FEED_URL", "LUNAS_AS400_URL", "LUNAS_NUMBERS_URL", "LUNAS_TELEGRAM_URL", "LUNAS_MIDTRANS_URL"}
 	for _, missing := range upstreams {
 		variables := map[string]string{}
 		for _, name := range upstreams {

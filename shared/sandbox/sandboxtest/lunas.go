@@ -189,7 +189,7 @@ func (l *Lunas) CallsDuring(act func()) sandbox.Calls {
 	after := l.Sandbox.Calls(l.App)
 	return sandbox.Calls{
 		Feed: after.Feed - before.Feed, AS400: after.AS400 - before.AS400, Numbers: after.Numbers - before.Numbers,
-		Table: after.Table - before.Table, Queue: after.Queue - before.Queue,
+		Acquirer: after.Acquirer - before.Acquirer, Table: after.Table - before.Table, Queue: after.Queue - before.Queue,
 	}
 }
 

@@ -2,6 +2,7 @@
 package paymentspart
 
 import (
+	"lunas/shared/acquirers/charge"
 	"lunas/shared/app/parts/scopespart"
 	"lunas/shared/app/wiring"
 	"lunas/shared/payments"
@@ -26,6 +27,7 @@ var UniqueAmount = wiring.Shared(func(w *wiring.Wiring) *uniqueamount.Method {
 var Service = wiring.Shared(func(w *wiring.Wiring) *payments.Service {
 	service := withoutMethods(w)
 	service.AddMethod(UniqueAmount(w))
+	service.AddMethod(charge.Method{Platform: w.Platform})
 	return service
 })
 

@@ -2,6 +2,8 @@
 package refundspart
 
 import (
+	"lunas/shared/acquirers"
+	"lunas/shared/acquirers/charge"
 	"lunas/shared/app/parts/matchingpart"
 	"lunas/shared/app/parts/walletpart"
 	"lunas/shared/app/wiring"
@@ -11,7 +13,9 @@ import (
 
 // Service returns the wiring's one service.
 var Service = wiring.Shared(func(w *wiring.Wiring) *refunds.Service {
-	return refunds.New(w.Platform, matchingpart.Service(w), walletpart.Service(w))
+	service := refunds.New(w.Platform, matchingpart.Service(w), walletpart.Service(w))
+	service.AddAcquirer(charge.MethodName, acquirers.AskRefund(w.Table))
+	return service
 })
 
 // Module is a wiring.Part.

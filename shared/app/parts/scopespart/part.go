@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	"lunas/shared/acquirers/charge"
 	"lunas/shared/app/wiring"
 	"lunas/shared/feeds/gopay"
 	"lunas/shared/feeds/shopee"
@@ -28,7 +29,7 @@ var Polled = wiring.Shared(func(w *wiring.Wiring) []poller.Provider {
 
 // Service returns the wiring's one service.
 var Service = wiring.Shared(func(w *wiring.Wiring) *scopes.Service {
-	var providers []scopes.Provider
+	providers := []scopes.Provider{charge.Provider(w.Platform)}
 	for _, polled := range Polled(w) {
 		providers = append(providers, polled.Provider)
 	}

@@ -2,6 +2,9 @@
 package writerpart
 
 import (
+	"maps"
+
+	"lunas/shared/app/parts/acquirerspart"
 	"lunas/shared/app/parts/invoicespart"
 	"lunas/shared/app/parts/matchingpart"
 	"lunas/shared/app/parts/paymentspart"
@@ -16,5 +19,11 @@ func Module(w *wiring.Wiring) platform.Module {
 	matchingpart.Service(w)
 	walletpart.Service(w)
 	invoicespart.Service(w)
-	return paymentspart.Writer(w).Module()
+	module := paymentspart.Writer(w).Module()
+
+	// Acquirers share the writer's job queue, because Lambda bills for polling an empty one.
+	worker := &module.Workers[0]
+	maps.Copy(worker.Handlers, acquirerspart.Service(w).Handlers())
+	worker.Needs.Secret = true
+	return module
 }
