@@ -37,6 +37,12 @@ var mishaps = map[string]func(l *sandboxtest.Lunas) (mend func()){
 			l.Post("/api/transactions/"+strangers.Is("PAID").Text("transactionId")+"/reopen", nil).Want(200)
 		}
 	},
+	"confirmation_unbacked": func(l *sandboxtest.Lunas) func() {
+		p := shoptest.Open(l, "push").Charge(25_000)
+		row := l.Post("/api/payments/"+p.ID+"/confirm", J{"note": "seen in the app"}).Want(200).Text("transactionId")
+		l.Advance(24 * time.Hour)
+		return func() { l.Post("/api/transactions/"+row+"/reverse", J{"note": "it never came"}).Want(200) }
+	},
 	"refund_amount_unknown": func(l *sandboxtest.Lunas) func() {
 		s := shoptest.Open(l, "push")
 		p := s.Charge(25_000)
