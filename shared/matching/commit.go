@@ -31,6 +31,13 @@ func (s *Service) commit(ctx context.Context, st *scopes.Store, decisions []deci
 				return err
 			}
 		}
+		for _, r := range d.revisions() {
+			told, err := s.farewell(r)
+			if err != nil {
+				return err
+			}
+			entries = append(entries, told...)
+		}
 		pending.add(st.Scope.ID, d, slices.Concat(entries, givenBack, s.consequences(d)))
 		last := i == len(decisions)-1
 		if !last && (d.payment.Moved() || len(givenBack) > 0 || len(pending.writes) > fullBatch) {

@@ -1,6 +1,7 @@
 package matching
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -16,6 +17,8 @@ type evidence struct {
 	named, paired Transaction
 	// unreported is the earliest sale of the amount that the source has yet to report. repeated is one that it has reported in these words.
 	unreported, repeated Transaction
+	// overtaken is a sale that a notification may be of, though a later one was forwarded first and was taken for it.
+	overtaken Transaction
 	// rival is the payment that a notification would be for, if it were not of the unreported sale.
 	rival payments.Payment
 	// holder is the last payment on the money's total whose window opened before it. For money that has gone back, it is the one that it named.
@@ -89,12 +92,19 @@ func merge(e evidence, o Observation) decision {
 	switch {
 	case twin.Exists():
 		named.after.SameAs, named.after.Outcome, named.after.PaymentID = twin.ID, "", ""
-		return decision{revision: revision{twin, twin.after(o, e.counters)}, judged: twin.revisedBy(o), alias: &named}
-	case e.ambiguous(o):
+		after := twin.after(o, e.counters)
+		if !twin.reportedBy(o.Source) && after.reportedBy(o.Source) {
+			after.Sources[len(after.Sources)-1].Under = named.after.ID
+		}
+		return decision{revision: revision{twin, after}, judged: twin.revisedBy(o), alias: &named}
+	case e.ambiguous(o) || e.overtaken.Exists():
 		named.after.Doubtful = true
-		named.after.Text = fmt.Sprintf("It may be a late notification of %s. | %s", e.unreported.ID, o.Row.Text)
+		named.after.Text = fmt.Sprintf("It may be a late notification of %s. | %s", cmp.Or(e.unreported.ID, e.overtaken.ID), o.Row.Text)
 		return decision{revision: named, judged: true}
 	default:
+		if e.named.disprovedBy(o) {
+			named.after.forgetName(o.Source)
+		}
 		parted := named.after.SameAs != ""
 		named.after.SameAs = ""
 		return decision{revision: named, judged: moves || parted || e.named.revisedBy(o)}
@@ -104,7 +114,7 @@ func merge(e evidence, o Observation) decision {
 // twin returns the transaction that is the same money under another name (Q5).
 func (e evidence) twin(o Observation) Transaction {
 	switch {
-	case e.paired.Exists() && !e.named.moves(o) && !e.pairedByMistake(o):
+	case e.paired.Exists() && e.paired.ScopeID == e.named.ScopeID && !e.named.moves(o) && !e.pairedByMistake(o):
 		return e.paired
 	case o.fromPhone() && e.unreported.Exists() && !e.ambiguous(o):
 		return e.unreported

@@ -38,6 +38,8 @@ func (o Observation) nameIn(scope scopes.Scope) string {
 // An id from the provider counts once in the whole installation, and any other once in its store.
 func (o Observation) named(local, shared Transaction) Transaction {
 	switch {
+	case shared.misplaced(o) && o.fits(shared):
+		return shared
 	case o.SharedID == "" || local.reportedByProvider():
 		return local
 	case shared.Exists() && shared.ScopeID == o.ScopeID:
@@ -129,6 +131,8 @@ func distinct(observed []Observation) (kept []Observation) {
 type delivery struct {
 	Observation
 	stored Transaction
+	// own is what the store has under the row's id, if the stored one is misplaced in another.
+	own Transaction
 	// counted is set if the transaction was one of this store's when it was looked up.
 	counted bool
 }
@@ -150,6 +154,9 @@ func (s *Service) lookUp(ctx context.Context, observed []Observation, others ...
 	deliveries, anyApart := make([]*delivery, len(observed)), false
 	for i, o := range observed {
 		d := &delivery{Observation: o, stored: o.named(local[i], shared[i])}
+		if d.stored.misplaced(o) && local[i].Amount == d.stored.Amount && local[i].ID != d.stored.ID {
+			d.own = local[i]
+		}
 		d.counted, deliveries[i] = d.counts(), d
 		if apart, isOther := o.apartFrom(d.stored); isOther && d.stored.Exists() {
 			observed[i], anyApart = apart, true

@@ -46,6 +46,10 @@ func (s *Service) Deliver(ctx context.Context, scopeID string, observed []Observ
 func (s *Service) deliver(ctx context.Context, scopeID string, deliveries []*delivery) (added int, err error) {
 	// Rows known by id go first, so that no other row is paired with their money.
 	deliveries = slices.Concat(unrecorded(deliveries))
+	deliveries, err = s.forward(ctx, deliveries)
+	if err != nil {
+		return 0, err
+	}
 	if err := s.sendInParts(ctx, scopeID, deliveries); err != nil {
 		return 0, err
 	}

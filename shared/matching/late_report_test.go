@@ -176,3 +176,31 @@ func TestTheProvidersReportPairsWithADoubtfulRowThatAPersonCounted(t *testing.T)
 	s.Import(line{ID: "tx-1", Amount: p.Total, Time: s.Now()}).Has(J{"added": 0})
 	s.Rows("").Has(J{"items.#": 1})
 }
+
+func TestASourceThatCalledARowPendingCanLiftAnothersDoubt(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push")
+	p := s.Charge(25_000)
+	s.Push(J{"id": "tx-1", "amount": p.Total, "status": "pending"})
+	s.Import(line{ID: "tx-1", Amount: p.Total, Time: s.Now(), Status: "CREATED"})
+	s.Post("/api/transactions/"+s.Rows("").Text("items.0.id")+"/resolve", J{"dismiss": true}).Want(200)
+	s.Push(J{"id": "tx-1", "amount": p.Total, "status": "success"})
+	p.Is("PAID")
+}
+
+func TestANotificationThatALaterOneOvertookWaitsForAPerson(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push", J{"settings": J{"counterSales": true}})
+	var shown []time.Time
+	for _, id := range []string{"tx-1", "tx-2"} {
+		shown = append(shown, s.Now())
+		s.Push(J{"id": id, "amount": 9000})
+		s.Advance(time.Hour)
+	}
+	for _, at := range []time.Time{shown[1], shown[0]} {
+		s.Post("/api/scopes/"+s.ID+"/notifications", J{"app": "id.dana", "text": "Rp9.000 diterima DANA Bisnis.", "time": at}).Want(202)
+		s.Drain()
+	}
+	s.Rows("outcome=sale").Has(J{"items.#": 2})
+	s.Rows("outcome=unmatched").Has(J{"items.#": 1, "items.0.doubtful": true})
+}

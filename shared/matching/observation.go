@@ -55,6 +55,8 @@ type source struct {
 	At time.Time `json:"at,omitzero"`
 	// HadID is set if a notification gave the provider's id.
 	HadID bool `json:"hadId,omitzero"`
+	// Under is the second name under which the source reported it, if it was paired.
+	Under string `json:"under,omitempty"`
 	// Failed is set once the source has called the row failed.
 	Failed bool `json:"failed,omitzero"`
 }

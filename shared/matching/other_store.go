@@ -27,7 +27,8 @@ func (t *Transaction) inOtherStore(o Observation) bool { return t.Exists() && t.
 // A feed always names its store.
 func (t *Transaction) misplaced(o Observation) bool {
 	named := o.Source == FeedSource || o.Row.NamesStore
-	takenAtItsWord := t.reportedByProvider() && !t.NamesStore && !t.reportedBy(FeedSource)
+	feed, listed := t.sourceNamed(FeedSource)
+	takenAtItsWord := t.reportedByProvider() && !t.NamesStore && (!listed || feed.Under != "") // a feed vouches only for its own ids
 	return t.inOtherStore(o) && named && takenAtItsWord && t.BelongsTo == ""
 }
 
@@ -43,7 +44,11 @@ func (t *Transaction) moves(o Observation) bool {
 func (t *Transaction) moveTo(counters scopes.Counters) {
 	t.ScopeID, t.IssuedBefore, t.NamesStore, t.BelongsTo = counters.ScopeID, counters.Issued, true, ""
 	t.SameAs, t.Outcome, t.PaymentID, t.AbovePrice, t.Resolution = "", Unmatched, "", 0, nil
+	t.Sources = slices.DeleteFunc(slices.Clone(t.Sources), source.staysBehind)
 }
+
+// staysBehind reports whether the source spoke of the wrong store's own money, if the row moves.
+func (s source) staysBehind() bool { return s.Under != "" || !fromProvider(s.Source) }
 
 // awaitsMove reports whether a person has yet to move money that counts at the wrong store.
 func (t *Transaction) awaitsMove() bool {

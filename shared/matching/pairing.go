@@ -121,6 +121,29 @@ func (p pairing) repeatSearches(counters scopes.Counters) (searches []search) {
 	return searches
 }
 
+// overtakenSale is for a notification that was forwarded late, and finds every sale before it reported. If a later sale has no
+// notification, that one's may have come first and been taken for the earlier. It returns such an earlier sale, if there is one.
+func (s *Service) overtakenSale(ctx context.Context, counters scopes.Counters, p pairing) (Transaction, error) {
+	if !p.Row.certain() || p.SeenAt.Sub(p.at) <= p.near {
+		return Transaction{}, nil
+	}
+	var later, earlier []search
+	for _, list := range counters.Lists {
+		sources := strings.Split(list, "#")[1:]
+		switch notified := slices.Contains(sources, p.Source); {
+		case !notified:
+			later = append(later, search{list: list, within: span{p.at.Add(p.near), p.at.Add(day)}, accept: (*Transaction).pairable})
+		case len(sources) > 1:
+			earlier = append(earlier, search{list: list, within: span{p.at.Add(-day), p.at.Add(p.near)}, accept: (*Transaction).pairable})
+		}
+	}
+	unreported, err := s.earliestOf(ctx, counters, p.Row.Amount, later)
+	if err != nil || !unreported.Exists() {
+		return Transaction{}, err
+	}
+	return s.earliestOf(ctx, counters, p.Row.Amount, earlier)
+}
+
 // earliestOf returns the earliest transaction that any of the searches finds. It does not exist if there is none.
 func (s *Service) earliestOf(ctx context.Context, counters scopes.Counters, amount int64, searches []search) (first Transaction, err error) {
 	for _, q := range searches {

@@ -117,3 +117,14 @@ func TestARefundInAnotherCurrencyIsNotCountedAsRupiah(t *testing.T) {
 	s.Push(J{"amount": 20, "currency": "USD", "status": "refunded"})
 	s.Rows("").Has(J{"items.0.outcome": "ignored"})
 }
+
+func TestAPairPartsWhenItsSecondSourceGivesTheFirstsIdToo(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push")
+	at := s.Now()
+	s.Push(J{"id": "tx-1", "amount": 9000})
+	s.Import(line{ID: "tx-2", Amount: 9000, Time: at}).Has(J{"added": 0})
+	s.Import(line{ID: "tx-1", Amount: 9000, Time: at})
+	s.After(time.Minute)
+	s.Rows("outcome=unmatched").Has(J{"items.#": 2})
+}

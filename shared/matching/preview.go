@@ -43,7 +43,7 @@ func (p *Preview) Import(ctx context.Context, scope scopes.Scope, source string,
 	deliveries = withinReach(p.by, deliveries)
 	p.claimKnown(deliveries)
 	for _, d := range deliveries {
-		if p.reported[d.stored.ID] {
+		if p.reported[d.stored.ID] || d.own.Exists() {
 			continue
 		}
 		twin, err := p.twinOf(ctx, d)

@@ -31,3 +31,17 @@ func (s *Service) Transaction(ctx context.Context, by actor.Actor, id string) (T
 func (t *Transaction) visibleTo(by actor.Actor) bool {
 	return t.counts() && scopes.Reaches(by, t.ScopeID)
 }
+
+// followNames replaces a second name with its transaction. A row that has come from another store may name a second name.
+func (s *Service) followNames(ctx context.Context, t *Transaction) error {
+	for t.SameAs != "" {
+		*t = Transaction{ID: t.SameAs}
+		if err := s.Table.Load(ctx, t); err != nil {
+			return err
+		}
+		if !t.Exists() {
+			return table.ErrTorn // another writer's commit is half visible
+		}
+	}
+	return nil
+}

@@ -22,9 +22,13 @@ type recording struct {
 	unpaid map[time.Time]unpaidPayments // by the hour of the rows that they may resemble
 }
 
+func (s *Service) newRecording(st *scopes.Store) *recording {
+	return &recording{Service: s, store: st, slots: map[int64]*uniqueamount.Slot{}, unpaid: map[time.Time]unpaidPayments{}}
+}
+
 // record is the writer's part.
 func (s *Service) record(ctx context.Context, cmd writer.Command, observed []Observation) error {
-	r := &recording{Service: s, store: scopes.StoreOf(cmd.ScopeID), slots: map[int64]*uniqueamount.Slot{}, unpaid: map[time.Time]unpaidPayments{}}
+	r := s.newRecording(scopes.StoreOf(cmd.ScopeID))
 	for i := range observed {
 		observed[i].ScopeID = cmd.ScopeID
 	}
@@ -32,8 +36,11 @@ func (s *Service) record(ctx context.Context, cmd writer.Command, observed []Obs
 	if err != nil {
 		return err
 	}
-	var confirmed, revised, unseen []*delivery
+	var confirmed, revised, unseen, strays []*delivery
 	for _, d := range deliveries {
+		if d.own.Exists() {
+			strays, d = append(strays, d), &delivery{Observation: d.Observation, stored: d.own}
+		}
 		switch t := &d.stored; {
 		case !t.learnsFrom(d.Observation):
 		case !t.Exists() || t.mayPair(d.Observation):
@@ -59,7 +66,16 @@ func (s *Service) record(ctx context.Context, cmd writer.Command, observed []Obs
 	if err := r.recordAll(ctx, revised, nil); err != nil {
 		return err
 	}
-	return r.recordAll(ctx, unseen, last)
+	if strays == nil {
+		return r.recordAll(ctx, unseen, last)
+	}
+	if err := r.recordAll(ctx, unseen, nil); err != nil {
+		return err
+	}
+	if err := r.bringHome(ctx, strays); err != nil {
+		return err
+	}
+	return r.Table.Commit(ctx, last...)
 }
 
 // load reads the store, and each row's transaction and total.
@@ -80,10 +96,7 @@ func (r *recording) recordAll(ctx context.Context, deliveries []*delivery, write
 		if err != nil {
 			return err
 		}
-		d := decide(e, delivered.Observation, r.Now())
-		if d.payment.Was == payments.Pending {
-			d.payment.Reservation = r.slots[d.after.Amount]
-		}
+		d := r.decide(e, delivered.Observation)
 		if !d.payment.Moved() && d.alias == nil {
 			together = append(together, d)
 		} else if err := r.commit(ctx, r.store, []decision{d}); err != nil {
@@ -93,28 +106,39 @@ func (r *recording) recordAll(ctx context.Context, deliveries []*delivery, write
 	return r.commit(ctx, r.store, together, writes...)
 }
 
+// decide gives the decision the total that it frees, if it pays a pending payment.
+func (r *recording) decide(e evidence, o Observation) decision {
+	d := decide(e, o, r.Now())
+	if d.payment.Was == payments.Pending {
+		d.payment.Reservation = r.slots[d.after.Amount]
+	}
+	return d
+}
+
 // gather reads as much of the evidence as the observation needs.
 func (r *recording) gather(ctx context.Context, d *delivery) (evidence, error) {
 	e := evidence{counters: r.store.Counters, named: d.stored}
 	if err := r.gatherTwins(ctx, &e, d.Observation); err != nil {
 		return e, err
 	}
-	merged := merge(e, d.Observation)
-	if !merged.judged {
-		return e, nil
-	}
-	err := r.gatherPayments(ctx, &e, merged.after)
+	err := r.gatherJudgement(ctx, &e, d.Observation)
 	return e, err
+}
+
+// gatherJudgement reads the rest, if the outcome is to be decided afresh.
+func (r *recording) gatherJudgement(ctx context.Context, e *evidence, o Observation) error {
+	merged := merge(*e, o)
+	if !merged.judged {
+		return nil
+	}
+	return r.gatherPayments(ctx, e, merged.after)
 }
 
 func (r *recording) gatherTwins(ctx context.Context, e *evidence, o Observation) (err error) {
 	if e.named.SameAs != "" {
-		e.paired.ID = e.named.SameAs
-		if err := r.Table.Load(ctx, &e.paired); err != nil {
+		e.paired = e.named
+		if err := r.followNames(ctx, &e.paired); err != nil {
 			return err
-		}
-		if !e.paired.Exists() {
-			return table.ErrTorn // another writer's commit is half visible
 		}
 	}
 	if !e.named.mayPair(o) {
@@ -130,8 +154,12 @@ func (r *recording) gatherTwins(ctx context.Context, e *evidence, o Observation)
 		return err
 	}
 	err = r.gatherConfirmation(ctx, e, p)
-	if err == nil && e.unreported.Exists() && o.fromPhone() {
+	switch {
+	case err != nil || !o.fromPhone():
+	case e.unreported.Exists():
 		e.rival, err = r.totals.HolderAt(ctx, r.slots[o.Row.Amount], p.at)
+	case !e.repeated.Exists():
+		e.overtaken, err = r.overtakenSale(ctx, e.counters, p)
 	}
 	return err
 }

@@ -214,7 +214,7 @@ func (t *Transaction) priceKept() int64 {
 
 // takenBackSince is how much of its payment's price has gone: by a refund, by a reversal, or with the row to another store (R3).
 func (t *Transaction) takenBackSince(before Transaction) int64 {
-	if t.SameAs != "" {
+	if t.SameAs != "" && t.ScopeID == before.ScopeID {
 		return 0 // the money is still there, under another name
 	}
 	return max(0, before.priceKept()-t.priceKept())

@@ -41,7 +41,8 @@ func (s *Service) Reopen(ctx context.Context, by actor.Actor, id string) (t Tran
 		}
 		s.writer.Await(ctx, func() bool { return t.Reopened != asked.Reopened || !t.mayReopen() }, &t)
 		if t.Reopened != asked.Reopened {
-			return t, true, nil
+			err := s.followNames(ctx, &t)
+			return t, true, err
 		}
 	}
 	if !t.mayReopen() && !t.Outcome.InInbox() {
@@ -67,6 +68,18 @@ func (s *Service) reopen(ctx context.Context, cmd writer.Command, asked reopenin
 	slot, named := &uniqueamount.Slot{ScopeID: cmd.ScopeID, Total: t.Amount}, payments.Payment{ID: t.PaymentID}
 	if err := s.Table.Load(ctx, slot, &named); err != nil {
 		return err
+	}
+	if t.awaitsMove() {
+		ownID, err := s.reportAtHome(ctx, st, t)
+		if err != nil {
+			return err
+		}
+		if ownID != "" {
+			d := comeHome(t, ownID, st.Counters)
+			d.unsettled = named
+			d.after.Reopened++
+			return s.commit(ctx, st, []decision{d}, cmd.Done()...)
+		}
 	}
 	holder, err := s.totals.HolderAt(ctx, slot, t.Time)
 	if err != nil {

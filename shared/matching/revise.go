@@ -16,7 +16,7 @@ func (t *Transaction) learnsFrom(o Observation) bool {
 		return statusChanges || t.learnsRefund(o) || t.misplaced(o)
 	}
 	earlier, reported := t.sourceNamed(o.Source)
-	return !reported || t.revisedBy(o) || t.learnsFee(o) || t.learnsRefund(o) || (o.Row.State == RowFailed && !earlier.Failed)
+	return !reported || t.disprovedBy(o) || t.revisedBy(o) || t.learnsFee(o) || t.learnsRefund(o) || (o.Row.State == RowFailed && !earlier.Failed)
 }
 
 // learnsFee reports whether the observation has a fee to replace the stored one. Of two figures the feed's stands, since it has the sen.
@@ -52,8 +52,8 @@ func (t *Transaction) revisedBy(o Observation) bool {
 	case t.vouchedFor() || t.Outcome == Settled || len(t.Refunds) > 0 || o.Row.Doubtful:
 		return false
 	case t.Doubtful:
-		// A source that was sure all along cannot lift a doubt of Lunas's own.
-		return !reported || earlier.Doubtful
+		// A source that was sure all along cannot lift a doubt of Lunas's own. It has none of a row that is known by its id.
+		return !reported || earlier.Doubtful || (o.Row.ProviderID != "" && !o.fromPhone())
 	default:
 		// A phone may tell of money hours after it came, and nothing tells of it before.
 		return t.Outcome != Dismissed && t.SameAs == "" && o.predates(*t)
@@ -124,7 +124,7 @@ func (t *Transaction) noteSource(o Observation, revised bool) {
 		t.Sources = append(t.Sources, seen)
 		return
 	}
-	seen.Failed = seen.Failed || t.Sources[at].Failed
+	seen.Failed, seen.Under = seen.Failed || t.Sources[at].Failed, t.Sources[at].Under
 	nowSure := t.Sources[at].Doubtful && o.Row.certain()
 	if nowSure || (revised && o.Row.State == RowReceived) {
 		t.Sources[at], t.Text = seen, o.Row.Text

@@ -17,6 +17,8 @@ const (
 	resolveCommand      writer.Kind[resolving]     = "resolve"
 	resolveManyCommand  writer.Kind[[]resolving]   = "resolveMany"
 	reopenCommand       writer.Kind[reopening]     = "reopen"
+	restoreCommand      writer.Kind[[]string]      = "restore"
+	forgetCommand       writer.Kind[leaving]       = "forget"
 	confirmCommand      writer.Kind[confirming]    = "confirm"
 	checkBackingCommand writer.Kind[string]        = "checkBacking"
 	reverseCommand      writer.Kind[reversing]     = "reverse"
@@ -39,6 +41,8 @@ func New(p platform.Platform, pay *payments.Service, totals *uniqueamount.Method
 	resolveCommand.Handle(w, s.resolve)
 	resolveManyCommand.Handle(w, s.resolveMany)
 	reopenCommand.Handle(w, s.reopen)
+	restoreCommand.Handle(w, s.restore)
+	forgetCommand.Handle(w, s.forget)
 	confirmCommand.Handle(w, s.confirm)
 	checkBackingCommand.Handle(w, s.checkBacking)
 	reverseCommand.Handle(w, s.reverse)
