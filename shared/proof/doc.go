@@ -12,9 +12,11 @@
 //	memory, provider_books, history            what is kept of a run
 //	faults, weather                            what goes wrong
 //	client, stores, buyers, tills, customers   the workload
+//	refunds, trade                             more of it, and the way to add more
+//	town*                                      a messier workload, for matching alone
 //	check_*                                    what must hold
 //	reach                                      what the short run must come to
-//	simulation, crash_points                   the two tests
+//	simulation, messy_world, crash_points      the tests
 //
 // LUNAS_SOAK_OPERATIONS sets the length of TestSimulation, and LUNAS_SOAK_SEED its
 // seed. A failure names the seed that runs its world alone. A seed fixes all that

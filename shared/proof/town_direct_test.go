@@ -16,6 +16,7 @@ import (
 	"lunas/shared/payments"
 	"lunas/shared/platform"
 	keyholder "lunas/shared/platform/actor"
+	trail "lunas/shared/platform/audit"
 	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/reject"
@@ -137,7 +138,7 @@ func (x *direct) importStatement(_ dice, at *shop, lines []statementLine, named 
 			row.NamesStore = named
 			rows = append(rows, row)
 		}
-		_, err := x.app.Matching.Import(x.b.Context(), x.scopes[at.id], matching.StatementSource, rows)
+		_, err := x.app.Matching.NewImporting(keyholder.Lunas, trail.Entry{}).Import(x.b.Context(), x.scopes[at.id], matching.StatementSource, rows)
 		x.must(err)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"maps"
+	"slices"
 
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/queue"
@@ -65,8 +67,8 @@ func (s *Scheduler) prompt(ctx context.Context, writes []table.Write) {
 			reminders[job.Queue] = append(reminders[job.Queue], message)
 		}
 	}
-	for name, messages := range reminders {
-		if err := s.queues.Send(ctx, name, messages...); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(reminders)) {
+		if err := s.queues.Send(ctx, name, reminders[name]...); err != nil {
 			slog.WarnContext(ctx, "jobs wait for the schedule", "error", err)
 		}
 	}
