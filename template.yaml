@@ -969,6 +969,8 @@ Resources:
     Properties:
       QueueName: !Sub ${AWS::StackName}-writer.fifo
       FifoQueue: true
+      DeduplicationScope: messageGroup
+      FifoThroughputLimit: perMessageGroupId
       VisibilityTimeout: 180
       RedrivePolicy: {deadLetterTargetArn: !GetAtt FifoDeadLetters.Arn, maxReceiveCount: 5}
 
@@ -2095,6 +2097,16 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/events/{id}/redeliver"}}
+
+  RefreshCheckout:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/refresh-checkout
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/pay/{id}/refresh"}}
 
   ReleaseHold:
     Type: AWS::Serverless::Function

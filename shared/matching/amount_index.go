@@ -112,6 +112,13 @@ func hasOnlyFormerList(counters scopes.Counters) bool {
 	return len(counters.Newest) > 0 && counters.Newest[0].List == formerList
 }
 
+// promisedRows returns the entries that earlier steps of the writer's batch have added. They may land in one commit with the next.
+func promisedRows(ctx context.Context, counters scopes.Counters) []scopes.IndexedRow {
+	return slices.DeleteFunc(slices.Clone(counters.Newest), func(row scopes.IndexedRow) bool {
+		return !table.Promised(ctx, &indexEntry{ScopeID: counters.ScopeID, IndexedRow: row})
+	})
+}
+
 // noteIndexed updates the counters for a commit that changes the index.
 func noteIndexed(counters *scopes.Counters, added []scopes.IndexedRow, now time.Time) {
 	if hasOnlyFormerList(*counters) {

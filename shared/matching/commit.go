@@ -78,9 +78,8 @@ const fullBatch = table.MaxCommitItems - 30
 type batch struct {
 	writes  []table.Write
 	payment payments.Change
-	// indexed is set if the amount index changes, and added has its new entries.
-	indexed bool
-	added   []scopes.IndexedRow
+	// added and removed are its changes to the amount index.
+	added, removed []scopes.IndexedRow
 }
 
 func (b *batch) add(scopeID string, d decision, consequences []table.Write) {
@@ -94,13 +93,13 @@ func (b *batch) add(scopeID string, d decision, consequences []table.Write) {
 		for _, row := range removed {
 			b.writes = append(b.writes, table.Delete(&indexEntry{ScopeID: scopeID, IndexedRow: row}).Regardless())
 		}
-		b.added, b.indexed = append(b.added, added...), b.indexed || len(added)+len(removed) > 0
+		b.added, b.removed = append(b.added, added...), append(b.removed, removed...)
 	}
 }
 
 func (s *Service) commitBatch(ctx context.Context, st *scopes.Store, b batch) error {
-	if b.indexed {
-		noteIndexed(&st.Counters, b.added, s.Now())
+	if len(b.added)+len(b.removed) > 0 {
+		noteIndexed(&st.Counters, append(without(promisedRows(ctx, st.Counters), b.removed), b.added...), s.Now())
 		// They are as they were read, so that of two writers who each found no twin, the second looks again (Q5).
 		if !b.payment.Moved() { // or else they go with the payment
 			b.writes = append(b.writes, table.Put(&st.Counters))

@@ -107,10 +107,10 @@ func TestCounterSalesTakesOnlySureMoneyThatResemblesNoPayment(t *testing.T) {
 	s.Rows("amount=12000").Has(J{"items.0.outcome": "reversed"})
 }
 
-func TestAnOldStatementsWalkInsWaitInTheInboxWithoutAnEventEach(t *testing.T) {
+func TestAStatementsWalkInsWaitInTheInboxWithoutAnEventEach(t *testing.T) {
 	t.Parallel()
 	s := shoptest.Open(shoptest.Start(t), "push")
 	s.Import(line{ID: "old", Amount: 9000, Time: s.Now().Add(-25 * time.Hour)}, line{ID: "recent", Amount: 9000, Time: s.Now().Add(-23 * time.Hour)})
 	s.Rows("outcome=unmatched").Has(J{"items.#": 2})
-	s.WantEvents("transaction.unmatched", 1)
+	s.WantEvents("transaction.unmatched", 0)
 }

@@ -31,9 +31,9 @@ func announce(d decision, now time.Time) (writes []table.Write) {
 		writes = eventOf(before, d.unsettled, now)
 	}
 	changed := moved || after.Outcome != before.Outcome || after.PaymentID != before.PaymentID
-	// Importing a year's walk-in sales must not flood the webhooks.
-	history := !before.Exists() && after.Outcome == Unmatched && after.reportedOnlyBy(StatementSource) && now.Sub(after.Time) > day
-	if changed && !history && slices.Contains(announced, after.Outcome) {
+	// Importing a statement's walk-in sales must not flood the webhooks.
+	imported := !before.Exists() && after.Outcome == Unmatched && after.reportedOnlyBy(StatementSource)
+	if changed && !imported && slices.Contains(announced, after.Outcome) {
 		writes = append(writes, eventOf(after, d.about, now)...)
 	}
 	return writes

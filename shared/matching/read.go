@@ -13,7 +13,11 @@ import (
 func transactionsIn(scopeID string, outcomes ...Outcome) table.Listing[Transaction] {
 	listing := table.Listing[Transaction]{Index: scopes.IndexFor(scopeID)}
 	for _, outcome := range outcomes {
-		listing.PKs = append(listing.PKs, transactionsPartition(scopeID, outcome))
+		if scopeID == "" {
+			listing.PKs = append(listing.PKs, allTransactions(outcome).Partitions()...)
+		} else {
+			listing.PKs = append(listing.PKs, transactionsPartition(scopeID, outcome))
+		}
 	}
 	return listing
 }

@@ -52,6 +52,9 @@ func (s *Service) record(ctx context.Context, cmd writer.Command, observed []Obs
 		}
 	}
 
+	if err := r.readHoldersAhead(ctx, unseen); err != nil {
+		return err
+	}
 	last := cmd.Done()
 	if len(observed) > 0 {
 		last = append(last, observed[0].Act.Writes()...)
@@ -86,6 +89,20 @@ func (r *recording) load(ctx context.Context, observed []Observation) ([]*delive
 		r.slots[slot.Total], others = slot, append(others, slot)
 	}
 	return r.lookUp(ctx, observed, others...)
+}
+
+// readHoldersAhead fetches in one call the pending payments that the rows may settle. The writer's batch then has each at hand.
+func (r *recording) readHoldersAhead(ctx context.Context, deliveries []*delivery) error {
+	var holders []table.Record
+	for _, d := range deliveries {
+		if slot := r.slots[d.Row.Amount]; slot.Exists() && slot.LeftAt.IsZero() {
+			holders = append(holders, &payments.Payment{ID: slot.PaymentID})
+		}
+	}
+	if len(holders) < 2 {
+		return nil
+	}
+	return r.Table.Load(ctx, holders...)
 }
 
 // recordAll commits at once a decision that the next may depend on. The rest share one commit with the writes.

@@ -18,7 +18,7 @@ func withMoney() table.Listing[Transaction] {
 	listing := table.Listing[Transaction]{Index: table.IndexA}
 	for _, outcome := range outcomes {
 		if outcome != Ignored {
-			listing.PKs = append(listing.PKs, transactionsPartition("", outcome))
+			listing.PKs = append(listing.PKs, allTransactions(outcome).Partitions()...)
 		}
 	}
 	return listing

@@ -66,7 +66,7 @@ func (t *Transaction) Place() table.Place {
 	place := table.Place{Key: table.Key{PK: "transaction#" + t.ID, SK: "transaction"}}
 	if t.SameAs == "" {
 		listed := table.TimeKey(t.Time) + t.ID
-		place.IndexA = table.Key{PK: transactionsPartition("", t.Outcome), SK: listed}
+		place.IndexA = table.Key{PK: allTransactions(t.Outcome).PartitionOf(t.ID), SK: listed}
 		place.IndexB = table.Key{PK: transactionsPartition(t.ScopeID, t.Outcome), SK: listed}
 		place.IndexC = table.Key{PK: amountPartition(t.Amount), SK: listed}
 	}
@@ -99,6 +99,15 @@ func (t *Transaction) Excess() int64 {
 
 // Suffix is what it brought above the price, unless that is an Excess.
 func (t *Transaction) Suffix() int64 { return t.AbovePrice - t.Excess() }
+
+// allTransactions lists every store's transactions with an outcome. Only the settled ones come fast enough to need shards.
+func allTransactions(outcome Outcome) table.Spread {
+	list := table.Spread{Name: transactionsPartition("", outcome), Shards: 1, WasWhole: true}
+	if outcome == Settled {
+		list.Shards = 3
+	}
+	return list
+}
 
 func transactionsPartition(scopeID string, outcome Outcome) string {
 	return "transactions#" + scopeID + "#" + string(outcome)

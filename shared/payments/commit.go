@@ -46,7 +46,9 @@ func (s *Service) Commit(ctx context.Context, st *scopes.Store, change Change, w
 	if err := s.Table.Commit(ctx, append(writes, consequences...)...); err != nil {
 		return err
 	}
-	slog.InfoContext(ctx, "payment ended", "id", p.ID, "scope", p.ScopeID, "status", p.Status, "transaction", p.TransactionID)
+	table.Afterwards(ctx, func(ctx context.Context) {
+		slog.InfoContext(ctx, "payment ended", "id", p.ID, "scope", p.ScopeID, "status", p.Status, "transaction", p.TransactionID)
+	})
 	return nil
 }
 

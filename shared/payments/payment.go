@@ -84,7 +84,7 @@ func (p *Payment) Place() table.Place {
 	listed := table.TimeKey(p.CreatedAt) + p.ID
 	place := table.Place{
 		Key:    table.Key{PK: "payment#" + p.ID, SK: "payment"},
-		IndexA: table.Key{PK: salesPartition("", p.Status), SK: listed},
+		IndexA: table.Key{PK: allSales(p.Status).PartitionOf(p.ID), SK: listed},
 		IndexB: table.Key{PK: salesPartition(p.ScopeID, p.Status), SK: listed},
 	}
 	if owner := p.Owner(); owner != (Owner{}) {
@@ -97,6 +97,21 @@ func (p *Payment) Place() table.Place {
 
 func salesPartition(scopeID string, status Status) string {
 	return "payments#" + scopeID + "#" + string(status)
+}
+
+// allSales lists every store's sales of a status. The shards make room for 2,000 payments a second:
+// each enters and leaves CREATING at one unit, and PENDING at two.
+func allSales(status Status) table.Spread {
+	list := table.Spread{Name: salesPartition("", status), Shards: 1, WasWhole: true}
+	switch status {
+	case Pending:
+		list.Shards = 10
+	case Creating:
+		list.Shards = 5
+	case Paid, Expired:
+		list.Shards = 3
+	}
+	return list
 }
 
 func purposePartition(purpose string, status Status) string { return purpose + "s#" + string(status) }

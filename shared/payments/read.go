@@ -35,7 +35,11 @@ func (s *Service) Sale(ctx context.Context, by actor.Actor, id string) (Payment,
 func Sales(scopeID string, statuses ...Status) table.Listing[Payment] {
 	listing := table.Listing[Payment]{Index: scopes.IndexFor(scopeID)}
 	for _, status := range statuses {
-		listing.PKs = append(listing.PKs, salesPartition(scopeID, status))
+		if scopeID == "" {
+			listing.PKs = append(listing.PKs, allSales(status).Partitions()...)
+		} else {
+			listing.PKs = append(listing.PKs, salesPartition(scopeID, status))
+		}
 	}
 	return listing
 }

@@ -47,6 +47,12 @@ func (s *Service) routes() []httpapi.Route {
 			Rejects: httpapi.Rejects{reject.NotFound: 404},
 		}, s.getCheckout),
 		httpapi.NewRoute(httpapi.Operation{
+			Name: "refresh-checkout", Method: http.MethodPost, Path: "/pay/{id}/refresh", Allow: anyone,
+			Summary:     "Look for the buyer's money now",
+			Description: "Call it when the buyer comes back from paying. It has a polled store's feed read, at most once a second, waits up to 2 s for the payment to end, and answers as the status does.",
+			Rejects:     httpapi.Rejects{reject.NotFound: 404},
+		}, s.refreshCheckout),
+		httpapi.NewRoute(httpapi.Operation{
 			Name: "get-checkout-qr", Method: http.MethodGet, Path: "/pay/{id}/qr.png", Allow: anyone,
 			Summary: "Draw the QR, for as long as it may be paid", Produces: "image/png",
 			Rejects: httpapi.Rejects{reject.NotFound: 404},

@@ -27,7 +27,7 @@ func (s *Service) tick(ctx context.Context, body []byte) error {
 		return err
 	case st.Scope.OnPush():
 		return s.tickPush(ctx, st)
-	case !st.ReadDue(now):
+	case message.Prompted && !st.PromptedReadDue(now), !message.Prompted && !st.ReadDue(now):
 		return nil
 	}
 	if err := s.poll(ctx, st, false); !table.Lost(err) {

@@ -152,7 +152,8 @@ func (r *replay) takeTransaction(was, t matching.Transaction) (events []string) 
 		events = append(events, "transaction.reversed "+t.ID)
 	}
 	changed := moved || t.Outcome != was.Outcome || t.PaymentID != was.PaymentID
-	if changed && (t.Outcome.InInbox() || t.Outcome == matching.Refunded || t.Outcome == matching.Reversed) {
+	imported := was.ID == "" && t.Outcome == matching.Unmatched && len(t.Sources) == 1 && t.Sources[0].Source == matching.StatementSource
+	if changed && !imported && (t.Outcome.InInbox() || t.Outcome == matching.Refunded || t.Outcome == matching.Reversed) {
 		events = append(events, "transaction."+string(t.Outcome)+" "+t.ID)
 	}
 	return events

@@ -34,8 +34,8 @@ func (t *laggingTable) Get(ctx context.Context, keys []table.Key) (found map[tab
 	if underMutex(ctx, keys[0]) {
 		return t.memory.Get(ctx, keys)
 	}
-	first := slices.MinFunc(keys, compareKeys)
-	err = makeCall(ctx, call{verb: "get", object: first.PK, detail: first.SK}, func(dice) (err error) {
+	first, last := slices.MinFunc(keys, compareKeys), slices.MaxFunc(keys, compareKeys) // reads side by side must differ, or they race for their dice
+	err = makeCall(ctx, call{verb: "get", object: first.PK, detail: first.SK + " to " + last.PK}, func(dice) (err error) {
 		found, err = t.memory.Get(ctx, keys)
 		return err
 	})

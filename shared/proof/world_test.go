@@ -12,6 +12,8 @@ import (
 	"testing/cryptotest"
 	"testing/synctest"
 	"time"
+
+	"lunas/shared/books"
 )
 
 // tick is the grain of a world's time. Every outside call ends in a later one, and clocks show whole ones.
@@ -67,6 +69,7 @@ type world struct {
 
 // inWorld runs play in a new world that starts at the time given, and returns the world once it has stopped.
 func inWorld(t *testing.T, seed uint64, start time.Time, play func(*world)) (w *world) {
+	forgetLastEntry()
 	cryptotest.SetGlobalRandom(t, seed) // ids, versions and jitter
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(start))
@@ -83,6 +86,13 @@ func inWorld(t *testing.T, seed uint64, start time.Time, play func(*world)) (w *
 		play(w)
 	})
 	return w
+}
+
+// forgetLastEntry keeps the books from numbering a world's first entry on from the last world's, which may have had the same instant.
+func forgetLastEntry() {
+	var e books.Entry
+	e.Count(books.InboxCount, 1)
+	books.Record(e, time.Now())
 }
 
 // spawn starts something that has dice of its own, so that what else happens does not change its luck.

@@ -45,6 +45,9 @@ type IndexedRow struct {
 // Place implements table.Record.
 func (c *Counters) Place() table.Place { return table.Place{Key: scopeKey(c.ScopeID, "tally")} }
 
+// Cumulative implements table.Cumulative, so that a scope's commands can share a commit.
+func (*Counters) Cumulative() {}
+
 // quietFrom is when the last total that has left the live set is free again.
 func (c *Counters) quietFrom(settings Settings) time.Time {
 	if settings.ReuseAfterSeconds == 0 {

@@ -31,10 +31,12 @@ func (p *tickPlan) Place() table.Place { return table.Place{Key: scopeKey(p.Scop
 // Tick asks the poller to look at a scope.
 type Tick struct {
 	ScopeID string `json:"scopeId"`
+	// Prompted is set if a buyer has just come back from paying.
+	Prompted bool `json:"prompted,omitzero"`
 }
 
 func tickIn(scopeID string, delay time.Duration) queue.Message {
-	body, _ := json.Marshal(Tick{scopeID}) // a string always encodes
+	body, _ := json.Marshal(Tick{ScopeID: scopeID}) // a string always encodes
 	return queue.Message{Body: body, Delay: max(0, delay)}
 }
 

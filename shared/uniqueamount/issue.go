@@ -61,9 +61,11 @@ func (m *Method) issue(ctx context.Context, cmd writer.Command, paymentID string
 		table.Put(windowOf(change.Payment, st.Scope)),
 	)...)
 	if err == nil && st.Counters.Pending == 1 {
-		if err := m.scopes.QueueTicks(ctx, st); err != nil {
-			slog.WarnContext(ctx, "polling waits for the schedule", "scope", p.ScopeID, "error", err)
-		}
+		table.Afterwards(ctx, func(ctx context.Context) {
+			if err := m.scopes.QueueTicks(ctx, st); err != nil {
+				slog.WarnContext(ctx, "polling waits for the schedule", "scope", p.ScopeID, "error", err)
+			}
+		})
 	}
 	return err
 }

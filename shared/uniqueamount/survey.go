@@ -27,6 +27,8 @@ func (s *survey) Place() table.Place {
 	return table.Place{Key: table.Key{PK: "surveys#" + s.ScopeID, SK: s.Of}}
 }
 
+func (*survey) Cumulative() {}
+
 // outlook is the best that a block can offer, round totals aside. The zero outlook promises a free total.
 type outlook struct {
 	FreeFrom int64 `json:"freeFrom,omitzero"` // in Unix seconds

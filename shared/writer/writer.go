@@ -1,4 +1,4 @@
-// Package writer carries out each scope's commands one at a time, behind a FIFO queue.
+// Package writer carries out each scope's commands in order, behind a FIFO queue.
 // The order spares lost commits. Safety does not rest on it, since every write has its condition.
 package writer
 
@@ -12,6 +12,7 @@ import (
 	"lunas/shared/platform"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/jobs"
+	"lunas/shared/platform/panics"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/table"
 )
@@ -44,33 +45,68 @@ func New(p platform.Platform) *Writer {
 // Module returns the writer's functions.
 func (w *Writer) Module() platform.Module {
 	return platform.Module{
-		Consumers: []queue.Consumer{{Queue: Queue, Handle: w.carryOut}},
+		Consumers: []queue.Consumer{{Queue: Queue, Handle: w.carryOut, HandleAll: w.carryOutAll}},
 		Workers:   []jobs.Worker{{Queue: JobQueue, Handlers: map[string]jobs.Handler{resendJob.Name: w.resend}}},
 	}
 }
 
-// Handle says, while wiring, what carries out this kind of command. The step is run again whenever
-// its commit is lost to another. It must call no upstream, because the scope's other commands wait for it.
+// Handle says, while wiring, what carries out this kind of command. The step is run again whenever its commit is lost
+// to another, and may run in a table.Batch. It must call no upstream, because the scope's other commands wait for it.
 func (k Kind[T]) Handle(w *Writer, step func(ctx context.Context, cmd Command, payload T) error) {
 	w.handlers[string(k)] = func(ctx context.Context, cmd Command, encoded json.RawMessage) error {
 		var payload T
 		if err := json.Unmarshal(encoded, &payload); err != nil {
 			return fmt.Errorf("read command %s: %w", k, err)
 		}
-		return table.Retry(ctx, func() error { return step(ctx, cmd, payload) })
+		return step(ctx, cmd, payload)
 	}
 }
 
-func (w *Writer) carryOut(ctx context.Context, message []byte) error {
+func (w *Writer) stepFor(message []byte) (func(context.Context) error, error) {
 	cmd, payload, err := decode(message)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	handle, known := w.handlers[cmd.kind]
 	if !known {
-		return fmt.Errorf("the writer knows no command %q", cmd.kind)
+		return nil, fmt.Errorf("the writer knows no command %q", cmd.kind)
 	}
-	return handle(ctx, cmd, payload)
+	return func(ctx context.Context) error { return handle(ctx, cmd, payload) }, nil
+}
+
+func (w *Writer) carryOut(ctx context.Context, message []byte) error {
+	step, err := w.stepFor(message)
+	if err != nil {
+		return err
+	}
+	return table.Retry(ctx, func() error { return step(ctx) })
+}
+
+// longCommand is the size from which a command has many rows. It reads them in one call, so a rehearsal would only double its work.
+const longCommand = 2 << 10
+
+// carryOutAll takes commands that queued up behind one another. They read side by side, decide in order, and share their commits.
+func (w *Writer) carryOutAll(ctx context.Context, messages [][]byte) (err error) {
+	steps := make([]func(context.Context) error, len(messages))
+	for i, message := range messages {
+		steps[i], err = w.stepFor(message)
+		if err != nil {
+			return err
+		}
+	}
+	batch, rehearsals := w.Table.NewBatch(), panics.NewGroup()
+	for i, step := range steps {
+		if len(steps) > 1 && len(messages[i]) < longCommand {
+			rehearsals.Go(func() error {
+				batch.Rehearse(ctx, step)
+				return nil
+			})
+		}
+	}
+	if err := rehearsals.Wait(); err != nil {
+		return err
+	}
+	return batch.Run(ctx, steps...)
 }
 
 // Submit is for a command that a caller was promised: it is stored, with the

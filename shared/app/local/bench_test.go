@@ -11,8 +11,14 @@ import (
 	"lunas/shared/sandbox/shoptest"
 )
 
-// BenchmarkDisk trades for a year, and weighs the data and its backup.
+// BenchmarkDisk weighs the data and its backup: while every event is kept, and after a year of trade.
 func BenchmarkDisk(b *testing.B) {
+	b.Run("with-events", func(b *testing.B) { weigh(b, time.Hour) })
+	b.Run("after-a-year", func(b *testing.B) { weigh(b, 30*24*time.Hour) })
+}
+
+// weigh takes 2,400 payments in twelve rounds.
+func weigh(b *testing.B, betweenRounds time.Duration) {
 	check := func(err error) {
 		if err != nil {
 			b.Fatal(err)
@@ -22,12 +28,12 @@ func BenchmarkDisk(b *testing.B) {
 	var storage *local.Storage
 	l := sandboxtest.Start(b, sandboxtest.Options{Dir: dir, Storage: func(s *local.Storage) { storage = s }})
 	shop := shoptest.Open(l, "push")
-	const payments, aMonth = 2400, 200
+	const payments, aRound = 2400, 200
 	for i := range payments {
 		shop.Charge(10_000+500*int64(i%400), shoptest.J{"description": "Nasi goreng, 2 porsi"}).Pay()
-		if (i+1)%aMonth == 0 {
+		if (i+1)%aRound == 0 {
 			l.Tick()
-			l.Advance(30 * 24 * time.Hour)
+			l.Advance(betweenRounds)
 			check(storage.Sweep(l.Now().Add(-time.Hour)))
 		}
 	}
@@ -37,4 +43,5 @@ func BenchmarkDisk(b *testing.B) {
 	check(err)
 	b.ReportMetric(float64(used)/payments, "data-B/payment")
 	b.ReportMetric(float64(backup.Size())/payments, "backup-B/payment")
+	b.ReportMetric(0, "ns/op")
 }

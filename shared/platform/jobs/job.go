@@ -40,7 +40,12 @@ func (j *Job) Place() table.Place {
 	}
 }
 
-func dueList(q queue.Name) table.Sharded { return table.Sharded("due#" + q) }
+// dueShards widens the lists of the queues for which every payment has a job. The schedule reads each shard each minute.
+var dueShards = map[queue.Name]uint32{"payment-jobs": 5, "webhook-jobs": 10}
+
+func dueList(q queue.Name) table.Spread {
+	return table.Spread{Name: "due#" + string(q), Shards: max(table.UsualShards, dueShards[q])}
+}
 
 // At is the write that makes the subject's job due at a time, replacing any it has.
 func (k Kind) At(subject string, due time.Time) table.Write {

@@ -11,10 +11,9 @@ import (
 	"lunas/shared/platform/table"
 )
 
-const (
-	retention = 30 * 24 * time.Hour
-	allEvents = table.Sharded("events")
-)
+const retention = 30 * 24 * time.Hour
+
+var allEvents = table.Spread{Name: "events", Shards: 5}
 
 // FanOut is the job that takes an event, its subject, to whoever listens.
 var FanOut = jobs.Kind{Name: "fan-out-event", Queue: "webhook-jobs"}
@@ -35,13 +34,15 @@ type Event struct {
 func (e *Event) Place() table.Place {
 	return table.Place{
 		Key:      table.Key{PK: "event#" + e.ID, SK: "event"},
-		IndexA:   table.Key{PK: typePartition(e.Type), SK: e.ID},
+		IndexA:   table.Key{PK: eventsOf(e.Type).PartitionOf(e.ID), SK: e.ID},
 		IndexB:   table.Key{PK: allEvents.PartitionOf(e.ID), SK: e.ID},
 		DeleteAt: e.At.Add(retention),
 	}
 }
 
-func typePartition(eventType string) string { return "events#" + eventType }
+func eventsOf(eventType string) table.Spread {
+	return table.Spread{Name: "events#" + eventType, Shards: allEvents.Shards, WasWhole: true}
+}
 
 // Announce returns two writes: an event, and the job that fans it out. Commit them with
 // the change. The scope is empty if the event belongs to no store.
@@ -64,7 +65,7 @@ func (e *Event) Writes() []table.Write { return []table.Write{table.Put(e), FanO
 // Listing selects the events of one type, or all if it is empty.
 func Listing(eventType string) table.Listing[Event] {
 	if eventType != "" {
-		return table.Listing[Event]{Index: table.IndexA, PKs: []string{typePartition(eventType)}}
+		return table.Listing[Event]{Index: table.IndexA, PKs: eventsOf(eventType).Partitions()}
 	}
 	return table.Listing[Event]{Index: table.IndexB, PKs: allEvents.Partitions()}
 }

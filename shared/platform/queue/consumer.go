@@ -18,7 +18,9 @@ import (
 type Consumer struct {
 	Queue  Name
 	Handle func(ctx context.Context, body []byte) error
-	Needs  needs.Needs
+	// HandleAll, if set, is first given all of a group's messages that came together. If it fails, Handle takes them one by one.
+	HandleAll func(ctx context.Context, bodies [][]byte) error
+	Needs     needs.Needs
 }
 
 // Function is the name of the consumer's Lambda.
@@ -129,16 +131,33 @@ func (c Consumer) handleBatch(ctx context.Context, batch []Delivery) (handled []
 	var running sync.WaitGroup
 	for _, group := range groups {
 		running.Go(func() {
-			for _, i := range group {
-				err := panics.AsError(func() error { return c.Handle(ctx, batch[i].Body) })
-				if err != nil {
-					slog.ErrorContext(ctx, "message failed", "queue", c.Queue, "error", err)
-					return
-				}
+			bodies := make([][]byte, len(group))
+			for n, i := range group {
+				bodies[n] = batch[i].Body
+			}
+			for _, i := range group[:c.handleGroup(ctx, bodies)] {
 				handled[i] = true
 			}
 		})
 	}
 	running.Wait()
 	return handled
+}
+
+// handleGroup returns how many of the messages, from the first, have been handled.
+func (c Consumer) handleGroup(ctx context.Context, bodies [][]byte) int {
+	if c.HandleAll != nil {
+		err := panics.AsError(func() error { return c.HandleAll(ctx, bodies) })
+		if err == nil {
+			return len(bodies)
+		}
+		slog.InfoContext(ctx, "messages are taken one by one", "queue", c.Queue, "cause", err)
+	}
+	for i, body := range bodies {
+		if err := panics.AsError(func() error { return c.Handle(ctx, body) }); err != nil {
+			slog.ErrorContext(ctx, "message failed", "queue", c.Queue, "error", err)
+			return i
+		}
+	}
+	return len(bodies)
 }

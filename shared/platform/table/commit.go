@@ -57,14 +57,25 @@ func (t *Table) Commit(ctx context.Context, writes ...Write) error {
 	if err != nil {
 		return err
 	}
-	t.calls.Add(1)
-	if err := t.engine.Commit(ctx, changes); err != nil {
-		return fmt.Errorf("commit %v: %w", changes[0].Item.Key, err)
+	store := t.land
+	if b := batchOf(ctx); b != nil {
+		store = b.promise
+	}
+	if err := store(ctx, writes, changes); err != nil {
+		return err
 	}
 	for i, write := range writes {
 		if write.change.Action != ActionCheck {
 			write.record.stored().advanceTo(changes[i].Item)
 		}
+	}
+	return nil
+}
+
+func (t *Table) land(ctx context.Context, writes []Write, changes []Change) error {
+	t.calls.Add(1)
+	if err := t.engine.Commit(ctx, changes); err != nil {
+		return fmt.Errorf("commit %v: %w", changes[0].Item.Key, err)
 	}
 	if t.afterCommit != nil {
 		t.afterCommit(ctx, writes)

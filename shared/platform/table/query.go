@@ -151,7 +151,7 @@ func (t *Table) pick(ctx context.Context, keys []Key, pks []string, r Range, aft
 	var items []Item
 	for _, item := range found {
 		key := item.In(r.Index)
-		if slices.Contains(pks, key.PK) && key.SK >= r.From && (r.To == "" || key.SK <= r.To) && (after == "" || key.SK < after) {
+		if slices.Contains(pks, key.PK) && r.spans(key.SK) && (after == "" || key.SK < after) {
 			items = append(items, item)
 		}
 	}
@@ -180,8 +180,11 @@ func (t *Table) query(ctx context.Context, r Range, after string) ([]Item, error
 	if !fits(r.PK, maxPKBytes) || (r.To != "" && r.From > r.To) {
 		return nil, nil
 	}
-	t.calls.Add(1)
-	items, err := t.engine.Query(ctx, r)
+	read := t.queryStored
+	if b := batchOf(ctx); b != nil {
+		read = b.view.query
+	}
+	items, err := read(ctx, r)
 	if err != nil {
 		return nil, fmt.Errorf("query %q: %w", r.PK, err)
 	}
@@ -189,4 +192,13 @@ func (t *Table) query(ctx context.Context, r Range, after string) ([]Item, error
 		items = items[1:]
 	}
 	return items[:min(len(items), limit)], nil
+}
+
+func (t *Table) queryStored(ctx context.Context, r Range) ([]Item, error) {
+	t.calls.Add(1)
+	return t.engine.Query(ctx, r)
+}
+
+func (r Range) spans(sortKey string) bool {
+	return sortKey >= r.From && (r.To == "" || sortKey <= r.To)
 }

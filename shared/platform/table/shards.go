@@ -10,25 +10,48 @@ import (
 	"lunas/shared/platform/panics"
 )
 
-const shards = 4
-
-// Sharded names a list that all traffic writes to, and that is therefore spread over several partitions.
-type Sharded string
+// Spread is a list that is kept in several partitions, since each takes only 1,000 write units a second.
+// In an index, Shards may be raised at any time: an item moves when it is next written.
+type Spread struct {
+	Name   string
+	Shards uint32
+	// WasWhole is for a list that once had one partition, under its plain name. That is its last shard.
+	WasWhole bool
+}
 
 // PartitionOf returns the partition that holds the item with that id.
-func (name Sharded) PartitionOf(id string) string {
-	return name.partition(crc32.ChecksumIEEE([]byte(id)) % shards)
+func (s Spread) PartitionOf(id string) string {
+	return s.partition(crc32.ChecksumIEEE([]byte(id)) % s.Shards)
 }
 
 // Partitions returns them all.
-func (name Sharded) Partitions() (all []string) {
-	for shard := range uint32(shards) {
-		all = append(all, name.partition(shard))
+func (s Spread) Partitions() (all []string) {
+	for shard := range s.Shards {
+		all = append(all, s.partition(shard))
 	}
 	return all
 }
 
-func (name Sharded) partition(shard uint32) string { return fmt.Sprint(name, "#", shard) }
+func (s Spread) partition(shard uint32) string {
+	if s.WasWhole && shard == s.Shards-1 {
+		return s.Name
+	}
+	return fmt.Sprint(s.Name, "#", shard)
+}
+
+// UsualShards is enough for most lists that all traffic writes to.
+const UsualShards = 4
+
+// Sharded names a Spread with the usual shards.
+type Sharded string
+
+func (name Sharded) spread() Spread { return Spread{Name: string(name), Shards: UsualShards} }
+
+// PartitionOf returns the partition that holds the item with that id.
+func (name Sharded) PartitionOf(id string) string { return name.spread().PartitionOf(id) }
+
+// Partitions returns them all.
+func (name Sharded) Partitions() []string { return name.spread().Partitions() }
 
 // Walk visits, one at a time and in no order, the list's records whose sort keys start
 // with a TimeKey from first to last, both included. A zero time leaves that end open.

@@ -59,6 +59,13 @@ func (t *Table) get(ctx context.Context, keys []Key) (map[Key]Item, error) {
 	if len(keys) == 0 {
 		return nil, nil
 	}
+	if b := batchOf(ctx); b != nil {
+		return b.view.get(ctx, keys)
+	}
+	return t.getStored(ctx, keys)
+}
+
+func (t *Table) getStored(ctx context.Context, keys []Key) (map[Key]Item, error) {
 	t.calls.Add(1)
 	items, err := t.engine.Get(ctx, keys)
 	if err != nil {

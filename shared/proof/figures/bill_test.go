@@ -15,8 +15,8 @@ const (
 	daysInMonth = 30
 	openFor     = 12 * time.Hour
 	// A buyer keeps the page open, which asks for the status, and nine in ten pay before they leave.
-	statusEvery = 1500 * time.Millisecond
-	paysAfter   = 45 * time.Second
+	statusEvery = 2 * time.Second
+	paysAfter   = 46 * time.Second
 	leavesAfter = 90 * time.Second
 )
 
@@ -74,7 +74,7 @@ func runDay(b *testing.B, configure func(*app.Config), payments int) dayOfTrade 
 	return d
 }
 
-// leaves is one look of the buyer's page at the status.
+// leaves is one look of the buyer's page at the status. Its slower pace after the first minute is left out.
 func (who buyer) leaves(r *rig, now time.Duration) bool {
 	stayed := now - who.came
 	if who.pays && stayed == paysAfter {

@@ -107,6 +107,8 @@ func (in *invocation) calls() float64 {
 type meteredTable struct {
 	table.Engine
 	items, bytes atomic.Int64
+	// indexUnits, unless nil, sums the write units of each index partition.
+	indexUnits map[string]float64
 }
 
 func (m *meteredTable) Get(ctx context.Context, keys []table.Key) (map[table.Key]table.Item, error) {
@@ -155,6 +157,11 @@ func (m *meteredTable) Commit(ctx context.Context, changes []table.Change) error
 	for _, change := range changes {
 		if err != nil || change.Action == table.ActionCheck {
 			continue
+		}
+		if m.indexUnits != nil {
+			for partition, written := range indexWrites(before[change.Item.Key], change.Item) {
+				m.indexUnits[partition] += written
+			}
 		}
 		if was, existed := before[change.Item.Key]; existed {
 			m.items.Add(-1)

@@ -24,6 +24,8 @@ type heldQueues struct {
 	held []heldMessage // by due time
 	// loseNext drops the next command to the writer.
 	loseNext bool
+	// paused holds back even the messages that are due.
+	paused bool
 }
 
 type heldMessage struct {
@@ -67,7 +69,7 @@ func (q *heldQueues) Send(ctx context.Context, to queue.Name, messages []queue.M
 
 // deliverDue hands over every message that is due, and those that they cause.
 func (q *heldQueues) deliverDue() {
-	for len(q.held) > 0 && !q.held[0].due.After(q.rig.now()) {
+	for !q.paused && len(q.held) > 0 && !q.held[0].due.After(q.rig.now()) {
 		first := q.held[0]
 		q.held = q.held[1:]
 		q.rig.deliver(first.to, first.body)

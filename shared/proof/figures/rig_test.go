@@ -229,14 +229,19 @@ func (r *rig) asEvent(in *invocation, method, path, query string, body []byte, h
 	return reply{answer.StatusCode, []byte(answer.Body)}
 }
 
-// listen registers a webhook whose receiver takes everything.
-func (r *rig) listen() (url string) {
-	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, delivery *http.Request) {
+// receiver takes every webhook.
+func receiver(t testing.TB) (url string) {
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, delivery *http.Request) {
 		_, _ = io.Copy(io.Discard, delivery.Body)
 	}))
-	r.T.Cleanup(receiver.Close)
-	r.call("create-webhook", "", J{"url": receiver.URL})
-	return receiver.URL
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func (r *rig) listen() (url string) {
+	url = receiver(r.T)
+	r.call("create-webhook", "", J{"url": url})
+	return url
 }
 
 const shopOrigin = "https://shop.example"

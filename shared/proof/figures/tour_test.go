@@ -138,6 +138,7 @@ func (m *merchant) tourPayments() {
 	m.pay(paid)
 	m.wait(3 * time.Second)
 	m.wantPaid(paid)
+	m.call("refresh-checkout", paid, nil)
 
 	m.push(m.charge(m.pushed, m.price()).TotalAmount)
 	text := func() string {

@@ -81,25 +81,33 @@ func commitUnits(changes []table.Change, before map[table.Key]table.Item, applie
 	}
 	for _, change := range changes {
 		was, is := before[change.Item.Key], change.Item
-		larger := units(max(sizeOf(was), sizeOf(is)), writeUnitBytes)
-		total += perItem * larger
+		total += perItem * units(max(sizeOf(was), sizeOf(is)), writeUnitBytes)
 		if !applied || change.Action == table.ActionCheck {
 			continue
 		}
-		for i, from := range indexKeys(was) {
-			to, none := indexKeys(is)[i], table.Key{}
-			if from == to && to != none {
-				total += larger
-			}
-			if from != to && from != none {
-				total += units(sizeOf(was), writeUnitBytes)
-			}
-			if from != to && to != none {
-				total += units(sizeOf(is), writeUnitBytes)
-			}
+		for _, written := range indexWrites(was, is) {
+			total += written
 		}
 	}
 	return total
+}
+
+// indexWrites returns the units that each index partition takes when an item changes.
+func indexWrites(was, is table.Item) map[string]float64 {
+	written := map[string]float64{}
+	for i, from := range indexKeys(was) {
+		to, none := indexKeys(is)[i], table.Key{}
+		if from == to && to != none {
+			written[to.PK] += units(max(sizeOf(was), sizeOf(is)), writeUnitBytes)
+		}
+		if from != to && from != none {
+			written[from.PK] += units(sizeOf(was), writeUnitBytes)
+		}
+		if from != to && to != none {
+			written[to.PK] += units(sizeOf(is), writeUnitBytes)
+		}
+	}
+	return written
 }
 
 func TestUnitsFollowDynamoDBsRules(t *testing.T) {

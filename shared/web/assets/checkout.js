@@ -38,9 +38,22 @@ function countDown() {
   setTimeout(countDown, 250);
 }
 
+// A buyer who comes back has probably just paid, so the next read asks Lunas to look for the money at once.
+let cameBack = /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0])?.type !== "navigate";
+let lookingSince = Date.now();
+document.addEventListener("visibilitychange", () => {
+  cameBack = true;
+  lookingSince = Date.now();
+});
+
+/** Every 2 s for a minute, and then ever less often, down to every 10 s after five minutes. */
+const paceMs = () => Math.min(Math.max((Date.now() - lookingSince) / 30, 2000), 10_000);
+
 async function readStatus() {
   const asked = Date.now();
-  const reply = await fetch(`/pay/${page.dataset.id}/status`, { signal: AbortSignal.timeout(10_000) });
+  const [method, action] = cameBack ? ["POST", "refresh"] : ["GET", "status"];
+  cameBack = false;
+  const reply = await fetch(`/pay/${page.dataset.id}/${action}`, { method, signal: AbortSignal.timeout(10_000) });
   if (!reply.ok) throw new Error(reply.statusText);
   const checkout = /** @type {import("./api.js").Schemas["Checkout"]} */ (await reply.json());
   deadline = asked + Date.parse(checkout.expiresAt) - Date.parse(checkout.now);
@@ -62,4 +75,4 @@ if (copy && navigator.clipboard) {
 
 offerTheWayBack(); // a phone may load the page anew when its owner comes back from paying
 countDown();
-if (isLive(stage) || stage === "EXPIRED") poll(readStatus, { everyMs: 1500, onTrouble: (troubled) => part("offline")?.toggleAttribute("hidden", !troubled) });
+if (isLive(stage) || stage === "EXPIRED") poll(readStatus, { everyMs: paceMs, onTrouble: (troubled) => part("offline")?.toggleAttribute("hidden", !troubled) });

@@ -5,10 +5,11 @@ const SLOWEST_MS = 120_000;
  * It pauses while the tab is hidden or the device is offline, and reads at once on coming back.
  * It ends when `read` returns false or `signal` aborts. After a failure it waits longer each time.
  * @param {() => Promise<boolean | "slower">} read says whether to go on, or to go on at a falling pace because news is unlikely
- * @param {{everyMs: number, signal?: AbortSignal, onTrouble?: (troubled: boolean) => void}} options
+ * @param {{everyMs: number | (() => number), signal?: AbortSignal, onTrouble?: (troubled: boolean) => void}} options
  */
 export async function poll(read, { everyMs, signal, onTrouble }) {
-  for (let failures = 0, paceMs = everyMs; !signal?.aborted; ) {
+  const usualMs = typeof everyMs === "function" ? everyMs : () => everyMs;
+  for (let failures = 0, paceMs = usualMs(); !signal?.aborted; ) {
     if (!navigator.onLine) {
       onTrouble?.(true);
     } else if (!document.hidden) {
@@ -17,7 +18,7 @@ export async function poll(read, { everyMs, signal, onTrouble }) {
         failures = 0;
         onTrouble?.(false);
         if (!more) return;
-        paceMs = more === "slower" ? Math.min(paceMs * 1.2, SLOWEST_MS) : everyMs;
+        paceMs = more === "slower" ? Math.min(paceMs * 1.2, SLOWEST_MS) : usualMs();
       } catch {
         onTrouble?.(true);
         failures++;
