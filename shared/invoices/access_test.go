@@ -91,3 +91,45 @@ func TestACustomerPaysTheirOwnInvoiceFromTheirOwnBalance(t *testing.T) {
 	sari.Get("/api/invoices").Has(J{"items.#": 1, "items.0.metadata": nil})
 	s.wantFunds(108.5, 130_000, 0)
 }
+
+func TestATillWithoutAnOutletSeesOnlyItsOwnReceipts(t *testing.T) {
+	s := open(t)
+	till := s.KeyFor(J{"name": "Old till", "role": "pos"})
+	s.invoice().as(till).cancel().WantError(404, "NOT_FOUND")
+	own := receiptOf(till)
+	till.Get("/api/invoices").Has(J{"items.#": 1, "items.0.id": own.ID})
+	till.Get("/api/reports/end-of-day").WantError(403, "FORBIDDEN")
+}
+
+func TestAKeyThatIsConfinedToAStoreSpendsNoWalletByItself(t *testing.T) {
+	s := open(t)
+	b := receiptOf(s.KeyFor(J{"name": "Shop", "role": "server", "scopeId": s.ID}))
+	b.wallet(5).WantError(403, "FORBIDDEN")
+	b.wallet(5, J{"customerToken": s.token("sari")}).Want(201)
+}
+
+func TestEachOutletAndCashierHasAnEndOfDay(t *testing.T) {
+	s := open(t)
+	dago, braga, token := s.till("Dago"), s.till("Braga"), J{"customerToken": s.token("sari")}
+	ani := receiptOf(dago, J{"cashier": "Ani"})
+	ani.points(20).Want(201)
+	ani.wallet(30_000, token).Want(201)
+	s.pay(ani.qris().Want(201))
+	receiptOf(dago, J{"cashier": "Budi", "amount": 7000}).points(7).Want(201)
+	receiptOf(braga, J{"cashier": "Ani", "amount": 9000}).wallet(9000, token).Want(201)
+	abandoned := receiptOf(dago, J{"cashier": "Citra"})
+	abandoned.points(1).Want(201)
+	abandoned.cancel().Want(200)
+	ani.as(s.Client).refund(J{"amount": 60_000, "method": "cash"}).Want(201)
+
+	dago.Get("/api/reports/end-of-day").Want(200).Has(J{
+		"items.#": 2, "items.0.cashier": "Ani", "items.0.invoices.count": 1, "items.0.invoices.amount": 100_000,
+		"items.0.qris": 50_000, "items.0.wallet": 30_000, "items.0.points": 20_000, "items.0.cp": 20, "items.0.suffixes": 1,
+		"items.0.sales": 100_000, "items.0.refunds": 60_000, "items.0.cashRefunds": 10_000, "items.0.net": 40_000,
+		"items.1.cashier": "Budi", "items.1.net": 7000,
+	})
+	dago.Get("/api/reports/end-of-day?cashier=Budi").Has(J{"items.#": 1})
+	dago.Get("/api/reports/end-of-day?date=2026-03-12").Has(J{"items.#": 0})
+	dago.Get("/api/reports/end-of-day?outlet=Braga").WantError(403, "FORBIDDEN")
+	s.Get("/api/reports/end-of-day").Has(J{"items.#": 3, "items.0.outlet": "Braga", "items.0.wallet": 9000})
+}

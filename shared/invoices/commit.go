@@ -3,7 +3,6 @@ package invoices
 import (
 	"context"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 
@@ -122,7 +121,7 @@ func (c *change) walletWrites(now time.Time) ([]table.Write, error) {
 		}
 		all = append(all, writes...)
 	}
-	return eachItemOnce(all), nil
+	return table.Once(all), nil
 }
 
 func endHold(account *wallet.Account, hold *wallet.Hold, as TenderStatus, now time.Time) ([]table.Write, error) {
@@ -134,17 +133,6 @@ func endHold(account *wallet.Account, hold *wallet.Hold, as TenderStatus, now ti
 	default:
 		return nil, nil
 	}
-}
-
-// eachItemOnce drops the later puts of a record. A put stores it as it stands at the commit, so the first says all.
-func eachItemOnce(writes []table.Write) []table.Write {
-	seen := map[table.Record]bool{}
-	return slices.DeleteFunc(writes, func(w table.Write) bool {
-		record := w.Stores()
-		repeated := record != nil && seen[record]
-		seen[record] = true
-		return repeated
-	})
 }
 
 // saleEntry tells the books of a paid invoice (B1). Captures and QRIS money have entries of their own, so only points have lines here.

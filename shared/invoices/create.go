@@ -174,7 +174,7 @@ func (n *named) requireAll(by actor.Actor, request InvoiceRequest) error {
 	switch {
 	case request.WebhookID != "" && !n.endpoints.Has(request.WebhookID):
 		return reject.Missing("webhook", request.WebhookID).In("webhookId")
-	case request.AccountID != "" && !n.account.Exists() && by.Role != actor.POS && !by.Confined(): // a till or a store is not told which accounts exist
+	case request.AccountID != "" && !n.account.Exists() && hasWallets(by): // no other key is told which accounts exist
 		return reject.Missing("account", request.AccountID).In("accountId")
 	default:
 		return nil

@@ -21,14 +21,14 @@ var followUpJob = jobs.Kind{Name: "follow-up-invoice", Queue: "invoice-jobs"}
 const (
 	// deductionTime is longer than a request runs. Points that have not been sent by then never will be.
 	deductionTime = 30 * time.Second
-	// voidsFor is how long one run goes on starting voids, each of which may wait for a host that hangs.
-	voidsFor = 2 * time.Second
+	// sendingTime is how long one run goes on starting voids and returns, each of which may wait for a host that hangs.
+	sendingTime = 2 * time.Second
 )
 
 // owes reports whether an attempt or some points have been given up, and are not undone yet.
 func (inv *Invoice) owes() bool {
 	return slices.ContainsFunc(inv.Attempts.Live, func(a liveAttempt) bool { return a.Withdrawn }) ||
-		slices.ContainsFunc(inv.Tenders, func(t Tender) bool { return t.Status.awaitsVoid() })
+		slices.ContainsFunc(inv.Tenders, Tender.owed)
 }
 
 // jobWrite leaves the invoice the job that it needs. Only one that owes something costs a message.
@@ -76,9 +76,12 @@ func (s *Service) followUp(ctx context.Context, by actor.Actor, id string, l lea
 			return nil, err
 		}
 	}
-	voidFailure := s.voidUndone(ctx, by, c)
+	by.Outlet = c.Outlet
+	began := time.Now()
+	inTime := func() bool { return time.Since(began) < sendingTime }
+	sendFailure := errors.Join(s.sendVoids(ctx, by, c, inTime), s.sendReturns(ctx, by, c, inTime))
 	c, err = s.catchUp(ctx, id, l)
-	return c, errors.Join(err, cancelFailure, voidFailure)
+	return c, errors.Join(err, cancelFailure, sendFailure)
 }
 
 func (s *Service) cancelWithdrawn(ctx context.Context, inv *Invoice) error {
@@ -97,12 +100,10 @@ func (s *Service) cancelWithdrawn(ctx context.Context, inv *Invoice) error {
 	return nil
 }
 
-// voidUndone asks for the voids that have not been stored. Once one is, the deduction's own job finishes it.
-func (s *Service) voidUndone(ctx context.Context, by actor.Actor, c *change) error {
-	began := time.Now()
-	by.Outlet = c.Outlet
+// sendVoids asks for the voids that have not been stored. Once one is, the deduction's own job finishes it.
+func (s *Service) sendVoids(ctx context.Context, by actor.Actor, c *change, inTime func() bool) error {
 	for _, t := range c.Tenders {
-		if !t.Status.awaitsVoid() || c.deductions[t.Number].VoidedAt != nil || time.Since(began) > voidsFor {
+		if !t.Status.awaitsVoid() || c.deductions[t.Number].VoidedAt != nil || !inTime() {
 			continue
 		}
 		_, err := s.points.Deductions.Void(ctx, by, deductions.Void{
@@ -130,8 +131,9 @@ func (s *Service) catchUp(ctx context.Context, id string, l learner) (c *change,
 			return err
 		}
 		c.byJob, c.deductions = l.byJob, map[int]deductions.LedgerRow{}
+		var finished []table.Write
 		for _, t := range c.before.Tenders {
-			if t.Status != pending && !t.Status.awaitsVoid() {
+			if t.Status != pending && !t.owed() {
 				continue
 			}
 			row, err := s.points.Deductions.Find(ctx, actor.Lunas, c.idOf(t))
@@ -139,9 +141,14 @@ func (s *Service) catchUp(ctx context.Context, id string, l learner) (c *change,
 				return err
 			}
 			c.deductions[t.Number] = row
+			writes, err := s.finishReturns(ctx, c, c.tender(t.Number))
+			if err != nil {
+				return err
+			}
+			finished = append(finished, writes...)
 			c.learn(t.Number, row, t.Number == l.answered || !clock.IsRecent(t.At, s.Now(), deductionTime))
 		}
-		return s.commit(ctx, c)
+		return s.commit(ctx, c, finished...)
 	})
 	return c, err
 }

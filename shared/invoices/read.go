@@ -12,6 +12,7 @@ import (
 )
 
 // visibleTo keeps a customer to their account, a till to its outlet, and a confined key to its store.
+// A till without an outlet has only its own, since the rest that have none are the web shop's.
 func (inv *Invoice) visibleTo(by actor.Actor) bool {
 	switch {
 	case !inv.Exists():
@@ -20,7 +21,7 @@ func (inv *Invoice) visibleTo(by actor.Actor) bool {
 		return true
 	case by.Role == actor.Customer:
 		return inv.AccountID == by.AccountID
-	case by.Role == actor.POS && by.Outlet != inv.Outlet:
+	case by.Role == actor.POS && (by.Outlet != inv.Outlet || (by.Outlet == "" && by.KeyID != inv.KeyID)):
 		return false
 	default:
 		return by.Sees(inv.homeScopeID(), inv.Outlet)

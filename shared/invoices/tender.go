@@ -50,7 +50,15 @@ type Tender struct {
 	MemberID  string    `json:"memberId,omitempty"`
 	CP        cp.Amount `json:"cp,omitzero"`
 	PaymentID string    `json:"paymentId,omitempty"`
+
+	// Refunded includes OpenReturns. What has gone back of QRIS is kept by its transaction instead.
+	Refunded    int64          `json:"refunded,omitzero"`
+	Returns     int            `json:"returns,omitzero"` // how many refunds its points have had
+	OpenReturns []pointsReturn `json:"openReturns,omitempty"`
 }
+
+// owed reports whether any of its points are on their way back.
+func (t Tender) owed() bool { return t.Status.awaitsVoid() || len(t.OpenReturns) > 0 }
 
 // undo gives the tender up, if it stands. A hold is released in the same commit; points take a void.
 func (t *Tender) undo() {

@@ -23,7 +23,7 @@ type TenderRequest struct {
 	Reference     string     `json:"reference,omitempty" maxLength:"128" doc:"For points and wallet: unique among the invoice's tenders."`
 	AccountID     string     `json:"accountId,omitempty" maxLength:"128" doc:"For wallet. By default the token's account, or else the invoice's."`
 	Amount        int64      `json:"amount,omitempty" minimum:"1" maximum:"1000000000000" doc:"For wallet, in rupiah."`
-	CustomerToken string     `json:"customerToken,omitempty" maxLength:"2048" doc:"For wallet: the customer's own token, without which a pos key or a confined one spends none."`
+	CustomerToken string     `json:"customerToken,omitempty" maxLength:"2048" doc:"For wallet: the customer's own token, without which a pos key, or one that is confined to a store, spends none."`
 	MemberID      string     `json:"memberId,omitempty" maxLength:"64" doc:"For points."`
 	CP            cp.Literal `json:"cp,omitempty" doc:"For points. Each is worth rupiahPerCp."`
 }

@@ -64,10 +64,10 @@ func (c *change) hold(asked Tender) (repeat bool, err error) {
 	return false, nil
 }
 
-// spender returns on whose authority a wallet is spent. A till has none of its own, nor has a store's key.
+// spender returns on whose authority a wallet is spent. A till has none of its own, nor has a key that is confined to a store.
 func (s *Service) spender(ctx context.Context, by actor.Actor, customerToken string) (actor.Actor, error) {
-	if customerToken == "" && (by.Role == actor.POS || by.Confined()) {
-		return by, reject.Forbidden.Because("till_needs_token", "a pos key, or one that is confined to a store, spends a wallet only with that customer's token").In("customerToken")
+	if customerToken == "" && !hasWallets(by) {
+		return by, reject.Forbidden.Because("wallet_needs_token", "this key spends a wallet only with that customer's token").In("customerToken")
 	}
 	if customerToken == "" {
 		return by, nil
@@ -81,6 +81,8 @@ func (s *Service) spender(ctx context.Context, by actor.Actor, customerToken str
 	}
 	return customer, nil
 }
+
+func hasWallets(by actor.Actor) bool { return by.Role != actor.POS && !by.Confined() }
 
 func (s *Service) ownAccountID(ctx context.Context, by actor.Actor, id string) (string, error) {
 	inv, err := s.readAs(ctx, by, id)

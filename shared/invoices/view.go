@@ -84,7 +84,7 @@ func (s *Service) view(ctx context.Context, inv snapshot) InvoiceView {
 
 func (t Tender) view() TenderView {
 	return TenderView{
-		Type: t.Type, Status: t.Status, Amount: t.Amount, Reference: t.Reference, At: t.At,
+		Type: t.Type, Status: t.Status, Amount: t.Amount, Reference: t.Reference, At: t.At, RefundedAmount: t.goneBack(),
 		AccountID: httpapi.OrNull(t.AccountID), MemberID: httpapi.OrNull(t.MemberID), CP: httpapi.OrNull(t.CP), PaymentID: httpapi.OrNull(t.PaymentID),
 	}
 }

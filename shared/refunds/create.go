@@ -22,6 +22,7 @@ type RefundRequest struct {
 	Method    refund.Method `json:"method,omitempty" enum:"wallet,cash,transfer,provider" doc:"wallet credits an account, and is the default for a hold or an order. cash and transfer record what a person paid. provider records a refund made in the provider's app, or asks an official acquirer for one."`
 	AccountID string        `json:"accountId,omitempty" maxLength:"128" doc:"The account that the method wallet credits. A hold, an order or a top-up has its own."`
 	Reason    string        `json:"reason,omitempty" maxLength:"500" doc:"Kept with the refund. A customer does not see it."`
+	Tender    string        `json:"tender,omitempty" enum:"points,wallet,qris" doc:"For an invoice: refund only its tenders of this type. By default they go back in this order, and the method is only for what QRIS paid."`
 }
 
 func named(parent refund.Parent) []string {
@@ -35,6 +36,8 @@ func (r RefundRequest) check() error {
 	switch {
 	case len(named(r.Parent)) != 1:
 		return errOneParent
+	case r.Tender != "" && r.InvoiceID == "":
+		return reject.Field("tender", "tender_without_invoice", "only an invoice has tenders")
 	case r.Amount != nil && *r.Amount < 1:
 		return reject.Field("amount", "amount_below_one", "expected at least 1")
 	case r.AccountID != "" && r.Method != "" && r.Method != refund.Wallet:
@@ -74,7 +77,7 @@ func (r RefundRequest) content() string {
 	if r.Amount != nil {
 		amount = fmt.Sprint(*r.Amount)
 	}
-	return ids.Derived(named(r.Parent)[0], amount, string(r.Method), r.AccountID, r.Reason)
+	return ids.Derived(named(r.Parent)[0], amount, string(r.Method), r.AccountID, r.Reason, r.Tender)
 }
 
 // Act returns the audit trail's entry for a refund that the actor makes or records.
@@ -110,6 +113,9 @@ func (s *Service) Repeat(ctx context.Context, used Reference, request RefundRequ
 	err := s.Table.Load(ctx, &made)
 	if err == nil && !made.Exists() {
 		err = table.ErrTorn
+	}
+	if err == nil {
+		err = made.LoadParts(ctx, s.Table)
 	}
 	return made, err
 }

@@ -19,6 +19,9 @@ func (s *Service) Refund(ctx context.Context, by actor.Actor, id string) (refund
 	if err == nil && (!r.Exists() || !scopes.Reaches(by, r.ScopeID)) {
 		err = reject.Missing("refund", id)
 	}
+	if err == nil {
+		err = r.LoadParts(ctx, s.Table)
+	}
 	return r, err
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/needs"
 	"lunas/shared/platform/reject"
 	"lunas/shared/refunds/refund"
 	"lunas/shared/scopes"
@@ -23,6 +24,7 @@ func (s *Service) routes() []httpapi.Route {
 			Summary:  "Give money back, or record that a person has", Statuses: []int{201, 200},
 			Description: "200 repeats an earlier reference. A refund made in the provider's app counts once, whether you or the provider tells of it first.",
 			Rejects:     httpapi.Rejects{reject.NotFound: 404, ErrOverRefund: 409, ErrNotRefundable: 409, reject.LimitReached: 429},
+			Needs:       needs.Needs{AS400: true}, // for an invoice's points
 		}, s.createRefund),
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "list-refunds", Method: http.MethodGet, Path: "/api/refunds", Allow: readers,

@@ -25,7 +25,9 @@ type Money struct {
 	Transaction matching.Transaction
 	// Payment is the one that it has paid, if any.
 	Payment payments.Payment
-	store   *scopes.Store
+	// Credited is the account that a refund to a wallet goes to, if the caller's own writes change it too.
+	Credited *wallet.Account
+	store    *scopes.Store
 }
 
 // Money reads a transaction for a refund, or returns NOT_FOUND. Any other records are loaded with its store.
@@ -77,8 +79,8 @@ func (s *Service) ofMoney(ctx context.Context, by actor.Actor, request RefundReq
 			made, err = s.Repeat(ctx, reference, request)
 			return err
 		}
-		if reported := m.reportedAs(request); reported != "" {
-			made, err = s.pair(ctx, by, m, reported, request, &reference)
+		if reported := m.ReportedAs(request); reported != "" {
+			made, err = s.Pair(ctx, by, m, reported, request, &reference)
 			return err
 		}
 		if reported := m.reportedWithin(request); reported != "" {
@@ -98,9 +100,9 @@ func (s *Service) ofMoney(ctx context.Context, by actor.Actor, request RefundReq
 	return made, repeat, err
 }
 
-// reportedAs returns the id of the refund that a person is recording, if the provider has told of it first (R2).
+// ReportedAs returns the id of the refund that a person is recording, if the provider has told of it first (R2).
 // A request to an acquirer is never that: it asks for a refund.
-func (m Money) reportedAs(request RefundRequest) string {
+func (m Money) ReportedAs(request RefundRequest) string {
 	if request.Method != refund.Provider || m.store.Scope.Method != "" {
 		return ""
 	}
@@ -113,8 +115,8 @@ func (m Money) reportedAs(request RefundRequest) string {
 	return ""
 }
 
-// pair gives a refund that the provider reported its author. No money moves.
-func (s *Service) pair(ctx context.Context, by actor.Actor, m Money, id string, request RefundRequest, reference *Reference) (refund.Refund, error) {
+// Pair gives a refund that the provider reported its author. No money moves.
+func (s *Service) Pair(ctx context.Context, by actor.Actor, m Money, id string, request RefundRequest, reference *Reference) (refund.Refund, error) {
 	r := refund.Refund{ID: id}
 	if err := s.Table.Load(ctx, &r); err != nil {
 		return r, err
@@ -186,22 +188,25 @@ func (s *Service) OfTransaction(ctx context.Context, m Money, r *refund.Refund, 
 		return err
 	}
 	writes = append(append(writes, more...), r.Store(s.Now())...)
-	return s.matching.CommitRefund(ctx, m.store, m.Transaction, r, writes...)
+	return s.matching.CommitRefund(ctx, m.store, m.Transaction, r, table.Once(writes)...)
 }
 
 func (s *Service) intoWallet(ctx context.Context, m Money, r *refund.Refund) ([]table.Write, error) {
 	if r.AccountID == "" {
 		return nil, reject.Field("accountId", "account_missing", "say which account the refund goes to")
 	}
-	account := wallet.AccountOf(r.AccountID)
-	if err := s.Table.Load(ctx, &account); err != nil {
-		return nil, err
+	account := m.Credited
+	if account == nil {
+		account = new(wallet.AccountOf(r.AccountID))
+		if err := s.Table.Load(ctx, account); err != nil {
+			return nil, err
+		}
 	}
 	if !account.Exists() {
 		return nil, reject.Missing("account", r.AccountID)
 	}
 	origin := books.Origin{ScopeID: r.ScopeID, Outlet: m.Payment.Outlet, Cashier: m.Payment.Cashier}
-	return credit(&account, r, origin, s.Now()), nil
+	return credit(account, r, origin, s.Now()), nil
 }
 
 func (s *Service) ask(ctx context.Context, m Money, r *refund.Refund) ([]table.Write, error) {

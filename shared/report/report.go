@@ -26,7 +26,7 @@ type Service struct {
 	Books *books.Service
 }
 
-// Module returns the report's route.
+// Module returns the reports' routes.
 func (s Service) Module() platform.Module {
 	return platform.Module{Routes: []httpapi.Route{httpapi.NewRoute(httpapi.Operation{
 		Name: "get-daily-report", Method: http.MethodGet, Path: "/api/reports/daily", Allow: []actor.Role{actor.Viewer},
@@ -35,7 +35,7 @@ func (s Service) Module() platform.Module {
 		Description: "Today by default, and at most 92 days, in one page, the latest first. It is drawn from the journal, so a closed day never changes.",
 		Rejects:     httpapi.Rejects{reject.NotFound: http.StatusNotFound, reject.TooLarge: http.StatusRequestEntityTooLarge},
 		Needs:       needs.Needs{Table: needs.Write}, // a reader of the books first posts what has been recorded
-	}, s.getDaily)}}
+	}, s.getDaily), s.endOfDayRoute()}}
 }
 
 // Query selects the days of a report, and whose they are.

@@ -50,6 +50,9 @@ type LedgerRow struct {
 	OwnerID    string       `json:"ownerId,omitempty" csv:"-" doc:"What it is part of, if that alone may give its points back."`
 }
 
+// ReturnDone is the status of a return whose points are back.
+const ReturnDone = string(done)
+
 // ReturnRow is a return, finished or not.
 type ReturnRow struct {
 	ReturnRef string    `json:"returnRef"`

@@ -13,8 +13,8 @@ import (
 	"lunas/shared/points/link"
 )
 
-// maxReturns keeps a deduction, which holds its returns, a small item.
-const maxReturns = 50
+// MaxReturns keeps a deduction, which holds its returns, a small item.
+const MaxReturns = 50
 
 // partialReturn is some of a deduction's points going back.
 type partialReturn struct {
@@ -118,8 +118,8 @@ func (d *Deduction) requireReturnable(points cp.Amount, now time.Time) error {
 		return ErrOverRefund.Because("return_of_nothing", `"{ref}" deducted nothing`, d.Ref).In("ref")
 	case points > d.left():
 		return ErrOverRefund.Because("return_over_left", "only {left} points are left to return", d.left()).In("cp")
-	case len(d.Returns) >= maxReturns:
-		return reject.LimitReached.Because("too_many_returns", "a deduction takes at most {limit} returns; void it to give back the rest", maxReturns)
+	case len(d.Returns) >= MaxReturns:
+		return reject.LimitReached.Because("too_many_returns", "a deduction takes at most {limit} returns; void it to give back the rest", MaxReturns)
 	}
 	return nil
 }

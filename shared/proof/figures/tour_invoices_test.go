@@ -20,6 +20,7 @@ func (m *merchant) tourInvoices() {
 	m.tenderWallet(paid, 80_000)
 	m.call("get-invoice", paid, nil)
 	m.list("list-invoices", "")
+	m.list("get-end-of-day", "")
 
 	cancelled := m.invoice(3600)
 	m.tenderWallet(cancelled, 30_000)

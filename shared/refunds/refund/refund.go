@@ -22,6 +22,7 @@ const (
 	Transfer Method = "transfer" // a person paid it from the bank
 	Provider Method = "provider" // it was made at the store's provider
 	Points   Method = "points"   // an invoice gave points back
+	Split    Method = "split"    // each of its parts has its own
 )
 
 // PaidFrom returns the account that a refund by this method credits.
@@ -78,6 +79,10 @@ type Refund struct {
 	At            time.Time `json:"at"` // when the money moved or, until it has, when that was asked for
 	CreatedAt     time.Time `json:"createdAt"`
 	Author
+	// PartIDs is set on the whole of a split refund, and PartOf on each of its parts.
+	PartIDs []string `json:"partIds,omitempty"`
+	PartOf  string   `json:"partOf,omitempty"`
+	parts   []*Refund
 	// Excess is how much of a reported refund is more than was left of its money.
 	Excess int64 `json:"excess,omitzero"`
 	// LeftInWallet is set on a top-up's refund that 0.1.0 saw, and did not take out of the wallet.
@@ -102,11 +107,11 @@ const all table.Sharded = "refunds"
 
 // Place implements table.Record.
 func (r *Refund) Place() table.Place {
-	listed := table.TimeKey(r.At) + r.ID
-	place := table.Place{
-		Key:    table.Key{PK: "refund#" + r.ID, SK: "refund"},
-		IndexA: table.Key{PK: all.PartitionOf(r.ID), SK: listed},
+	place, listed := table.Place{Key: table.Key{PK: "refund#" + r.ID, SK: "refund"}}, table.TimeKey(r.At)+r.ID
+	if r.Method == Split {
+		return place
 	}
+	place.IndexA = table.Key{PK: all.PartitionOf(r.ID), SK: listed}
 	if money := cmp.Or(r.TransactionID, r.HoldID, r.OrderID); money != "" {
 		place.IndexB = table.Key{PK: partitionOf(money), SK: listed}
 	}

@@ -11,7 +11,7 @@ type RefundView struct { //nolint:revive // the name is the schema's in the Open
 	ID            string    `json:"id" doc:"Lunas's id for it."`
 	Reference     *string   `json:"reference" doc:"As it was given. Null if only the provider has told of it."`
 	Amount        int64     `json:"amount" doc:"Rupiah that went back."`
-	Method        Method    `json:"method" enum:"wallet,cash,transfer,provider,points" doc:"How it went back."`
+	Method        Method    `json:"method" enum:"wallet,cash,transfer,provider,points,split" doc:"How it went back. split is an invoice's refund that has parts."`
 	Status        Status    `json:"status" enum:"pending,done,failed" doc:"Only a refund that Lunas asks an upstream for is ever pending, or fails."`
 	At            time.Time `json:"at" doc:"When the money went back or, if no source says, when Lunas learned of it."`
 	Reason        *string   `json:"reason" doc:"As it was given."`
@@ -30,15 +30,20 @@ type RefundView struct { //nolint:revive // the name is the schema's in the Open
 	Excess        int64     `json:"excess" doc:"How much of a refund that the provider reported is more than was left of the money."`
 	NeedsPerson   bool      `json:"needsPerson" csv:"-" doc:"It is listed as a problem until an admin accepts it."`
 	Acceptance    *Review   `json:"acceptance,omitempty" csv:"-" doc:"If an admin has accepted it."`
+
+	Parts  []RefundView `json:"parts,omitempty" csv:"-" doc:"If the method is split: a refund for each tender. Lists and events have these, and not the whole."`
+	PartOf string       `json:"partOf,omitempty" csv:"-" doc:"The split refund that it is a part of."`
 }
 
 // View returns the refund as the API shows it.
 func (r Refund) View() RefundView {
 	text := httpapi.OrNull[string]
-	return RefundView{
+	view := RefundView{
 		ID: r.ID, Reference: text(r.Reference), Amount: r.Amount, Method: r.Method, Status: r.Status, At: r.At, Reason: text(r.Reason),
 		PaymentID: text(r.PaymentID), TransactionID: text(r.TransactionID), HoldID: text(r.HoldID), OrderID: text(r.OrderID), InvoiceID: text(r.InvoiceID),
 		SaleReference: text(r.SaleReference), ScopeID: text(r.ScopeID), AccountID: text(r.AccountID), KeyID: text(r.KeyID), KeyName: text(r.KeyName),
-		CreatedAt: r.CreatedAt, Message: text(r.Failure), Excess: r.Excess, NeedsPerson: r.NeedsPerson(), Acceptance: r.Acceptance,
+		CreatedAt: r.CreatedAt, Message: text(r.Failure), Excess: r.Excess, NeedsPerson: r.NeedsPerson(), Acceptance: r.Acceptance, PartOf: r.PartOf,
 	}
+	r.showParts(&view)
+	return view
 }
