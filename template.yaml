@@ -1279,8 +1279,13 @@ Resources:
     Metadata: {SkipBuild: true}
     Properties:
       CodeUri: build/create-refund
-      Role: !GetAtt RoleToWrite.Arn
+      Role: !GetAtt RoleToWriteAndTokensAndAs400.Arn
       Timeout: 25
+      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/refunds"}}
 
@@ -1486,6 +1491,16 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/as400/deduction"}}
+
+  GetEndOfDay:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/get-end-of-day
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/reports/end-of-day"}}
 
   GetEvent:
     Type: AWS::Serverless::Function

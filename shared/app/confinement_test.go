@@ -183,7 +183,7 @@ func tryOn(t *testing.T, other branch, route httpapi.Route, key sandboxtest.Clie
 
 func TestAConfinedKeySeesItsOwnBranch(t *testing.T) {
 	l, own, _ := twoBranches(t)
-	ofEither := []string{"invoices", "payments", "payments?format=csv", "payments/" + own.ids["payments"], "events", "events/" + own.ids["events"], "books/entries", "reports/daily"}
+	ofEither := []string{"invoices", "payments", "payments?format=csv", "payments/" + own.ids["payments"], "events", "events/" + own.ids["events"], "books/entries", "reports/daily", "reports/end-of-day"}
 	for _, tt := range []struct {
 		terms J
 		paths []string

@@ -123,7 +123,7 @@ func TestARefundOfPointsIsPendingUntilTheAS400HasThem(t *testing.T) {
 func TestARefundMadeAtTheProviderCountsOnceAgainstTheInvoice(t *testing.T) {
 	s := open(t)
 	b := s.mostlyPaid()
-	row := J{"id": "sale-1", "time": s.Now()}
+	row := J{"id": "sale-1"}
 	total := b.qris().Want(201).Int("payment.totalAmount")
 	s.Feed(total, row)
 	s.Tick()

@@ -104,7 +104,7 @@ func (r *replay) take(e edit) (eventType, subject string) {
 	case is("refund#"):
 		was, made := decoded[refund.Refund](e.before), decoded[refund.Refund](e.after)
 		r.about(made.ID)(was.ID == "" || was.Amount == made.Amount, "R1: its amount changed")
-		if made.Status != was.Status && made.Status != refund.Pending {
+		if made.Status != was.Status && made.Status != refund.Pending && made.Method != refund.Split {
 			return "refund." + string(made.Status), made.ID
 		}
 	case is("points#discrepancies#") && e.after != nil:

@@ -54,7 +54,7 @@ func (r *replay) takePayment(was, p payments.Payment) (eventType, subject string
 	switch {
 	case p.AccountID != "" && p.Status == payments.Paid:
 		return "wallet.credited", p.ID
-	case p.AccountID != "" || p.Status.Live():
+	case p.Owner() != (payments.Owner{}) || p.Status.Live():
 		return "", ""
 	default:
 		return "payment." + strings.ToLower(string(p.Status)), p.ID

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"lunas/shared/invoices"
 	"lunas/shared/matching"
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
@@ -69,7 +70,8 @@ func (w *world) checkSale(s *store, paid *sale, rows []matching.Transaction, byI
 	case row.Outcome != matching.Dismissed:
 		check(row.Outcome.InInbox(), "Q9: money came, and its transaction is %s", row.Outcome)
 	}
-	check(row.Outcome != matching.Duplicate || named.Status == payments.Paid, "Q9: it is a duplicate for %s, which is %s", named.ID, named.Status)
+	billPaid := named.For.ID != "" && !named.IntoWallet() && stored[invoices.Invoice](w.table.memory, "invoice#"+named.For.ID)[0].Status == invoices.Paid
+	check(row.Outcome != matching.Duplicate || named.Status == payments.Paid || billPaid, "Q9: it is a duplicate for %s, which is %s", named.ID, named.Status)
 	// Money that comes after its payment's window can be traced only while the total rests.
 	traceable := (s.rests && paid.amount < scarcePrice) || !paid.at.After(windowClosed(byID[paid.meantFor]))
 	if traceable && row.Resolution == nil && paid.status == "success" {

@@ -69,10 +69,12 @@ func (w *world) checkPoints() {
 	for _, m := range w.members {
 		held, err := w.outside.host.Member(w.ctx, m.id)
 		w.must(err)
+		balances[m.id] -= w.spentOnInvoices[m.id]
 		w.about(m.id)(held.Hundredths == balances[m.id], "points do not add up: the host has %d hundredths, and should have %d", held.Hundredths, balances[m.id])
 	}
 	for _, request := range w.outside.served("deduct") {
-		w.about(request.from.subject)(request.from.function == "deduct-cp", "P4: %s sent a deduction of its own accord", request.from.function)
+		asked := request.from.function == "deduct-cp" || request.from.function == "create-tender"
+		w.about(request.from.subject)(asked, "P4: %s sent a deduction of its own accord", request.from.function)
 	}
 	if len(w.receipts) > 0 {
 		w.checkReconciliation(auditor)

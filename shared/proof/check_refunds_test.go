@@ -48,7 +48,7 @@ func (w *world) wentBack(paid *sale) int64 {
 	if paid.status == "failed" {
 		return paid.amount
 	}
-	back := paid.refunded
+	back := paid.refunded + paid.backByInvoice
 	for _, r := range w.refunds {
 		if r.of == paid && r.made {
 			back += r.amount

@@ -18,6 +18,7 @@ const longestRecovery = 4 * time.Hour
 func (w *world) check() {
 	w.checkWebhooks() // first, since the others take time, in which a feed may recover and say so
 	w.checkPayments()
+	w.checkInvoices() // before the points and the wallet, which need what it has spent
 	w.checkPoints()
 	w.checkOrders()
 	w.checkRefunds()

@@ -75,7 +75,7 @@ func (w *world) checkWallet() {
 
 	byAccount := groupBy(ledger, func(e wallet.Entry) string { return e.AccountKey })
 	for _, id := range w.accounts {
-		w.checkAccount(id, byAccount[wallet.AccountKey(id)], due[id])
+		w.checkAccount(id, byAccount[wallet.AccountKey(id)], due[id]-w.spentOnInvoices[id])
 	}
 	w.checkCounters()
 }

@@ -64,6 +64,8 @@ type sale struct {
 	status   string // in the end: success, failed or refunded
 	fee      *int64 // in sen, if the provider reports one
 	refunded int64  // at the provider
+	// backByInvoice is what a refund of its invoice paid back in cash.
+	backByInvoice int64
 	// knownAt is from when Lunas could know that it had succeeded.
 	knownAt time.Time
 	// meantFor is the payment whose QR the buyer scanned, or empty for a walk-in.

@@ -49,7 +49,9 @@ type world struct {
 	played     int64 // operations, before the checks made their own
 	// trueBalances are what the books' accounts should hold, in sen, with debits positive. A trade's check adds its own money.
 	trueBalances map[string]int64
-	states       map[string]int // how often the checks met each
+	// spentOnInvoices is by account in rupiah, and by member in hundredths.
+	spentOnInvoices map[string]int64
+	states          map[string]int // how often the checks met each
 
 	tillKey   string
 	stores    []*store
@@ -61,6 +63,7 @@ type world struct {
 	gifts     []*adjustment
 	rentals   []*rental
 	payouts   []*payout
+	bills     []*bill
 	trades    []trade
 
 	mu      sync.Mutex

@@ -91,23 +91,17 @@ func (s Service) EndOfDay(ctx context.Context, by actor.Actor, q EndOfDayQuery) 
 }
 
 func sold(t books.Totals) bool {
-	moved := func(account books.Account) bool {
-		_, has := t.Lines[account]
-		return has
-	}
+	moved := func(account books.Account) bool { return !t.Lines[account].IsZero() }
 	return t.Figures[books.InvoicesCount] > 0 || slices.ContainsFunc([]books.Account{books.Sales, books.Refunds, books.Cash}, moved)
 }
 
 func endOfDayOf(r row, t books.Totals) EndOfDay {
 	f := t.Figures
-	var net books.Lines
-	net.Add(books.Sales, t.Lines[books.Sales])
-	net.Add(books.Sales, t.Lines[books.Refunds])
+	sales, refunds := t.Lines[books.Sales].Negated(), t.Lines[books.Refunds]
 	return EndOfDay{
 		Date: r.date, Outlet: r.Outlet, Cashier: r.Cashier,
 		Invoices: Sum{f[books.InvoicesCount], f[books.InvoicesByQRIS] + f[books.InvoicesByWallet] + f[books.InvoicesByPoints]},
 		QRIS:     f[books.InvoicesByQRIS], Wallet: f[books.InvoicesByWallet], Points: f[books.InvoicesByPoints], CP: cp.Amount(f[books.InvoicesCP]),
-		Suffixes: f[books.TakingsSuffixes], Sales: t.Lines[books.Sales].Negated(), Refunds: t.Lines[books.Refunds],
-		CashRefunds: t.Lines[books.Cash].Negated(), Net: net[books.Sales].Negated(),
+		Suffixes: f[books.TakingsSuffixes], Sales: sales, Refunds: refunds, CashRefunds: t.Lines[books.Cash].Negated(), Net: sales.Minus(refunds),
 	}
 }

@@ -89,7 +89,7 @@ func fromHuma(status int, message string, causes ...error) huma.StatusError {
 		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
 			// The value is left out, because it may be a credential.
 			field := strings.TrimPrefix(strings.TrimPrefix(detail.Location, "body."), "query.")
-			described = append(described, fmt.Sprintf("%.100s: %.500s", field, detail.Message))
+			described = append(described, fmt.Sprintf("%.100s: %.1000s", field, detail.Message))
 		}
 	}
 	if len(described) > 0 {
