@@ -83,7 +83,7 @@ func TestAnotherMethodAndAnotherPurposeNeedOnlyWiring(t *testing.T) {
 		if err != nil || repeat || p.Status != payments.Pending || p.Total != 25_000 {
 			t.Fatalf("got %+v, repeat %t, %v", p, repeat, err)
 		}
-		l.Get("/api/payments?scopeId="+p.ScopeID+"&reference=1").Has(J{"items.#": 0})
+		l.Get("/api/payments?scopeId=" + p.ScopeID + "&reference=1").Has(J{"items.#": 0})
 		if p, err := service.Cancel(ctx, actor.Lunas, p); err != nil || p.Status != payments.Cancelled {
 			t.Fatalf("got %+v, %v", p, err)
 		}

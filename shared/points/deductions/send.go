@@ -101,7 +101,7 @@ func (s *Service) record(ctx context.Context, r *request, d *Deduction, found fi
 			writes = append(writes, r.save(next, now)...)
 		}
 		if decided {
-			writes = append(writes, m.consequences(now)...)
+			writes = append(writes, r.consequences(m, now)...)
 		}
 		// At the version that this attempt wrote, so a lapsed holder never frees its successor's lock.
 		if found.State != unknown && held.heldBy(found.attemptID) {
@@ -120,9 +120,9 @@ func (s *Service) record(ctx context.Context, r *request, d *Deduction, found fi
 }
 
 // consequences are the writes that commit with a movement's outcome.
-func (m movement) consequences(now time.Time) (writes []table.Write) {
+func (r *request) consequences(m movement, now time.Time) (writes []table.Write) {
 	d := m.of
-	if d.Owner.ID != "" {
+	if d.Owner.ID != "" && r.isResolver { // any other request is the owner's own, and gets the answer
 		writes = append(writes, d.Owner.Job.At(d.Owner.ID, now))
 	}
 	if m.counts() {

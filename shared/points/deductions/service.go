@@ -43,7 +43,8 @@ func New(p platform.Platform, host *link.Link) *Service { return &Service{Platfo
 // Owner is the part of Lunas, such as an invoice, that a deduction belongs to. Nobody else may void or return it.
 type Owner struct {
 	ID string `json:"id"`
-	// Job is made due, with the ID as its subject, in each commit that learns the outcome of one of the deduction's movements.
+	// Job is made due, with the ID as its subject, when an outcome is learned after its request has ended.
+	// The owner must keep a job of its own for a request that dies.
 	Job jobs.Kind `json:"job"`
 }
 
