@@ -103,14 +103,20 @@ func TestAStoreWithNoFreeTotalPassesToTheNext(t *testing.T) {
 }
 
 func TestAnInvoiceThatNamesNoStoreUsesTheOldestThatSells(t *testing.T) {
-	s := open(t)
-	b := s.invoice(J{"scopeIds": []string{}})
-	if b.qris().Want(201).Text("payment.scopeId") == "" {
-		t.Fatal("it has no store")
+	l := shoptest.Patient(t)
+	for l.Get("/api/scopes").Int("items.#") > 0 {
+		l.Delete("/api/scopes/" + l.Get("/api/scopes").Text("items.0.id")).Want(204)
 	}
-	only := s.invoice()
-	s.Delete("/api/scopes/" + s.ID)
-	only.qris().WantError(409, "NO_STORE")
+	anyStore := func() bill { return receiptOf(l.Client) }
+	anyStore().qris().WantError(409, "NO_STORE")
+
+	older := shop{shoptest.Open(l, "gopay")}
+	l.Advance(time.Second)
+	newer := shoptest.Open(l, "push")
+	anyStore().qris().Want(201).Has(J{"payment.scopeId": older.ID})
+	older.breakFeed("unauthorized")
+	older.After(10 * time.Second)
+	anyStore().qris().Want(201).Has(J{"payment.scopeId": newer.ID})
 }
 
 func TestOfTwoPaidAttemptsTheSecondWaitsAsADuplicate(t *testing.T) {

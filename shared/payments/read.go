@@ -3,6 +3,7 @@ package payments
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -63,7 +64,7 @@ const maxUnpaid = 2000
 // were created from one moment to another. It is not complete if a list had more than it may read.
 func (s *Service) Unpaid(ctx context.Context, scopeID string, from, to time.Time) (unpaid []Payment, complete bool, err error) {
 	complete = true
-	for purpose := range s.purposes {
+	for _, purpose := range slices.Sorted(maps.Keys(s.purposes)) {
 		for _, status := range []Status{Pending, Expired, Cancelled} {
 			list := table.Range{
 				Index: table.IndexA, PK: purposePartition(purpose, status),
