@@ -99,6 +99,7 @@ func (s purpose) Ended(ctx context.Context, _ payments.Status, p payments.Paymen
 	if c.latest.ID == p.ID {
 		c.latest = p
 	}
+	c.followedUp = p.Status == payments.Cancelled && slices.Contains(c.Attempts.Live, liveAttempt{PaymentID: p.ID, Withdrawn: true})
 	c.Attempts.Live = slices.DeleteFunc(c.Attempts.Live, func(a liveAttempt) bool { return a.PaymentID == p.ID })
 	if p.Status == payments.Paid {
 		if c.rejectionOf(p) != nil {

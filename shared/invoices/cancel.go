@@ -55,6 +55,7 @@ func (s *Service) giveUp(ctx context.Context, by actor.Actor, id, action string,
 		if err := decide(c); err != nil {
 			return err
 		}
+		c.followedUp = true
 		return s.commit(ctx, c, audit.Record(by, s.Now(), action, id, c.Reference)...)
 	})
 	if err != nil {

@@ -23,6 +23,8 @@ type change struct {
 	deductions map[int]deductions.LedgerRow
 	// byJob is set for the invoice's own job, which returns its next due time instead of writing it.
 	byJob bool
+	// followedUp is set if a request goes on to do what the change leaves owed. The job is then only its backstop, and does not race it.
+	followedUp bool
 }
 
 // begin reads an invoice, which may be absent, and other records in the same call.
@@ -85,7 +87,7 @@ func (s *Service) writesOf(ctx context.Context, c *change) ([]table.Write, error
 	}
 	writes = append(writes, table.Put(&c.Invoice)) // as it was read, so that it is covered exactly and ends once (I1)
 	if !c.byJob {
-		writes = append(writes, c.jobWrite(now))
+		writes = append(writes, c.jobWrite(now, c.followedUp))
 	}
 	if c.Status == c.before.Status {
 		return writes, nil

@@ -77,7 +77,7 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, request InvoiceReq
 		return s.Table.Commit(ctx,
 			table.Put(&inv),
 			table.Put(&used), // absent, so that two requests with one reference make one invoice
-			inv.jobWrite(inv.CreatedAt),
+			inv.jobWrite(inv.CreatedAt, false),
 		)
 	})
 	return view, repeat, err

@@ -27,7 +27,7 @@ func TestACancelGivesEverythingBackAtOnce(t *testing.T) {
 	b := s.mostlyPaid()
 	b.qris().Want(201)
 	for range 2 {
-		b.cancel().Want(200).Has(J{"status": "CANCELLED", "payment.status": "CANCELLED"})
+		b.cancel().Want(200).Has(J{"status": "CANCELLED", "payment.status": "CANCELLED", "tenders.0.status": "returned"})
 		s.wantNothingTaken()
 	}
 	s.WantEvents("invoice.cancelled", 1)

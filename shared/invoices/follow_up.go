@@ -31,9 +31,11 @@ func (inv *Invoice) owes() bool {
 		slices.ContainsFunc(inv.Tenders, Tender.owed)
 }
 
-// jobWrite leaves the invoice the job that it needs. Only one that owes something costs a message.
-func (inv *Invoice) jobWrite(now time.Time) table.Write {
+// jobWrite leaves the invoice the job that it needs. Only what it owes, and no request follows up, costs a message.
+func (inv *Invoice) jobWrite(now time.Time, followedUp bool) table.Write {
 	switch {
+	case inv.owes() && followedUp:
+		return followUpJob.Backstop(inv.ID, now, nil)
 	case inv.owes():
 		return followUpJob.At(inv.ID, now)
 	case inv.hasPending():
@@ -130,7 +132,7 @@ func (s *Service) catchUp(ctx context.Context, id string, l learner) (c *change,
 		if err != nil {
 			return err
 		}
-		c.byJob, c.deductions = l.byJob, map[int]deductions.LedgerRow{}
+		c.byJob, c.followedUp, c.deductions = l.byJob, l.answered == 0, map[int]deductions.LedgerRow{}
 		var finished []table.Write
 		for _, t := range c.before.Tenders {
 			if t.Status != pending && !t.owed() {

@@ -40,6 +40,7 @@ func (r Refunder) Create(ctx context.Context, by actor.Actor, request refunds.Re
 			made, err = r.refunds.Repeat(ctx, reference, request)
 			return err
 		}
+		c.followedUp = true
 		making := refunding{Refunder: r, change: c, by: by, request: request, reference: &reference}
 		made, err = making.run(ctx)
 		if reject.Is(err) {

@@ -99,7 +99,7 @@ func TestRefundsThatRaceNeverExceedTheInvoice(t *testing.T) {
 	if got := countStatuses(replies); got[201] != 3 || got[409] != 7 {
 		t.Fatalf("got the statuses %v, want three 201 and seven 409", got)
 	}
-	s.pass(4 * time.Minute)
+	s.pass(10 * time.Minute)
 	s.wantNothingTaken()
 	s.wantBooks(map[string]int64{"refunds": 90_000, "cash": -40_000})
 }
