@@ -137,14 +137,14 @@ func TestRefundsOnLinesOfTheirOwnEachCountOnceOnTheirOwnDays(t *testing.T) {
 	}
 }
 
-func TestAStatementsFeeIsItsOwnFigureOrWhatItsNetLacks(t *testing.T) {
+func TestAStatementsFeeIsItsOwnFigureAndNeverWhatItsNetLacks(t *testing.T) {
 	s := open(t, "gopay")
 	s.importFile("Transaction ID,Amount,Net Amount,Total Fee,Transaction time\na,20000,18940,60,2026-03-10 10:00:00\n")
 	s.importFile("Transaction ID,Amount,Net Amount,Transaction time\nb,30000,29790,2026-03-10 11:00:00\n")
 	s.importFile("Transaction ID,Amount,Transaction time\nc,40000,2026-03-10 12:00:00\n")
 
-	s.Rows("").Has(J{"items.2.fee": 60, "items.1.fee": 210, "items.0.fee": nil})
-	s.wantBalances("clearing 89730, unapplied -90000, fees 270")
+	s.Rows("").Has(J{"items.2.fee": 60, "items.1.fee": nil, "items.0.fee": nil})
+	s.wantBalances("clearing 89940, unapplied -90000, fees 60")
 }
 
 func TestASaleThatWasRefundedAtTheProviderIsNotReversedAsWell(t *testing.T) {

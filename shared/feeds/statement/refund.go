@@ -16,19 +16,13 @@ func (r record) magnitude(c column) int64 {
 }
 
 // fee is what the provider says that it kept of a sale, in hundredths, or nil if the row does not say.
+// What a net amount lacks of the gross may be a promotion or a tax, so it is never taken for the fee (B3).
 func (r record) fee(gross int64) *int64 {
-	if r.isRefund() || gross <= 0 {
+	stated, readable := readAmount(r.cells[fee])
+	if !readable || r.isRefund() || gross <= 0 {
 		return nil
 	}
-	if stated, readable := readAmount(r.cells[fee]); readable {
-		return new(max(stated, -stated))
-	}
-	// The net of a row that went back is short of the refund too.
-	paidOut, readable := readAmount(r.cells[net])
-	if !readable || r.state() != matching.RowReceived || paidOut <= 0 || paidOut > gross {
-		return nil
-	}
-	return new(gross - paidOut)
+	return new(max(stated, -stated))
 }
 
 // refundRow returns an entry that is a refund itself as a line of its sale. One without an id of its own is known by its time and amount.
