@@ -81,14 +81,14 @@ func (s *Service) findOrPlace(ctx context.Context, by actor.Actor, request Order
 		return o, false, err
 	}
 	err = s.wallet.Change(ctx, account.Key, func() (err error) {
-		o, repeat, err = s.place(ctx, request, item)
+		o, repeat, err = s.place(ctx, by, request, item)
 		return err
 	})
 	return o, repeat, err
 }
 
 // place commits a new order with its hold (W2), or finds the one that a twin request made.
-func (s *Service) place(ctx context.Context, request OrderRequest, item catalog.Offer) (o order, repeat bool, err error) {
+func (s *Service) place(ctx context.Context, by actor.Actor, request OrderRequest, item catalog.Offer) (o order, repeat bool, err error) {
 	var (
 		account  = wallet.AccountOf(request.AccountID)
 		counts   = counters{AccountKey: account.Key}
@@ -104,7 +104,7 @@ func (s *Service) place(ctx context.Context, request OrderRequest, item catalog.
 		ID: o.ID, AccountID: account.ID, Reference: request.Reference, Service: item.Service, Country: item.Country, MaxPrice: request.MaxPrice,
 		Quote: quoteOf(item, settings.Terms), CreatedAt: now, State: created, DueAt: now.Add(provider.AskEvery),
 	}
-	writes, err := o.admit(&account, &counts, &covering, settings.Terms, now)
+	writes, err := o.admit(by, &account, &counts, &covering, settings.Terms, now)
 	if err != nil {
 		return o, false, s.Table.Confirm(ctx, err, &o)
 	}
@@ -116,7 +116,7 @@ func (s *Service) place(ctx context.Context, request OrderRequest, item catalog.
 }
 
 // admit checks the stops, the price and the limits, and returns the writes that hold the money.
-func (o *order) admit(account *wallet.Account, counts *counters, covering *provider.Stops, terms Terms, now time.Time) ([]table.Write, error) {
+func (o *order) admit(by actor.Actor, account *wallet.Account, counts *counters, covering *provider.Stops, terms Terms, now time.Time) ([]table.Write, error) {
 	if stopped := covering.InForce(now); stopped != nil {
 		return nil, rejectionFor(stopped, now)
 	}
@@ -127,7 +127,7 @@ func (o *order) admit(account *wallet.Account, counts *counters, covering *provi
 		return nil, err
 	}
 	hold := account.OrderHold(o.ID)
-	hold.Description = o.Quote.Name
+	hold.Description, hold.KeyID, hold.Outlet = o.Quote.Name, by.KeyID, by.Outlet
 	writes, err := account.Hold(&hold, o.Quote.Price, o.Reference, now)
 	o.Seq = hold.PlacedSeq
 	return writes, err

@@ -198,3 +198,29 @@ func TestAnOrdersHoldIsOutOfTheHoldRoutesReach(t *testing.T) {
 	}
 	s.wantMoney(0, price)
 }
+
+func TestAnOrdersCaptureAndRefundCountAtTheOutletOfTheKeyThatPlacedIt(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	key := s.Post("/api/keys", JSON{"name": "kiosk", "role": "server", "outlet": "BDG-1"}).Want(201)
+	o := s.As(key.Text("key")).Post("/api/orders", request(nil)).Want(201)
+	s.sms(o, "004210")
+	s.Post(path(o)+"/complete", nil).Want(200)
+	s.Post("/api/refunds", JSON{"orderId": o.Text("id"), "reference": "back"}).Want(201)
+
+	entries := s.Get("/api/books/entries").Want(200)
+	var page struct {
+		Items []struct{ Kind, KeyID, Outlet string }
+	}
+	entries.Into(&page)
+	outlets := map[string]string{}
+	for _, e := range page.Items {
+		outlets[e.Kind] = e.Outlet
+		if e.Kind == "capture" && e.KeyID != key.Text("id") {
+			t.Errorf("the capture's key is %q", e.KeyID)
+		}
+	}
+	if outlets["capture"] != "BDG-1" || outlets["refund"] != "BDG-1" {
+		t.Errorf("the outlets are %v", outlets)
+	}
+}
