@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
 )
@@ -28,7 +29,7 @@ func (s *Service) Commit(ctx context.Context, st *scopes.Store, change Change, w
 
 	if change.Was == Pending {
 		st.Counters.Pending--
-		st.Counters.LastEndedAt = p.EndedAt
+		st.Counters.LastEndedAt = clock.Later(st.Counters.LastEndedAt, p.EndedAt)
 		released, err := s.release(ctx, st, change)
 		if err != nil {
 			return err

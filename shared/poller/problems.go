@@ -47,7 +47,7 @@ func (s *Service) everyMinute(ctx context.Context) error {
 		tickErrs []error
 	)
 	err := s.scopes.ForEachStore(ctx, func(st *scopes.Store) error {
-		tickErr := errors.Join(s.totals.RedateFutureWindows(ctx, st), s.scopes.QueueTicks(ctx, st))
+		tickErr := errors.Join(s.totals.RedateFuture(ctx, st), s.scopes.QueueTicks(ctx, st))
 		own, err := s.problemsOf(ctx, st)
 		mu.Lock()
 		defer mu.Unlock()

@@ -175,3 +175,34 @@ func TestAPaymentIssuedUnderAClockAMonthAheadCanBePaidAndExpires(t *testing.T) {
 		s.Charge(25_000).WantTotal(25_002)
 	}
 }
+
+func TestATotalThatEndedUnderAClockAMonthAheadRestsADayFromItsCorrection(t *testing.T) {
+	t.Parallel()
+	const month = 30 * 24 * time.Hour
+	var clock sandboxtest.WrongClock
+	s := shoptest.Open(sandboxtest.Start(t, sandboxtest.Options{Clock: clock.Now}), "push")
+	issuedBefore := s.Charge(25_000)
+	clock.SetAhead(month)
+	paid, abandoned := s.Charge(25_000), s.Charge(70_000)
+	s.Push(shoptest.J{"id": "ahead", "amount": paid.Total})
+	s.After(7 * time.Minute)
+	paid.Is("PAID")
+	issuedBefore.Is("EXPIRED")
+	abandoned.Is("EXPIRED")
+	clock.SetAhead(0)
+	s.Charge(25_000).WantTotal(25_003).Cancel().Want(200) // a later ending must not hide the others
+	s.After(time.Minute)
+	s.Delete("/api/scopes/"+s.ID).WantError(409, "SCOPE_IN_USE")
+
+	s.After(25 * time.Hour)
+	for _, total := range []int64{25_001, 25_002} {
+		p := s.Charge(25_000).WantTotal(total)
+		s.Push(shoptest.J{"id": p.ID, "amount": total})
+		p.Is("PAID")
+	}
+
+	s.After(month - 25*time.Hour - 6*time.Minute) // into the window that the wrong clock gave
+	s.Push(shoptest.J{"id": "walk-in", "amount": abandoned.Total})
+	abandoned.Is("EXPIRED")
+	s.Delete("/api/scopes/" + s.ID).Want(204)
+}

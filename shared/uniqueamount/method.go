@@ -19,6 +19,8 @@ const (
 	cancelCommand writer.Kind[string]   = "cancel"
 	expireCommand writer.Kind[[]string] = "expire"
 	redateCommand writer.Kind[string]   = "redate"
+	// restartRestsCommand is about the whole scope.
+	restartRestsCommand writer.Kind[struct{}] = "restartRests"
 )
 
 // Method implements payments.Method.
@@ -37,6 +39,7 @@ func New(p platform.Platform, pay *payments.Service, w *writer.Writer) *Method {
 	cancelCommand.Handle(w, m.cancel)
 	expireCommand.Handle(w, m.expire)
 	redateCommand.Handle(w, m.redate)
+	restartRestsCommand.Handle(w, m.restartRests)
 	return m
 }
 

@@ -40,14 +40,18 @@ func (s *Slot) Release(st *scopes.Store, ended payments.Payment) ([]table.Write,
 		return nil, table.ErrTorn // read while another commit was half visible
 	}
 	s.LeftAt, s.Paid = ended.EndedAt, ended.Status == payments.Paid
-	counters := &st.Counters
+	s.noteRest(&st.Counters)
+	return []table.Write{table.Put(s), table.Delete(windowOf(ended, st.Scope)).Regardless()}, nil
+}
+
+// noteRest tells the counters until when the total is not free, so that the store is not archived before.
+func (s *Slot) noteRest(counters *scopes.Counters) {
 	counters.QuarantineEnds = clock.Later(counters.QuarantineEnds, s.quarantineEnds())
 	if s.Paid {
 		counters.PaidRestFrom = clock.Later(counters.PaidRestFrom, s.restFrom())
 	} else {
 		counters.UnpaidRestFrom = clock.Later(counters.UnpaidRestFrom, s.restFrom())
 	}
-	return []table.Write{table.Put(s), table.Delete(windowOf(ended, st.Scope)).Regardless()}, nil
 }
 
 // quarantineEnds is never within the second in which the window closed, because rows are timed to the second.

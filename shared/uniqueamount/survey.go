@@ -24,10 +24,12 @@ type survey struct {
 }
 
 func (s *survey) Place() table.Place {
-	return table.Place{Key: table.Key{PK: "surveys#" + s.ScopeID, SK: s.Of}}
+	return table.Place{Key: table.Key{PK: surveysPartition(s.ScopeID), SK: s.Of}}
 }
 
 func (*survey) Cumulative() {}
+
+func surveysPartition(scopeID string) string { return "surveys#" + scopeID }
 
 // outlook is the best that a block can offer, round totals aside. The zero outlook promises a free total.
 type outlook struct {
@@ -82,4 +84,17 @@ func (s *survey) mostHopefulFirst(now time.Time) (blocks []int) {
 	}
 	slices.SortStableFunc(blocks, func(a, b int) int { return s.Blocks[a].atBest(now).compare(s.Blocks[b].atBest(now)) })
 	return blocks
+}
+
+// forgetSurveys is for when totals have become free sooner than was known.
+func (m *Method) forgetSurveys(ctx context.Context, scopeID string) error {
+	for known, err := range table.All[survey](ctx, m.Table, table.Range{PK: surveysPartition(scopeID), Limit: 100}) {
+		if err == nil {
+			err = m.Table.Commit(ctx, table.Delete(&known).Regardless())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
