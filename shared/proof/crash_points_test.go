@@ -170,10 +170,10 @@ func TestEveryCrashPoint(t *testing.T) {
 			}
 			var points int
 			for i, c := range calls {
-				// Whether a read took effect makes no difference.
-				faults := []fault{failBefore, crashBefore}
+				// Whether a read took effect makes no difference, and a crash at one leaves what a crash at the nearest change does.
+				faults := []fault{failBefore}
 				if c.changes {
-					faults = append(faults, failAfter, crashAfter)
+					faults = append(faults, crashBefore, failAfter, crashAfter)
 				}
 				for _, fault := range faults {
 					points++

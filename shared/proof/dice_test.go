@@ -22,6 +22,17 @@ type dice struct {
 type turns struct {
 	mu    sync.Mutex
 	taken map[int64]bool
+	// entropy is Lunas's source of ids and jitter. It starts afresh with each turn, so
+	// nothing that a crashed function draws as it runs on can change another's.
+	entropy splitMix
+}
+
+// Read stands in for crypto/rand.
+func (t *turns) Read(p []byte) (int, error) {
+	for i := range p {
+		p[i] = byte(t.entropy.Uint64())
+	}
+	return len(p), nil
 }
 
 type splitMix struct{ state atomic.Uint64 }
@@ -88,6 +99,7 @@ func (t *turns) await(ctx context.Context, from time.Time) bool {
 	defer timer.Stop()
 	select {
 	case <-timer.C:
+		t.entropy.state.Store(uint64(at))
 		return true
 	case <-ctx.Done():
 		// One end may wake many, in no set order.

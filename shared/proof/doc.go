@@ -16,7 +16,7 @@
 //	town*                                      a messier workload, for matching alone
 //	check_*                                    what must hold
 //	reach                                      what the short run must come to
-//	simulation, messy_world, crash_points      the tests
+//	simulation, messy_world, crash_points      the tests, with replay
 //
 // LUNAS_SOAK_OPERATIONS sets the length of TestSimulation, and LUNAS_SOAK_SEED its
 // seed. A failure names the seed that runs its world alone. A seed fixes all that

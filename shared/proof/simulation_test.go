@@ -78,9 +78,9 @@ func simulate(t *testing.T, seed uint64, stories int) *world {
 			}
 		}
 		// Members and accounts are few and not rich, so requests collide and balances run out.
-		for range 3 {
+		for _, opening := range []int64{100_000, 100_000, 1} { // the last spends each top-up at once, so one that goes back leaves debt
 			w.addMember(500_00)
-			w.openAccount(100_000)
+			w.openAccount(opening)
 		}
 		for _, t := range w.trades {
 			if t.open != nil {

@@ -2,6 +2,7 @@ package proof
 
 import (
 	"context"
+	"crypto/rand"
 	"log/slog"
 	"os"
 	"runtime"
@@ -73,11 +74,12 @@ type world struct {
 // inWorld runs play in a new world that starts at the time given, and returns the world once it has stopped.
 func inWorld(t *testing.T, seed uint64, start time.Time, play func(*world)) (w *world) {
 	forgetLastEntry()
-	cryptotest.SetGlobalRandom(t, seed) // ids, versions and jitter
+	cryptotest.SetGlobalRandom(t, seed) // for libraries that keep their own reader; it also restores rand.Reader
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(start))
 		ctx, stop := context.WithCancel(t.Context())
 		w = &world{t: t, ctx: ctx, dice: newDice(seed), began: start, states: map[string]int{}, trueBalances: map[string]int64{}}
+		rand.Reader = w.dice.turns
 		defer w.running.Wait()
 		defer stop()
 		w.table, w.queues, w.outside = newLaggingTable(w), newQueues(w), newOutside(w)
