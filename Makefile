@@ -1,6 +1,7 @@
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)
 ENV ?= dev
+AXE := .tools/axe/node_modules/axe-core/axe.min.js
 RIE_VERSION := v0.0.0-20261030222936-bef5c4ba774d
 RIE ?= $(CURDIR)/.tools/aws-lambda-rie-$(RIE_VERSION)
 # With no commit, path or build id in it, a function changes only when its code does, and only then is uploaded.
@@ -27,6 +28,7 @@ generate: ## functions/, events/ and the end of template.yaml, from the declarat
 
 test:
 	@command -v chromium >/dev/null || echo "chromium is not on PATH, so the tests of the pages will be skipped."
+	@$(MAKE) --silent $(AXE) || echo "npm could not install axe-core, so the pages will not be checked for accessibility."
 	go test ./cmd/... ./shared/...
 
 test-aws: ## The tests that use AWS's engines, against the LocalStack or moto at ENDPOINT.
@@ -47,11 +49,12 @@ lint: $(GOLANGCI_LINT) lint-pages
 	go vet ./...
 	$(GOLANGCI_LINT) run
 
-lint-pages: .tools/node_modules ## Lints the OpenAPI document, and type-checks the pages' scripts against it. Needs npm.
+lint-pages: .tools/node_modules ## Lints the OpenAPI document, type-checks the pages' scripts against it, and checks them for Chrome 80. Needs npm.
 	go run ./cmd/lunas openapi > .tools/openapi.json
 	.tools/node_modules/.bin/openapi-typescript .tools/openapi.json --output .tools/openapi.d.ts
 	REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true .tools/node_modules/.bin/redocly lint .tools/openapi.json
 	.tools/node_modules/.bin/tsc
+	node scripts/check-old-browser.mjs
 
 bench: $(RIE) bootstraps ## Every figure in docs/performance.md. Needs Linux.
 	$(IN_RUNTIME) go test -p 1 -timeout 1h -run '^$$' -bench . -benchtime 1x ./shared/...
@@ -83,8 +86,12 @@ clean:
 	rm -rf bin build dist .tools .aws-sam
 
 .tools/node_modules: Makefile
-	npm install --prefix .tools --no-audit --no-fund typescript@5.9.3 openapi-typescript@7.13.0 @redocly/cli@2.83.0
+	npm install --prefix .tools --no-audit --no-fund typescript@5.9.3 openapi-typescript@7.13.0 @redocly/cli@2.83.0 \
+		acorn@8.19.0 postcss@8.5.34 @mdn/browser-compat-data@8.1.9
 	touch $@
+
+$(AXE):
+	npm install --prefix .tools/axe --no-audit --no-fund axe-core@4.14.1
 
 $(CURDIR)/.tools/aws-lambda-rie-%:
 	GOBIN=$(CURDIR)/.tools go install github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@$*

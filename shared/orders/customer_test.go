@@ -30,6 +30,7 @@ func TestACustomersTokenReachesNothingOfAnothersOnAnyRoute(t *testing.T) {
 		"create-order":   {request(JSON{"reference": answered.Text("reference")}), request(nil)},
 		"complete-order": {nil},
 		"cancel-order":   {nil},
+		"cancel-topup":   {nil},
 	}
 	nobodys := []string{"list-catalog", "list-countries"}
 

@@ -17,6 +17,7 @@ type Checkout struct {
 	Description  *string    `json:"description"`
 	TotalAmount  *int64     `json:"totalAmount"`
 	UniqueOffset *int64     `json:"uniqueOffset" doc:"The total less the price. Negative if the store subtracts its suffix."`
+	PaidAmount   *int64     `json:"paidAmount" doc:"What came, which the seller may have accepted in place of the total."`
 	QRString     *string    `json:"qrString"`
 	QRURL        *string    `json:"qrUrl"`
 	StaticQRURL  *string    `json:"staticQrUrl" doc:"The store's own code, for apps that refuse the other. The buyer types the total."`
@@ -40,7 +41,7 @@ func (s *Service) Checkout(ctx context.Context, id string) (Checkout, error) {
 func (s *Service) CheckoutOf(ctx context.Context, p Payment) Checkout {
 	view := s.View(ctx, p)
 	checkout := Checkout{
-		ID: p.ID, Status: p.Status, MerchantName: p.MerchantName, Description: view.Description, TotalAmount: view.TotalAmount,
+		ID: p.ID, Status: p.Status, MerchantName: p.MerchantName, Description: view.Description, TotalAmount: view.TotalAmount, PaidAmount: view.PaidAmount,
 		QRString: view.QRString, QRURL: view.QRURL, ReturnURL: view.ReturnURL, Message: view.Message,
 		UniqueOffset: view.UniqueOffset, ExpiresAt: p.ExpiresAt, PaidAt: view.PaidAt, Now: s.Now(),
 	}

@@ -44,7 +44,7 @@ func (b tab) rent() {
 func TestACustomerTopsUpOrdersAndCompletes(t *testing.T) {
 	t.Parallel()
 	l := sandboxtest.Start(t, sandboxtest.Options{})
-	b := newTab(t).open(l.URL + customerLink(l, 0))
+	b := newTab(t).likeChrome80().open(l.URL + strings.Replace(customerLink(l, 0), "/app", "/app/", 1))
 	b.sees("Budi Santoso", "Balance Rp0", "Stock")
 	b.untilTrue(`location.hash === ""`)
 	b.hurried()
@@ -59,7 +59,7 @@ func TestACustomerTopsUpOrdersAndCompletes(t *testing.T) {
 	b.sees("A top-up is from Rp10.000 to Rp2.000.000.")
 	b.fill("Amount", "Rp 150.000")
 	b.press("Show the QR")
-	b.sees("Rp150.001")
+	b.sees("Rp150.001", "Your balance gets Rp150.000. The unique code of Rp1 is not added to it.")
 	b.untilTrue(`document.images[0].naturalWidth`)
 	b.looksWhole("app-topup")
 	l.Post("/sandbox/pay", J{"paymentId": l.Get("/api/topups").Text("items.0.id")}).Want(200)
@@ -78,7 +78,8 @@ func TestACustomerTopsUpOrdersAndCompletes(t *testing.T) {
 	b.sees("Completed", "Held Rp0")
 	l.Get("/api/orders").Has(J{"items.#": 1, "items.0.status": "completed"})
 	b.press("Ledger")
-	b.sees("Paid", "Top-up")
+	b.sees("Purchase: "+order.Text("items.0.name"), "−Rp", "+Rp150.000")
+	b.untilTrue(`[...document.querySelectorAll("tbody tr")].filter((row) => row.checkVisibility()).length === 2`)
 	b.looksWhole("app-ledger")
 }
 

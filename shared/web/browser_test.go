@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -62,7 +61,7 @@ func newTab(t testing.TB) tab {
 	}
 	ctx, closeTab := chromedp.NewContext(chromium, chromedp.WithNewBrowserContext())
 	b := tab{t, ctx}
-	if err := chromedp.Do(ctx, chromedp.EmulateViewport(360, 740)); err != nil {
+	if err := chromedp.Do(ctx, chromedp.EmulateViewport(phoneWidth, phoneHeight)); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: noteToasts}); err != nil {
@@ -137,40 +136,23 @@ func (b tab) wasTold(toast string) {
 }
 
 // find waits for the first visible element with those words, in the topmost dialog if one is open.
+// A busy button in the page's heading may be about to open one.
 func (b tab) find(selector, words string) string {
 	b.t.Helper()
-	element := fmt.Sprintf(`[...([...document.querySelectorAll("dialog[open]")].pop() ?? document).querySelectorAll(%q)]
+	element := fmt.Sprintf(`[...([...document.querySelectorAll("dialog[open]")].pop() ?? document.querySelector(".heading [aria-busy]") ?? document).querySelectorAll(%q)]
 		.find((e) => e.checkVisibility() && !e.disabled && e.ariaBusy !== "true" && e.innerText.trim().startsWith(%q))`, selector, words)
 	b.untilTrue(element)
 	return element
 }
 
-// press clicks a button, link or summary by its words.
+// press works a button, link or summary by its words. It must be one that the keyboard reaches.
 func (b tab) press(words string) {
 	b.t.Helper()
-	element := b.find("button, a, summary", words)
-	b.untilTrue("(" + element + ".click(), true)")
+	b.untilTrue(`((e) => (e.focus(), e.tabIndex >= 0 && e === document.activeElement && (e.click(), true)))(` + b.find("button, a, summary", words) + ")")
 }
 
 // fill gives a field a value, by its label.
 func (b tab) fill(label, value string) {
 	b.t.Helper()
 	b.untilTrue(fmt.Sprintf(`Object.assign(%s.control, {value: %q}).dispatchEvent(new Event("input", {bubbles: true}))`, b.find("label", label), value))
-}
-
-// looksWhole checks that nothing spills sideways, on a phone or a desktop. With
-// LUNAS_SCREENSHOTS set to a directory, it keeps a picture of each.
-func (b tab) looksWhole(name string) {
-	b.t.Helper()
-	for _, width := range []int64{1280, 360} {
-		run(b, chromedp.EmulateViewport(width, 740))
-		if spill := run(b, chromedp.Evaluate[int](`document.documentElement.scrollWidth - document.documentElement.clientWidth`)); spill > 0 {
-			b.t.Errorf("%s is %d px too wide at %d px", name, spill, width)
-		}
-		if dir := os.Getenv("LUNAS_SCREENSHOTS"); dir != "" {
-			if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d.png", name, width)), run(b, chromedp.FullScreenshot(100)), 0o644); err != nil {
-				b.t.Fatal(err)
-			}
-		}
-	}
 }

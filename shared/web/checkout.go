@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"unicode/utf8"
 
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
@@ -42,6 +43,11 @@ func (c checkoutPage) Stage() string {
 	return string(c.Status)
 }
 
+// DescriptionIsLong reports whether a small phone may cut it short, on the one line that it has above the total.
+func (c checkoutPage) DescriptionIsLong() bool {
+	return c.Description != nil && utf8.RuneCountInString(*c.Description) > 24
+}
+
 // RefreshSeconds is when a browser without scripts loads the page again: by the deadline, if it shows a QR.
 func (c checkoutPage) RefreshSeconds() int {
 	const usual = 10
@@ -51,9 +57,17 @@ func (c checkoutPage) RefreshSeconds() int {
 	return min(usual, max(1, int(c.ExpiresAt.Sub(c.Now).Seconds())))
 }
 
-// Thousands is the total as Indonesians write it, up to its last three digits.
+// headline is what came or, until then, the total.
+func (c checkoutPage) headline() int64 {
+	if c.PaidAmount != nil {
+		return *c.PaidAmount
+	}
+	return *c.TotalAmount
+}
+
+// Thousands is the headline as Indonesians write it, up to its last three digits.
 func (c checkoutPage) Thousands() string {
-	switch thousands := *c.TotalAmount / 1000; {
+	switch thousands := c.headline() / 1000; {
 	case thousands == 0:
 		return ""
 	case thousands < 1000:
@@ -63,12 +77,12 @@ func (c checkoutPage) Thousands() string {
 	}
 }
 
-// LastDigits is the rest of the total, which is what tells this payment from others.
+// LastDigits is the rest of the headline, which is what tells this payment from others.
 func (c checkoutPage) LastDigits() string {
-	if *c.TotalAmount < 1000 {
-		return fmt.Sprint(*c.TotalAmount)
+	if c.headline() < 1000 {
+		return fmt.Sprint(c.headline())
 	}
-	return fmt.Sprintf("%03d", *c.TotalAmount%1000)
+	return fmt.Sprintf("%03d", c.headline()%1000)
 }
 
 // Added is how far the total is above the price.

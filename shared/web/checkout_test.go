@@ -47,7 +47,7 @@ func (b tab) scan() string {
 func TestTheBuyerScansPaysAndIsSentBackWithoutAReload(t *testing.T) {
 	l := sandboxtest.Start(t, sandboxtest.Options{})
 	p := charge(l, J{"description": "2 kopi susu, 1 roti bakar", "returnUrl": l.URL + "/health?order=1"})
-	b := newTab(t).open(p.Text("payUrl") + "?lang=id")
+	b := newTab(t).likeChrome80().open(p.Text("payUrl") + "/?lang=id")
 	b.sees("SANDBOX", "TOKO DEMO", "Rp125.001", "Bayar sebelum 10.05 WIB", "05:00")
 	b.looksWhole("checkout")
 	if got := b.scan(); got != p.Text("qrString") {
@@ -83,7 +83,7 @@ func TestTheQRGoesByTheServersClockAndOnlyTheServerSaysExpired(t *testing.T) {
 
 	l.Fault("feed", "none")
 	l.Tick()
-	b.sees("Expired")
+	b.sees("Expired", "Not paid yet? Order again")
 	b.looksWhole("checkout-expired")
 }
 
@@ -94,7 +94,7 @@ func TestACancelledCheckoutSaysSoAndKeepsTextAsText(t *testing.T) {
 	b := newTab(t).open(p.Text("payUrl") + "?lang=en")
 	b.sees("<b>Toko</b>", markup, "Rp10.000.000")
 	l.Post("/api/payments/"+p.Text("id")+"/cancel", nil).Want(200)
-	b.sees("Cancelled")
+	b.sees("Cancelled", "Not paid yet? Order again")
 
 	b.open(l.URL + "/pay/pay_none?lang=en").sees("Payment not found")
 	b.looksWhole("checkout-missing")

@@ -74,18 +74,18 @@ func TestACustomerCancelsOneTopUpAndSeesAnExpiredOnePaid(t *testing.T) {
 		b.press("Top up")
 		b.fill("Amount", amount)
 		b.press("Show the QR")
-		b.sees("Pay exactly this amount")
+		b.sees("Pay exactly this")
 	}
 	topUp("20000")
 	b.press("Cancel top-up")
 	b.press("Cancel top-up")
-	b.sees("was cancelled")
+	b.sees("Cancelled", "If you have not paid, start a new top-up.")
 
 	l.Advance(time.Second) // so that it is listed first
 	topUp("50000")
 	l.Advance(10 * time.Minute)
 	l.Tick()
-	b.sees("No money came in time.")
+	b.sees("If you have not paid, start a new top-up.", "New top-up")
 	l.Post("/api/payments/"+l.Get("/api/topups").Text("items.0.id")+"/confirm", J{"note": "seen"}).Want(200)
 	b.sees("The money is in your balance.", "Rp51.000")
 }

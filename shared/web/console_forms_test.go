@@ -83,7 +83,7 @@ func TestAPageFollowsTheServerAndLosesNothingOfTheUsers(t *testing.T) {
 	b.types("Reference", "nota")
 	l.Post("/api/payments/"+newest.Text("id")+"/cancel", nil).Want(200)
 	b.untilTrue(`document.querySelector("tbody").innerText.includes("Cancelled") && document.querySelectorAll("tbody tr").length === 51`)
-	b.press("Pay as the buyer") // which draws the whole page again
+	b.untilTrue("(" + b.find("button", "Pay as the buyer") + ".click(), true)") // which draws the whole page again
 	b.untilTrue(`document.querySelector("tbody .good") && document.querySelectorAll("tbody tr").length === 51`)
 	run(b, chromedp.KeyEvent("-7\r"))
 	b.untilTrue(`document.querySelectorAll("tbody tr").length === 1`)

@@ -51,7 +51,7 @@ func TestAPaymentATransactionACaptureAndAnOrderAreRefundedByClicking(t *testing.
 	confirm("Done")
 
 	b.goTo("accounts/ani").sees("tea")
-	b.press("Refund")
+	b.untilTrue("(" + b.find("button", "Refund") + ".click(), true)") // the ledger's refunds are links of that name
 	confirm("Refund of Rp3.000: Done")
 	s.Get("/api/accounts/ani").Has(J{"balance": 57_000})
 

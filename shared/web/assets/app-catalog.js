@@ -1,6 +1,6 @@
 // The numbers on offer, and ordering one.
-import { call, withQuery } from "./api.js";
-import { h } from "./dom.js";
+import { call, Refusal, withQuery } from "./api.js";
+import { fill, h } from "./dom.js";
 import { formDialog, postOnce } from "./forms.js";
 import { button, field, list, loaded, select } from "./ui.js";
 import { number, rupiah, t } from "./words.js";
@@ -14,17 +14,24 @@ import { number, rupiah, t } from "./words.js";
  * @param {() => void} reloadPrices
  */
 function askOrder(wallet, item, reloadPrices) {
-  const request = { accountId: wallet.accountId, service: item.service, country: item.country, maxPrice: item.price };
-  const terms = t(`${rupiah(item.price)} is held now, and taken only if an SMS comes.`, `${rupiah(item.price)} ditahan sekarang, dan baru dipotong jika SMS masuk.`);
-  formDialog(item.name, [h("p", {}, terms)], t("Rent this number", "Sewa nomor ini"), async (_, form) => {
+  let { price } = item;
+  const termsAt = () => t(`${rupiah(price)} is held now, and taken only if an SMS comes.`, `${rupiah(price)} ditahan sekarang, dan baru dipotong jika SMS masuk.`);
+  const terms = h("p", {}, termsAt());
+  formDialog(item.name, [terms], t("Rent this number", "Sewa nomor ini"), async (_, form) => {
     try {
       const act = `order:${wallet.accountId}:${item.service}:${item.country}`;
+      const request = { accountId: wallet.accountId, service: item.service, country: item.country, maxPrice: price };
       const order = await postOnce(act, "/api/orders", request, (/** @type {Schemas["OrderView"]} */ made) => made.status !== "waiting");
       form.closest("dialog")?.close(); // so that the card can take the focus
       wallet.showOrder(order);
     } catch (failure) {
       reloadPrices();
-      throw failure;
+      if (!(failure instanceof Refusal) || failure.code !== "PRICE_CHANGED") throw failure;
+      const before = rupiah(price);
+      price = Number(failure.values.price);
+      fill(terms, termsAt());
+      fill(/** @type {Element} */ (form.querySelector("button.primary")), t(`Rent for ${rupiah(price)}`, `Sewa seharga ${rupiah(price)}`));
+      throw new Error(t(`The price has gone up from ${before} to ${rupiah(price)}. Nothing has been ordered.`, `Harga naik dari ${before} menjadi ${rupiah(price)}. Belum ada yang dipesan.`));
     } finally {
       wallet.changed();
     }

@@ -3,6 +3,8 @@ import { url, withQuery } from "./api.js";
 import { orderBadge } from "./app-order.js";
 import { topUpBadge } from "./app-topup.js";
 import { h } from "./dom.js";
+import { entryAmount, entryName } from "./ledger.js";
+import { creditOf } from "./payment.js";
 import { list } from "./ui.js";
 import { dateTime, rupiah, t } from "./words.js";
 
@@ -27,23 +29,13 @@ export const orderHistory = (wallet) =>
 /** @param {Wallet} wallet */
 export const topUpHistory = (wallet) =>
   list(() => withQuery("/api/topups", { accountId: wallet.accountId, limit }), [
-    { label: t("Top-up", "Isi saldo"), cell: (/** @type {Schemas["PaymentView"]} */ topUp) => [h("b", {}, rupiah(topUp.requestedAmount)), h("small", {}, dateTime(topUp.createdAt))] },
+    { label: t("Top-up", "Isi saldo"), cell: (/** @type {Schemas["PaymentView"]} */ topUp) => [h("b", {}, rupiah(creditOf(topUp))), h("small", {}, dateTime(topUp.createdAt))] },
     { label: "Status", amount: true, cell: topUpBadge },
   ], t("No top-ups yet.", "Belum pernah isi saldo."));
 
-const entryNames = {
-  topup: t("Top-up", "Isi saldo"),
-  hold: t("Held", "Ditahan"),
-  capture: t("Paid", "Dibayarkan"),
-  release: t("Released", "Dilepas"),
-  adjustment: t("Adjustment", "Penyesuaian"),
-  refund: t("Refund", "Pengembalian"),
-  debit: t("Top-up taken back", "Isi saldo ditarik kembali"),
-};
-
 /** @param {Wallet} wallet */
 export const ledger = (wallet) =>
-  list(() => withQuery(url`/api/accounts/${wallet.accountId}/ledger`, { limit }), [
-    { label: t("Entry", "Mutasi"), cell: (/** @type {Schemas["EntryView"]} */ entry) => [h("b", {}, entryNames[entry.type]), h("small", {}, dateTime(entry.at))] },
-    { label: t("Amount", "Nominal"), amount: true, cell: (entry) => [rupiah(entry.amount), h("small", {}, `${t("Balance", "Saldo")} ${rupiah(entry.balanceAfter)}`)] },
+  list(() => withQuery(url`/api/accounts/${wallet.accountId}/ledger`, { limit, only: "changes" }), [
+    { label: t("Entry", "Mutasi"), cell: (/** @type {Schemas["EntryView"]} */ entry) => [h("b", {}, entryName(entry)), h("small", {}, dateTime(entry.at))] },
+    { label: t("Amount", "Nominal"), amount: true, cell: (entry) => [entryAmount(entry), h("small", {}, `${t("Balance", "Saldo")} ${rupiah(entry.balanceAfter)}`)] },
   ], t("Nothing has moved yet.", "Belum ada mutasi."));

@@ -5,7 +5,6 @@ import { poll } from "./poll.js";
 import { badge, button, confirmed, copyButton, notice } from "./ui.js";
 import { rupiah, t, time } from "./words.js";
 
-/** @import {Wallet} from "./app.js" */
 /** @typedef {import("./api.js").Schemas["OrderView"]} Order */
 
 const READ_EVERY_MS = 5000;
@@ -34,10 +33,11 @@ export const messageOf = (order) =>
   }[order.status]);
 
 /**
- * @param {Wallet} wallet
  * @param {Order} order
+ * @param {AbortSignal} signal
+ * @param {() => void} [changed] Without it the card only shows the order, as when the link has ended.
  */
-export function orderCard(wallet, order) {
+export function orderCard(order, signal, changed) {
   const path = url`/api/orders/${order.id}`;
   const facts = h("div", { class: "stack", "aria-live": "polite" });
   const trouble = notice("warn", t("No connection. Your order goes on, and we keep trying.", "Tidak ada koneksi. Pesanan tetap berjalan, dan kami terus mencoba."));
@@ -49,14 +49,20 @@ export function orderCard(wallet, order) {
   /** @type {HTMLElement} */
   const card = h("section", { class: "card" }, facts, trouble, h("p", { class: "actions" }, complete, cancel, close));
 
+  let cancelAsked = false;
+
   function draw() {
     const waiting = order.status === "waiting";
-    const cancellable = waiting && !order.isPreparing && !order.canComplete;
+    const cancellable = changed && waiting && !order.isPreparing && !order.canComplete;
     const message = messageOf(order);
     fill(facts,
       h("div", { class: "bar" }, h("h2", {}, order.name), orderBadge(order)),
       order.isPreparing && h("p", { class: "muted" }, t("Preparing your number…", "Menyiapkan nomor Anda…")),
       !order.isPreparing && order.phone && h("p", { class: "bar" }, h("b", { class: "phone" }, `+${order.phone}`), waiting && copyButton(t("Copy number", "Salin nomor"), `+${order.phone}`)),
+      cancelAsked && order.code && notice("warn", t(
+        "The SMS came before the cancellation, so the order stands and is charged. Here is your code.",
+        "SMS masuk sebelum pembatalan, jadi pesanan tetap berlaku dan ditagih. Ini kode Anda.",
+      )),
       order.code && h("p", { class: "bar notice good" }, h("span", {}, t("Code ", "Kode "), h("b", { class: "total" }, order.code)), copyButton(t("Copy code", "Salin kode"), order.code)),
       order.sms && h("pre", {}, order.sms),
       message && notice(order.status === "failed" ? "bad" : "", message),
@@ -66,7 +72,7 @@ export function orderCard(wallet, order) {
         cancellable && !order.canCancel && order.cancelAvailableAt && !message && `${t("can be cancelled from", "bisa dibatalkan mulai")} ${time(order.cancelAvailableAt)}`,
       ].filter(Boolean).join(" · ")),
     );
-    complete.hidden = !order.canComplete;
+    complete.hidden = !order.canComplete || !changed;
     cancel.hidden = !cancellable;
     cancel.disabled = !order.canCancel;
     close.hidden = waiting;
@@ -81,7 +87,7 @@ export function orderCard(wallet, order) {
       order = await call(method, address);
       if (JSON.stringify(order) === JSON.stringify(before)) return;
       draw();
-      if (method === "GET" && (order.status !== before.status || order.canComplete !== before.canComplete)) wallet.changed();
+      if (method === "GET" && (order.status !== before.status || order.canComplete !== before.canComplete)) changed?.();
     });
     turn = mine.catch(() => {});
     return mine;
@@ -89,12 +95,14 @@ export function orderCard(wallet, order) {
 
   /** @param {"complete" | "cancel"} what */
   async function act(what) {
+    cancelAsked = cancelAsked || what === "cancel";
     try {
       await request("POST", `${path}/${what}`);
     } finally {
       // Whatever the answer was, or if none came, the server is asked where things stand.
-      wallet.changed();
+      changed?.();
       await request("GET", path).catch(() => {});
+      draw();
       card.focus();
     }
   }
@@ -106,6 +114,6 @@ export function orderCard(wallet, order) {
 
   draw();
   trouble.hidden = true;
-  poll(read, { everyMs: READ_EVERY_MS, signal: wallet.signal, onTrouble: (troubled) => (trouble.hidden = !troubled) });
+  poll(read, { everyMs: READ_EVERY_MS, signal, onTrouble: (troubled) => (trouble.hidden = !troubled) });
   return card;
 }

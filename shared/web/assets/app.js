@@ -2,14 +2,16 @@
 import { call, session, url, withQuery } from "./api.js";
 import { catalog } from "./app-catalog.js";
 import { ledger, orderHistory, topUpHistory } from "./app-history.js";
+import { endedPage, endsSoon, endWarning, readLink } from "./app-link.js";
 import { orderCard } from "./app-order.js";
 import { askTopUp, topUpCard } from "./app-topup.js";
 import { fill, h, page } from "./dom.js";
 import { isOpen } from "./payment.js";
-import { button, loaded, notice } from "./ui.js";
+import { button, following, loaded } from "./ui.js";
 import { rupiah, t } from "./words.js";
 
 /** @import {Page, Schemas} from "./api.js" */
+/** @import {Link} from "./app-link.js" */
 /**
  * What the parts of the page share.
  * @typedef {object} Wallet
@@ -20,20 +22,13 @@ import { rupiah, t } from "./words.js";
  * @property {(topUp: Schemas["PaymentView"]) => void} showTopUp
  */
 
-/** The token's subject. The server checks the token on every call. */
-function accountOfToken() {
-  try {
-    const claims = (session.key() ?? "").split(".")[1].replaceAll("-", "+").replaceAll("_", "/");
-    return String(JSON.parse(new TextDecoder().decode(Uint8Array.from(atob(claims), (byte) => byte.charCodeAt(0)))).sub);
-  } catch {
-    return "";
-  }
-}
+const WATCH_EVERY_MS = 15_000;
 
-/** @param {Wallet} wallet */
-async function balance(wallet) {
-  /** @type {Schemas["AccountView"]} */
-  const account = await call("GET", url`/api/accounts/${wallet.accountId}`);
+/**
+ * @param {Schemas["AccountView"]} account
+ * @param {Link} link
+ */
+function balance(account, link) {
   return [
     h("h1", {}, account.name || account.id),
     h("div", {}, h("p", { class: "muted" }, t("Available", "Saldo tersedia")), h("p", { class: "total" }, rupiah(account.available))),
@@ -41,6 +36,7 @@ async function balance(wallet) {
     account.debt > 0 && h("p", { class: "notice warn" }, t(
       `You owe ${rupiah(account.debt)}, because a top-up went back after it was spent. Your next top-up pays this first.`,
       `Anda berutang ${rupiah(account.debt)} karena isi saldo dikembalikan setelah terpakai. Isi saldo berikutnya melunasinya lebih dulu.`)),
+    endWarning(link),
   ];
 }
 
@@ -49,15 +45,16 @@ function tabs(sections) {
   const choose = (/** @type {number} */ chosen) =>
     sections.forEach(([, content], i) => {
       content.hidden = i !== chosen;
-      buttons[i].ariaPressed = String(i === chosen);
+      buttons[i].setAttribute("aria-pressed", String(i === chosen));
     });
   const buttons = sections.map(([label], i) => h("button", { type: "button", onclick: () => choose(i) }, label));
   choose(0);
   return h("section", { class: "card" }, h("div", { class: "tabs" }, buttons), sections.map(([, content]) => content));
 }
 
-/** @param {string} accountId @param {AbortSignal} signal */
-function open(accountId, signal) {
+/** @param {Link} link @param {AbortSignal} signal */
+function open(link, signal) {
+  const { accountId } = link;
   const cards = h("div", { class: "stack" });
   /** @param {string} id @param {() => HTMLElement} make @param {boolean} asked */
   function show(id, make, asked) {
@@ -69,7 +66,7 @@ function open(accountId, signal) {
     accountId,
     signal,
     changed: () => parts.forEach((part) => part.reload()),
-    showOrder: (order) => show(order.id, () => orderCard(wallet, order), true),
+    showOrder: (order) => show(order.id, () => orderCard(order, signal, wallet.changed), true),
     showTopUp: (topUp) => show(topUp.id, () => topUpCard(wallet, topUp), true),
   };
   // Whatever is still open gets its card, wherever it was started.
@@ -78,19 +75,32 @@ function open(accountId, signal) {
       /** @type {Promise<Page<Schemas["OrderView"]>>} */ (call("GET", withQuery("/api/orders", { accountId, status: "waiting" }))),
       /** @type {Promise<Page<Schemas["PaymentView"]>>} */ (call("GET", withQuery("/api/topups", { accountId }))),
     ]);
-    for (const order of orders.items.reverse()) show(order.id, () => orderCard(wallet, order), false);
+    for (const order of orders.items.reverse()) show(order.id, () => orderCard(order, signal, wallet.changed), false);
     for (const topUp of topUps.items.reverse()) {
       if (isOpen(topUp)) show(topUp.id, () => topUpCard(wallet, topUp), false);
     }
     return null;
   });
-  const [account, orders, topUps, entries] = [loaded(() => balance(wallet)), orderHistory(wallet), topUpHistory(wallet), ledger(wallet)];
+  const readAccount = () => /** @type {Promise<Schemas["AccountView"]>} */ (call("GET", url`/api/accounts/${accountId}`));
+  const stateOf = (/** @type {Schemas["AccountView"]} */ account) => JSON.stringify([account, endsSoon(link)]);
+  let shown = "";
+  const account = loaded(async () => {
+    const current = await readAccount();
+    shown = stateOf(current);
+    return balance(current, link);
+  });
+  // Money may move without this page: a late top-up, a refund, an order made elsewhere. One request tells whether to read the rest.
+  const stale = following(async () => {
+    if (stateOf(await readAccount()) !== shown) wallet.changed();
+    return true;
+  }, WATCH_EVERY_MS, signal);
+  const [orders, topUps, entries] = [orderHistory(wallet), topUpHistory(wallet), ledger(wallet)];
   const parts = [account, stillOpen, orders, topUps, entries];
-  account.element.ariaLive = "polite";
-  document.addEventListener("visibilitychange", () => document.hidden || wallet.changed(), { signal });
-  addEventListener("online", wallet.changed, { signal });
+  account.element.setAttribute("aria-live", "polite");
+  refresh = wallet.changed;
 
   fill(page, h("main", { class: "stack" },
+    stale,
     h("section", { class: "card" }, account.element, button(t("Top up", "Isi saldo"), () => askTopUp(wallet), { class: "primary" })),
     stillOpen.element,
     cards,
@@ -104,27 +114,23 @@ function open(accountId, signal) {
 }
 
 let visit = new AbortController();
+/** Reads the open wallet again. It is null once the link has ended. */
+let refresh = /** @type {(() => void) | null} */ (null);
 
-function start() {
+/** @param {Link | null} link */
+function start(link) {
   visit.abort();
   visit = new AbortController();
+  refresh = null;
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  const accountId = accountOfToken();
-  if (accountId) return open(accountId, visit.signal);
-  fill(page, h("main", {}, h("section", { class: "card" },
-    h("h1", {}, t("Sign in from the store", "Masuk melalui toko")),
-    notice("", t(
-      "This page opens from a link that lasts an hour. Ask the store for a new one; your balance and your orders are safe.",
-      "Halaman ini dibuka lewat tautan yang berlaku satu jam. Minta tautan baru dari toko; saldo dan pesanan Anda aman.",
-    )),
-  )));
+  if (link) open(link, visit.signal);
+  else fill(page, endedPage(visit.signal));
 }
 
 document.title = t("My wallet", "Dompet saya");
-addEventListener("signedout", () => {
-  session.signOut();
-  start();
-});
-addEventListener("hashchange", () => session.takeFromLink("token") && start());
+document.addEventListener("visibilitychange", () => document.hidden || refresh?.());
+addEventListener("online", () => refresh?.());
+addEventListener("signedout", () => refresh && start(null));
+addEventListener("hashchange", () => session.takeFromLink("token") && start(readLink()));
 session.takeFromLink("token");
-start();
+start(readLink());

@@ -1,5 +1,5 @@
 // Keeps the buyer's page up to date. Only the server decides that a payment is paid or expired.
-import { poll } from "./poll.js";
+import { poll, timeLimit } from "./poll.js";
 
 const RETURN_AFTER_MS = 3000;
 
@@ -53,10 +53,14 @@ async function readStatus() {
   const asked = Date.now();
   const [method, action] = cameBack ? ["POST", "refresh"] : ["GET", "status"];
   cameBack = false;
-  const reply = await fetch(`/pay/${page.dataset.id}/${action}`, { method, signal: AbortSignal.timeout(10_000) });
+  const reply = await fetch(`/pay/${page.dataset.id}/${action}`, { method, signal: timeLimit(10_000) });
   if (!reply.ok) throw new Error(reply.statusText);
   const checkout = /** @type {import("./api.js").Schemas["Checkout"]} */ (await reply.json());
   deadline = asked + Date.parse(checkout.expiresAt) - Date.parse(checkout.now);
+  if (checkout.paidAmount !== null && checkout.paidAmount !== checkout.totalAmount) {
+    location.reload(); // for the amount that came
+    return false;
+  }
   const payable = checkout.qrUrl !== null && deadline > Date.now();
   show(checkout.status === "PENDING" && !payable ? "CHECKING" : checkout.status);
   return stage === "EXPIRED" ? "slower" : isLive(stage); // money that was paid in time may still show

@@ -1,12 +1,14 @@
 // One account: its balance as the server has it, its latest top-ups and orders, and its ledger.
 import { call, url } from "./api.js";
 import { card, columns, figures, isAdmin, live, mayAct, muted, playsSandbox, rows, when } from "./console-kit.js";
+import { linkTo, ownReference } from "./console-links.js";
 import { dayInputs, filteredList } from "./console-lists.js";
 import { orderColumns } from "./console-orders.js";
 import { paymentColumns, paymentLink } from "./console-payments.js";
 import { refundCaptureButton } from "./console-refunds.js";
-import { fill, h } from "./dom.js";
+import { h } from "./dom.js";
 import { amountInput, amountOf, formDialog, input, postOnce } from "./forms.js";
+import { entryAmount, entryName } from "./ledger.js";
 import { postTopUp } from "./payment.js";
 import { button, confirmed, copyButton, dialog, field, notice, select } from "./ui.js";
 import { rupiah, t } from "./words.js";
@@ -16,20 +18,15 @@ import { rupiah, t } from "./words.js";
 /** @import {View} from "./console-kit.js" */
 /** @import {Payment} from "./console-payments.js" */
 
-const entryTypes = {
-  topup: t("Top-up", "Isi saldo"), hold: t("Held", "Ditahan"), capture: t("Charged", "Dibebankan"), release: t("Released", "Dilepas"),
-  adjustment: t("Adjustment", "Penyesuaian"), refund: t("Refund", "Pengembalian"), debit: t("Top-up taken back", "Isi saldo ditarik kembali"),
-};
-
 /**
  * @param {View} view
  * @returns {import("./ui.js").Column<Schemas["EntryView"]>[]}
  */
 const entryColumns = (view) => [
-  { label: t("Entry", "Jenis"), cell: (entry) => h("b", {}, entryTypes[entry.type]) },
-  { label: t("Reason or reference", "Alasan atau rujukan"), cell: (entry) => entry.reason ?? entry.reference },
+  { label: t("Entry", "Jenis"), cell: (entry) => h("b", {}, linkTo(entry.sourceId, entryName(entry))) },
+  { label: t("Reason or reference", "Alasan atau rujukan"), cell: (entry) => entry.reason ?? ownReference(entry.reference) },
   { label: t("Time", "Waktu"), cell: (entry) => when(entry.at) },
-  { label: t("Amount", "Nominal"), amount: true, cell: (entry) => rupiah(entry.amount) },
+  { label: t("Amount", "Nominal"), amount: true, cell: entryAmount },
   { label: t("Balance after", "Saldo akhir"), amount: true, cell: (entry) => [rupiah(entry.balanceAfter), entry.debtAfter > 0 && h("small", {}, ` ${t("Debt", "Utang")} ${rupiah(entry.debtAfter)}`)] },
   { label: t("Held after", "Ditahan"), amount: true, cell: (entry) => rupiah(entry.heldAfter) },
   { label: "", amount: true, cell: (entry) => entry.type === "capture" && entry.sourceId && refundCaptureButton(view, entry.sourceId, entry.amount, { class: "small" }) },
@@ -76,7 +73,6 @@ const readAccount = (id) => /** @type {Promise<[Account, Page<Payment>, Page<Sch
 
 /** @param {View} view */
 export default async function showAccount(view) {
-  const ledger = h("div", { class: "stack" });
   const seeAll = (/** @type {string} */ section) => h("a", { href: url`#${section}?accountId=${view.id}` }, t("See all", "Lihat semua"));
   const summary = await live(view, {
     everyMs: 5000,
@@ -86,7 +82,6 @@ export default async function showAccount(view) {
         isAdmin() && button(t("Adjust", "Sesuaikan"), () => askForAdjustment(view)),
         mayAct() && [button(t("Top up", "Isi saldo"), () => askForTopUp(account.id)), button(t("Customer's page", "Halaman pelanggan"), () => showCustomerLink(account.id), { class: "primary" })],
       );
-      fill(ledger, filteredList(view, { path: url`/api/accounts/${account.id}/ledger`, file: "ledger", fields: dayInputs(), columns: entryColumns(view), whenEmpty: t("No entries found.", "Tidak ada catatan.") }));
       return [
         playsSandbox() && orders.items.length === 0 && notice("warn", t(
           "Open the customer's page to top up and order a number. Come back here to pay the top-up and to send the SMS.",
@@ -101,5 +96,11 @@ export default async function showAccount(view) {
       ];
     },
   });
-  return [summary, card(t("Ledger", "Buku besar"), null, ledger)];
+  return [summary, card(t("Ledger", "Buku besar"), null, filteredList(view, {
+    path: url`/api/accounts/${view.id}/ledger`,
+    file: "ledger",
+    fields: [field(t("Entries", "Catatan"), select({ name: "only" }, [["changes", t("Changes of balance", "Perubahan saldo")], ["", t("Holds too", "Termasuk dana ditahan")]])), dayInputs()],
+    columns: entryColumns(view),
+    whenEmpty: t("No entries found.", "Tidak ada catatan."),
+  }))];
 }

@@ -2,6 +2,7 @@
 import { call, demand, url, withQuery } from "./api.js";
 import { card, isAdmin } from "./console-kit.js";
 import { daysAgo } from "./console-report.js";
+import { ownReference, storeLink } from "./console-links.js";
 import { namesOf } from "./console-stores.js";
 import { amountInput, amountOf, formDialog, input, postOnce } from "./forms.js";
 import { badge, button, confirmed, list } from "./ui.js";
@@ -72,8 +73,8 @@ function undoControl(view, payout) {
 export const payoutsCard = (view, stores, span) =>
   card(t("Payouts", "Pencairan"), null, list(() => withQuery("/api/payouts", span), [
     { label: t("Day", "Tanggal"), cell: (/** @type {Schemas["PayoutView"]} */ payout) => date(payout.at) },
-    { label: t("Store", "Toko"), cell: (payout) => namesOf(stores)(payout.scopeId) },
-    { label: t("Reference", "Rujukan"), cell: (payout) => !payout.reference.startsWith("web-") && payout.reference },
+    { label: t("Store", "Toko"), cell: (payout) => storeLink(stores, payout.scopeId) },
+    { label: t("Reference", "Rujukan"), cell: (payout) => ownReference(payout.reference) },
     { label: t("To the bank", "Masuk ke bank"), amount: true, cell: (payout) => rupiah(payout.amount) },
     { label: t("Also kept back", "Potongan lain"), amount: true, cell: (payout) => rupiah(payout.deductions) },
     { label: "", amount: true, cell: (payout) => undoControl(view, payout) },

@@ -1,6 +1,7 @@
 // The local ledger of deductions.
 import { demand } from "./api.js";
 import { isAdmin, stateBadge, tabs, when } from "./console-kit.js";
+import { ownReference } from "./console-links.js";
 import { dayInputs, filteredList, stateChoice } from "./console-lists.js";
 import { h } from "./dom.js";
 import { formDialog, input, keptReference } from "./forms.js";
@@ -139,12 +140,16 @@ const standing = (row) => [
 export default (view) => [pointTabs(), h("section", { class: "card" }, filteredList(view, {
   path: "/api/as400/ledger",
   file: "points",
-  fields: [input(t("Member", "Mitra"), "memberId"), input("Outlet", "outlet"), stateChoice("status", deductionStates), dayInputs()],
+  fields: [
+    input(t("Invoice or reference", "Faktur atau rujukan"), "search", { maxlength: 128, placeholder: t("Or part of it", "Boleh sebagian") }),
+    input(t("Whole reference", "Rujukan lengkap"), "ref", { maxlength: 128 }),
+    input(t("Member", "Mitra"), "memberId"), input("Outlet", "outlet"), stateChoice("status", deductionStates), dayInputs(),
+  ],
   columns: [
     { label: t("Member", "Mitra"), cell: (/** @type {Deduction} */ row) => h("b", {}, row.memberId) },
     { label: "CP", amount: true, cell: (row) => number(row.cp) },
     { label: "Status", cell: standing },
-    { label: t("Reference", "Rujukan"), cell: (row) => [row.ref, h("br"), details(row.invoiceNo, row.outlet, row.cashier)] },
+    { label: t("Reference", "Rujukan"), cell: (row) => [ownReference(row.ref) ?? t("From the console", "Dari konsol"), h("br"), details(row.invoiceNo, row.outlet, row.cashier)] },
     { label: t("Time", "Waktu"), cell: (row) => when(row.at) },
     { label: t("Left", "Sisa"), amount: true, cell: (row) => row.balance !== null && number(row.balance) },
     { label: t("Response", "Waktu tanggap"), amount: true, cell: (row) => row.responseMs !== null && `${row.responseMs} ms` },

@@ -1,7 +1,7 @@
 // The money that came in and paid for nothing.
 import { call, demand, url } from "./api.js";
 import { live, mayAct, muted, rowLink, rows, sayStillRecording, stateBadge, tabs, when } from "./console-kit.js";
-import { readStoreNames } from "./console-stores.js";
+import { readStoreLinks } from "./console-links.js";
 import { h } from "./dom.js";
 import { formDialog, input } from "./forms.js";
 import { button, notice, toast } from "./ui.js";
@@ -30,13 +30,13 @@ export const inboxTabs = () => tabs([["#inbox", t("To decide", "Perlu diputuskan
 
 /**
  * @param {string} section
- * @param {(id: string) => string} storeName
+ * @param {(id: string) => import("./dom.js").Child} storeOf
  * @returns {import("./ui.js").Column<Transaction>[]}
  */
-export const transactionColumns = (section, storeName) => [
+export const transactionColumns = (section, storeOf) => [
   { label: t("Amount", "Nominal"), cell: (row) => rowLink(url`#${section}/${row.id}`, rupiah(row.amount)) },
   { label: "Status", cell: (row) => stateBadge(outcomes, row.outcome) },
-  { label: t("Store", "Toko"), cell: (row) => storeName(row.scopeId) },
+  { label: t("Store", "Toko"), cell: (row) => storeOf(row.scopeId) },
   { label: t("Paid with", "Dibayar lewat"), cell: (row) => row.issuer },
   { label: t("Time", "Waktu"), cell: (row) => when(row.time) },
 ];
@@ -123,14 +123,14 @@ function ticking(view, items, ticked) {
 
 /** @param {View} view */
 export default async function inbox(view) {
-  const storeName = await readStoreNames();
+  const storeOf = await readStoreLinks();
   /** @type {Set<string>} */
   const ticked = new Set();
   return [inboxTabs(), await live(view, {
     everyMs: 15_000,
     read: readInbox,
     draw({ items, more }) {
-      const shown = transactionColumns("inbox", storeName);
+      const shown = transactionColumns("inbox", storeOf);
       const many = mayAct() && items.length > 1 ? ticking(view, items, ticked) : null;
       return h("section", { class: "card" },
         items.length > 0 && muted(t("This money came in and paid for nothing. Open a row to match it to a payment, count it as a sale, or dismiss it.", "Dana ini sudah masuk, tetapi belum melunasi apa pun. Buka barisnya untuk mencocokkannya dengan pembayaran, mencatatnya sebagai penjualan, atau menutupnya.")),

@@ -1,5 +1,5 @@
 // The API's keys.
-import { call, serverNow, url, withQuery } from "./api.js";
+import { call, serverNow, url } from "./api.js";
 import { card, muted, ownKey, roleNames, when } from "./console-kit.js";
 import { storeLink } from "./console-links.js";
 import { readStores, storeOptions } from "./console-stores.js";
@@ -86,7 +86,7 @@ export default async function keys(view) {
   view.heading(t("API keys", "Kunci API"), button(t("New key", "Buat kunci"), () => askForKey(view, stores), { class: "primary" }));
   /** @type {import("./ui.js").Column<Schemas["Key"]>[]} */
   const terms = [
-    { label: t("Name", "Nama"), cell: (key) => [h("a", { href: withQuery("#audit", { keyId: key.id }) }, h("b", {}, key.name)), key.last4 && muted(`…${key.last4}`)] },
+    { label: t("Name", "Nama"), cell: (key) => [h("a", { href: url`#audit?keyId=${key.id}` }, h("b", {}, key.name)), key.last4 && muted(`…${key.last4}`)] },
     { label: t("Role", "Peran"), cell: (key) => roleNames[key.role] },
     { label: t("Store", "Toko"), cell: (key) => key.scopeId && storeLink(stores, key.scopeId) },
     { label: "Outlet", cell: (key) => key.outlet },

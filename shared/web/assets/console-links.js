@@ -1,6 +1,6 @@
 // How a page names what it refers to: by a link with a name that a person knows, never by a bare id.
 import { url } from "./api.js";
-import { namesOf } from "./console-stores.js";
+import { namesOf, readStores } from "./console-stores.js";
 import { h } from "./dom.js";
 import { t } from "./words.js";
 
@@ -11,6 +11,13 @@ import { t } from "./words.js";
  * @param {string} id
  */
 export const storeLink = (stores, id) => (stores.some((store) => store.id === id) ? h("a", { href: url`#stores/${id}` }, namesOf(stores)(id)) : namesOf(stores)(id));
+
+/** Reads the stores, and returns what links to one. */
+export const readStoreLinks = () => readStores().then((stores) => (/** @type {string} */ id) => storeLink(stores, id));
+
+export const memberLink = (/** @type {string} */ id) => id && h("a", { href: url`#deductions?memberId=${id}` }, id);
+
+export const deductionLink = (/** @type {string} */ ref) => h("a", { href: url`#deductions?ref=${ref}` }, ownReference(ref) ?? t("From the console", "Dari konsol"));
 
 /** An account's id is the merchant's own name for the customer. */
 export const accountLink = (/** @type {string | undefined} */ id) => id && h("a", { href: url`#accounts/${id}` }, id);

@@ -52,7 +52,7 @@ export function filters({ query }, fields, changed) {
   const apply = (/** @type {Event} */ event) => {
     event.preventDefault();
     if (controls.some(isHalfTyped)) return;
-    for (const { name, value } of controls) value.trim() ? query.set(name, value.trim()) : query.delete(name);
+    controls.forEach(({ name, value }, i) => (value.trim() || usual[i] ? query.set(name, value.trim()) : query.delete(name)));
     history.replaceState(null, "", `${location.hash.split("?")[0]}?${query}`);
     onFiltered.get(query)?.();
   };

@@ -2,6 +2,7 @@
 import { call, demand, url } from "./api.js";
 import { messageOf } from "./app-order.js";
 import { card, columns, facts, isAdmin, live, mayAct, muted, when } from "./console-kit.js";
+import { accountLink, ownReference } from "./console-links.js";
 import { orderBadge, phoneOf } from "./console-orders.js";
 import { smsButton } from "./console-play.js";
 import { refundCaptureButton, refundsCard } from "./console-refunds.js";
@@ -23,8 +24,11 @@ import { rupiah, t } from "./words.js";
 const endButton = (view, act, label, question) =>
   button(label, async () => {
     if (!(await confirmed(question, label))) return;
-    const { status } = await demand("POST", url`/api/orders/${view.id}/${act}`).finally(view.reload);
-    if (status === 202) toast("warn", t("The provider has not answered. The money stays held until it does.", "Penyedia belum menjawab. Dana tetap ditahan sampai ada jawaban."));
+    const reply = await demand("POST", url`/api/orders/${view.id}/${act}`).finally(view.reload);
+    /** @type {Order} */
+    const order = await reply.json();
+    if (act === "cancel" && order.code) toast("bad", t("Not cancelled: the SMS came first, so the order will be charged.", "Tidak jadi dibatalkan: SMS sudah masuk lebih dulu, jadi pesanan akan ditagih."));
+    if (reply.status === 202) toast("warn", t("The provider has not answered. The money stays held until it does.", "Penyedia belum menjawab. Dana tetap ditahan sampai ada jawaban."));
   }, { class: act === "cancel" ? "danger" : "primary" });
 
 /**
@@ -62,7 +66,7 @@ function controls(view, order) {
 /** @param {Order} order */
 const details = ({ backOffice, ...order }) =>
   card(t("Details", "Rincian"), null, facts([
-    [t("Account", "Akun"), h("a", { href: url`#accounts/${order.accountId}` }, order.accountId)],
+    [t("Account", "Akun"), accountLink(order.accountId)],
     [t("Price", "Harga"), rupiah(order.price)],
     [t("Cost", "Modal"), typeof backOffice?.cost === "number" && rupiah(backOffice.cost)],
     [t("Created", "Dibuat"), when(order.createdAt)],
@@ -71,7 +75,7 @@ const details = ({ backOffice, ...order }) =>
     [t("Provider's ID", "ID di penyedia"), backOffice?.activationId],
     [t("Provider's refusal", "Penolakan penyedia"), backOffice?.refusal],
     [t("Settled by hand", "Diputuskan manual"), backOffice?.ruling?.reason],
-    [t("Reference", "Rujukan"), order.reference],
+    [t("Reference", "Rujukan"), ownReference(order.reference)],
     ["ID", h("code", {}, order.id)],
   ]));
 

@@ -1,6 +1,7 @@
 // Every account's orders, as they were last known.
 import { url } from "./api.js";
 import { rowLink, stateBadge, when } from "./console-kit.js";
+import { accountLink } from "./console-links.js";
 import { choice, dayInputs, filteredList, stateChoice } from "./console-lists.js";
 import { smsButton } from "./console-play.js";
 import { h } from "./dom.js";
@@ -46,7 +47,7 @@ export default (view) => h("section", { class: "card" }, filteredList(view, {
   columns: [
     ...orderColumns(view),
     { label: t("Number", "Nomor"), amount: true, cell: phoneOf },
-    { label: t("Account", "Akun"), cell: (order) => order.accountId },
+    { label: t("Account", "Akun"), cell: (order) => accountLink(order.accountId) },
     { label: t("Created", "Dibuat"), cell: (order) => when(order.createdAt) },
   ],
   whenEmpty: t("No orders found. Customers order from their own page, which opens from their account.", "Tidak ada pesanan. Pelanggan memesan dari halamannya sendiri, yang dibuka dari akunnya."),

@@ -1,14 +1,15 @@
 // One payment or top-up. At the counter, this is the screen that the buyer scans.
 import { atServerTime, call, demand, Refusal, url } from "./api.js";
-import { card, columns, facts, isAdmin, live, mayAct, muted, sayStillRecording, stateBadge, when } from "./console-kit.js";
-import { newPaymentButton, paymentStates } from "./console-payments.js";
+import { card, columns, facts, isAdmin, live, mayAct, muted, sayStillRecording, when } from "./console-kit.js";
+import { accountLink, linkTo, ownReference, readStoreLinks } from "./console-links.js";
+import { circumstanceNotices, endedUnpaid, readCircumstances } from "./console-payment-state.js";
+import { newPaymentButton, paymentBadge, paymentStates } from "./console-payments.js";
 import { payButton } from "./console-play.js";
 import { refundMoneyButton, refundsCard } from "./console-refunds.js";
-import { readStoreNames } from "./console-stores.js";
 import { fill, h } from "./dom.js";
 import { formDialog, input } from "./forms.js";
-import { hasEnded, hasExpired, isOpen } from "./payment.js";
-import { button, confirmed, copyButton, notice, toast } from "./ui.js";
+import { hasEnded, headline, isOpen } from "./payment.js";
+import { badge, button, confirmed, copyButton, notice, toast } from "./ui.js";
 import { rupiah, t, time } from "./words.js";
 
 /** @import {Payment} from "./console-payments.js" */
@@ -29,18 +30,21 @@ export async function readPayment(id, knownTopUp = false) {
   }
 }
 
+/** The store and its inbox are read less often than the payment. */
+const READS_PER_LOOK_AROUND = 5;
+
 const timeIsUp = t("Time is up. Lunas is checking whether the money came.", "Waktu habis. Lunas sedang memeriksa apakah dana sudah masuk.");
 
 /** @param {Payment} payment */
 const messageOf = ({ status, message }) =>
-  message && t(message, {
-    CREATING: "Total sedang disiapkan. Jangan membuat pembayaran baru.",
+  ({
+    CREATING: t("The total is being issued. Do not create another payment.", "Total sedang disiapkan. Jangan membuat pembayaran baru."),
     PENDING: timeIsUp,
     PAID: message,
-    EXPIRED: "Dana tidak masuk sampai batas waktu.",
-    CANCELLED: "Pembayaran ini dibatalkan.",
-    FAILED: `Pembayaran gagal dibuat: ${message}`,
-  }[status]);
+    EXPIRED: t("No money has been matched to it. If the buyer has not paid, make a new payment.", "Belum ada dana yang cocok dengannya. Jika pembeli belum membayar, buat pembayaran baru."),
+    CANCELLED: t("The payment was cancelled.", "Pembayaran ini dibatalkan."),
+    FAILED: t(message ?? "", `Pembayaran gagal dibuat: ${message}`),
+  })[status];
 
 /**
  * @param {View} view
@@ -90,57 +94,68 @@ function confirmButton(view, { id, status, totalAmount }) {
 
 /**
  * @param {Payment} payment
- * @param {string} store
+ * @param {import("./dom.js").Child} store
  */
 const details = (payment, store) =>
   card(t("Details", "Rincian"), null, facts([
-    [t("Account", "Akun"), payment.accountId && h("a", { href: url`#accounts/${payment.accountId}` }, payment.accountId)],
+    [t("Account", "Akun"), accountLink(payment.accountId)],
     [t("Description", "Keterangan"), payment.description],
     [t("Price", "Harga"), rupiah(payment.requestedAmount)],
     [t("Suffix", "Kode unik"), payment.uniqueOffset !== null && rupiah(payment.uniqueOffset)],
+    ["Total", payment.paidAmount !== null && payment.totalAmount !== null && payment.paidAmount !== payment.totalAmount && rupiah(payment.totalAmount)],
     [t("Received", "Diterima"), payment.paidAmount !== null && rupiah(payment.paidAmount)],
     [t("Refunded", "Dikembalikan"), payment.refundedAmount > 0 && rupiah(payment.refundedAmount)],
     [t("Store", "Toko"), store],
     ["Outlet", payment.outlet],
     [t("Cashier", "Kasir"), payment.cashier],
-    [t("Reference", "Rujukan"), payment.reference],
+    [t("Reference", "Rujukan"), ownReference(payment.reference)],
     [t("Created", "Dibuat"), when(payment.createdAt)],
     payment.paidAt ? [t("Paid at", "Dibayar"), when(payment.paidAt)] : [t("Deadline", "Batas waktu"), when(payment.expiresAt)],
-    [t("Transaction", "Mutasi"), payment.transactionId && h("a", { href: url`#transactions/${payment.transactionId}` }, payment.transactionId)],
+    [t("Transaction", "Mutasi"), linkTo(payment.transactionId)],
     ["ID", h("code", {}, payment.id)],
     ["Metadata", payment.metadata != null && h("pre", {}, JSON.stringify(payment.metadata, null, 2))],
   ]));
 
 /** @param {View} view */
 export default async function showPayment(view) {
-  const storeName = await readStoreNames();
+  const storeOf = await readStoreLinks();
   let isTopUp = location.hash.startsWith("#topups/");
+  let [reads, status] = [0, ""];
+  /** @type {import("./console-payment-state.js").Circumstances} */
+  let circumstances = { unseen: null, waiting: [] };
+  async function read() {
+    const payment = await readPayment(view.id, isTopUp);
+    isTopUp = Boolean(payment.accountId);
+    if (reads++ % READS_PER_LOOK_AROUND === 0 || payment.status !== status) circumstances = await readCircumstances(payment);
+    status = payment.status;
+    return { payment, circumstances };
+  }
   return live(view, {
     everyMs: 1500,
-    read: () => readPayment(view.id, isTopUp),
-    until: (payment) => hasEnded(payment) && !hasExpired(payment),
-    slowerIf: hasExpired,
-    draw(/** @type {Payment} */ payment, before) {
-      isTopUp = Boolean(payment.accountId);
-      const total = rupiah(payment.totalAmount ?? payment.requestedAmount);
+    read,
+    until: ({ payment }) => hasEnded(payment) && !endedUnpaid(payment),
+    slowerIf: ({ payment }) => endedUnpaid(payment),
+    draw({ payment, circumstances }, before) {
+      const total = rupiah(headline(payment));
       const [tone, state] = paymentStates[payment.status];
-      if (before && before.status !== payment.status) toast(tone, `${total}: ${state}`);
+      if (before && before.payment.status !== payment.status) toast(tone, `${total}: ${state}`);
       view.heading(isTopUp ? t("Top-up", "Isi saldo") : t("Payment", "Pembayaran"), confirmButton(view, payment), cancelButton(view, payment, isTopUp),
         payment.transactionId && payment.refundedAmount !== payment.paidAmount && refundMoneyButton(view, payment.transactionId), hasEnded(payment) && !isTopUp && newPaymentButton());
       return [columns(
         h("section", { class: "card counter" },
           payment.status === "PAID" && h("span", { class: "mark good", "aria-hidden": "true" }, "✓"),
           h("p", { class: "total" }, total),
-          stateBadge(paymentStates, payment.status),
+          circumstances.unseen === "blind" ? badge("bad", t("Cannot be checked", "Tidak dapat diperiksa")) : paymentBadge(payment),
+          circumstanceNotices(payment, circumstances),
           payment.qrUrl && code(view, payment),
-          payment.message && notice("", messageOf(payment)),
+          payment.message && circumstances.waiting.length === 0 && notice("", messageOf(payment)),
           payment.qrUrl && h("p", { class: "actions" },
             payButton(view, payment),
             h("a", { class: "button small", href: payment.payUrl, target: "_blank" }, t("Open the buyer's page", "Buka halaman pembeli")),
             copyButton(t("Copy the link", "Salin tautan"), payment.payUrl),
           ),
         ),
-        details(payment, storeName(payment.scopeId)),
+        details(payment, storeOf(payment.scopeId)),
       ), payment.status === "PAID" && refundsCard({ paymentId: payment.id })];
     },
   });

@@ -1,13 +1,14 @@
 // The list of payments, and taking one at the counter.
 import { demand, url } from "./api.js";
 import { mayAct, rowLink, stateBadge, when } from "./console-kit.js";
+import { ownReference, storeLink } from "./console-links.js";
 import { dayInputs, filteredList, stateChoice } from "./console-lists.js";
 import { payButton } from "./console-play.js";
-import { namesOf, readStores, storeChoice, storeField } from "./console-stores.js";
+import { readStores, storeChoice, storeField } from "./console-stores.js";
 import { h } from "./dom.js";
 import { amountInput, amountOf, formDialog, input, postOnce } from "./forms.js";
-import { hasEnded } from "./payment.js";
-import { button, field, select, toast } from "./ui.js";
+import { hasEnded, headline, shortBy } from "./payment.js";
+import { badge, button, field, select, toast } from "./ui.js";
 import { rupiah, t } from "./words.js";
 
 /** @import {Schemas} from "./api.js" */
@@ -24,6 +25,9 @@ export const paymentStates = {
   CREATING: ["warn", t("Being created", "Sedang dibuat")],
 };
 
+export const paymentBadge = (/** @type {Payment} */ payment) =>
+  shortBy(payment) ? badge("warn", t(`Paid ${rupiah(shortBy(payment))} short`, `Kurang bayar ${rupiah(shortBy(payment))}`)) : stateBadge(paymentStates, payment.status);
+
 export const paymentLink = (/** @type {Payment} */ payment) => url`#${payment.accountId ? "topups" : "payments"}/${payment.id}`;
 
 /**
@@ -32,8 +36,8 @@ export const paymentLink = (/** @type {Payment} */ payment) => url`#${payment.ac
  * @returns {import("./ui.js").Column<Payment>[]}
  */
 export const paymentColumns = (view, ...about) => [
-  { label: "Total", cell: (payment) => rowLink(paymentLink(payment), rupiah(payment.totalAmount ?? payment.requestedAmount)) },
-  { label: "Status", cell: (payment) => h("div", { class: "actions" }, stateBadge(paymentStates, payment.status), payButton(view, payment)) },
+  { label: "Total", cell: (payment) => rowLink(paymentLink(payment), rupiah(headline(payment))) },
+  { label: "Status", cell: (payment) => h("div", { class: "actions" }, paymentBadge(payment), payButton(view, payment)) },
   ...about,
   { label: t("Created", "Dibuat"), cell: (payment) => when(payment.createdAt) },
 ];
@@ -75,14 +79,17 @@ const dayChoice = () => field(t("Days go by", "Tanggal menurut"), select({ name:
 export default async function payments(view) {
   view.heading(t("Payments", "Pembayaran"), newPaymentButton());
   const stores = await readStores();
-  const storeName = namesOf(stores);
   return h("section", { class: "card" }, filteredList(view, {
     path: "/api/payments",
     file: "payments",
-    fields: [input(t("Reference", "Rujukan"), "reference", { maxlength: 128, placeholder: t("In full", "Ketik lengkap") }), stateChoice("status", paymentStates), storeChoice(stores), dayInputs(), dayChoice()],
+    fields: [
+      input(t("Look for", "Kata kunci"), "search", { maxlength: 128, placeholder: t("Amount or description", "Nominal atau keterangan") }),
+      input(t("Reference", "Rujukan"), "reference", { maxlength: 128, placeholder: t("In full", "Ketik lengkap") }),
+      stateChoice("status", paymentStates), storeChoice(stores), dayInputs(), dayChoice(),
+    ],
     columns: paymentColumns(view, description,
-      { label: t("Reference", "Rujukan"), cell: (payment) => payment.reference },
-      ...(stores.length > 1 ? [{ label: t("Store", "Toko"), cell: (/** @type {Payment} */ payment) => storeName(payment.scopeId) }] : []),
+      { label: t("Reference", "Rujukan"), cell: (payment) => ownReference(payment.reference) },
+      ...(stores.length > 1 ? [{ label: t("Store", "Toko"), cell: (/** @type {Payment} */ payment) => storeLink(stores, payment.scopeId) }] : []),
     ),
     whenEmpty: t("No payments found.", "Tidak ada pembayaran."),
   }));

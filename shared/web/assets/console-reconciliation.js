@@ -2,6 +2,7 @@
 import { call, serverNow, url } from "./api.js";
 import { details, pointTabs } from "./console-deductions.js";
 import { figures, isAdmin, live, muted, when } from "./console-kit.js";
+import { deductionLink, memberLink } from "./console-links.js";
 import { filters } from "./console-lists.js";
 import { h } from "./dom.js";
 import { formDialog, input } from "./forms.js";
@@ -35,11 +36,13 @@ function comparison({ checkedAt, matched, total, accepted, discrepancies, error 
   if (!checkedAt) return [failed, h("p", { class: "empty" }, t("This day has not been compared yet. Lunas does it every hour.", "Tanggal ini belum dibandingkan. Lunas melakukannya setiap jam."))];
   return [
     failed,
+    failed && muted(t("Whether they agree now is not known. These figures are from an earlier comparison.", "Belum diketahui apakah keduanya sama saat ini. Angka berikut berasal dari perbandingan sebelumnya.")),
     figures([[t("Matched", "Cocok"), number(matched)], [t("Differences", "Selisih"), number(total)], [t("Accepted", "Diterima"), number(accepted)]]),
-    total === 0 ? notice("good", t("The ledger and the AS/400 agree.", "Buku besar dan AS/400 sudah cocok.")) : table([
+    total === 0 && !error && notice("good", t("The ledger and the AS/400 agree.", "Buku besar dan AS/400 sudah cocok.")),
+    total > 0 && table([
       { label: t("Difference", "Selisih"), cell: (one) => h("b", {}, kinds[one.kind]) },
-      { label: t("Member", "Mitra"), cell: (one) => one.memberId },
-      { label: t("Reference", "Rujukan"), cell: (one) => [one.ref, h("br"), details(one.hostRef, one.outlet)] },
+      { label: t("Member", "Mitra"), cell: (one) => memberLink(one.memberId) },
+      { label: t("Reference", "Rujukan"), cell: (one) => [one.ref && deductionLink(one.ref), h("br"), details(one.hostRef, one.outlet)] },
       { label: t("CP in Lunas", "CP di Lunas"), amount: true, cell: (one) => points(one.localCp) },
       { label: t("CP on the AS/400", "CP di AS/400"), amount: true, cell: (one) => points(one.upstreamCp) },
       { label: "", cell: acceptance },
@@ -51,7 +54,7 @@ function comparison({ checkedAt, matched, total, accepted, discrepancies, error 
 /** @param {import("./console-kit.js").View} view */
 export default async function reconciliation(view) {
   const today = isoDate(serverNow());
-  const path = url`/api/as400/reconciliation?date=${view.query.get("date") ?? today}`;
+  const path = url`/api/as400/reconciliation?date=${view.query.get("date") || today}`;
   view.heading(t("Points", "Poin"), isAdmin() && button(t("Compare now", "Bandingkan sekarang"), async () => {
     await call("POST", path);
     toast("", t("Comparing. The result will show here.", "Sedang dibandingkan. Hasilnya akan tampil di sini."));

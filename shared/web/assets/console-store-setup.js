@@ -3,7 +3,7 @@ import { call, Refusal, url } from "./api.js";
 import { muted, sandbox } from "./console-kit.js";
 import { fill, h } from "./dom.js";
 import { formDialog, input } from "./forms.js";
-import { explain, field, notice, select, toast } from "./ui.js";
+import { button, explain, field, notice, select, toast } from "./ui.js";
 import { t } from "./words.js";
 
 /** @import {Schemas} from "./api.js" */
@@ -94,7 +94,10 @@ export function askForStore() {
   });
   formDialog(t("Add a store", "Tambah toko"), [
     qrisFields((sticker) => provider.value === "push" && (merchantID.value = merchantID.defaultValue = sticker.nmid)),
-    field(t("Where its transactions come from", "Sumber mutasi"), provider),
+    field(t("Where its transactions come from", "Sumber mutasi"), provider, t(
+      "With no source, no payment is ever marked paid. For a GoPay sticker, sign in with GoPay on the store's page next.",
+      "Tanpa sumber, pembayaran tidak akan pernah ditandai lunas. Untuk stiker GoPay, setelah ini masuk dengan GoPay di halaman tokonya.",
+    )),
     field(t("Store's ID", "ID toko"), merchantID, t("GoPay's merchant ID or Shopee's store ID. Otherwise the NMID will do.", "ID merchant GoPay atau ID toko Shopee. Selain itu, pakai saja NMID.")),
     shopee,
     polled,
@@ -113,20 +116,39 @@ export function askForStore() {
 /** @param {View} view */
 export const signInToGoPay = (view) =>
   formDialog(t("Sign in with GoPay", "Masuk dengan GoPay"), [
-    muted(t("GoPay texts you a code. Lunas then adds your store, or renews its sign-in.", "GoPay mengirim kode lewat SMS. Lunas lalu menambahkan toko Anda, atau memperbarui sesinya.")),
+    muted(view.id
+      ? t("GoPay texts you a code. Lunas then reads this store's transactions from GoPay.", "GoPay mengirim kode lewat SMS. Lunas lalu membaca mutasi toko ini dari GoPay.")
+      : t("GoPay texts you a code. Lunas then adds your store, or renews its sign-in.", "GoPay mengirim kode lewat SMS. Lunas lalu menambahkan toko Anda, atau memperbarui sesinya.")),
     input(t("Phone number", "Nomor ponsel"), "phone", { type: "tel", required: true, autocomplete: "tel", placeholder: "0812-3456-7890" }, t("The one that signs in to GoPay Merchant.", "Nomor yang dipakai untuk masuk ke GoPay Merchant.")),
-  ], t("Send the code", "Kirim kode"), async (value) => {
-    /** @type {Schemas["GoPayLogin"]} */
-    const { loginId } = await call("POST", "/api/logins/gopay", { phone: value("phone") });
-    askForCode(view, loginId, value("phone"));
-  });
+  ], t("Send the code", "Kirim kode"), async (value) => askForCode(view, await sendCode(value("phone")), value("phone")));
+
+/** @param {string} phone */
+async function sendCode(phone) {
+  /** @type {Schemas["GoPayLogin"]} */
+  const { loginId } = await call("POST", "/api/logins/gopay", { phone });
+  return loginId;
+}
+
+/**
+ * Throws unless new credentials work. They are stored either way, so the page is read again first.
+ * @param {View} view
+ * @param {Store} store as the reply to them has it
+ * @param {string} success
+ */
+export async function reportTrial(view, store, success) {
+  if (view.id === store.id) await view.reload();
+  if (store.untried) return toast("warn", t("Not tried yet. The store's page will show whether it works.", "Belum selesai dicoba. Hasilnya akan tampil di halaman toko."));
+  if (store.feed.state === "unauthorized") throw new Error(t("The provider rejected this sign-in. The store takes no payments until it has one that works.", "Penyedia menolak sesi ini. Toko tidak menerima pembayaran sampai mendapat sesi yang sah."));
+  if (store.feed.state === "failing") return toast("bad", t("The provider is not answering, so it is not known whether this works. Lunas keeps trying.", "Penyedia tidak menjawab, jadi belum diketahui apakah ini berhasil. Lunas terus mencoba."));
+  toast("good", success);
+}
 
 /**
  * The refusal lists each outlet as its id and its quoted name.
  * @param {Refusal} refusal
  * @returns {[string, string][]}
  */
-const outletsIn = ({ message }) => [...message.matchAll(/(\S+) "((?:[^"\\]|\\.)*)"/g)].map(([, id, name]) => [id, `${name.replace(/\\(["\\])/g, "$1")} (${id})`]);
+const outletsIn = ({ values }) => [...values.outlets.matchAll(/(\S+) "((?:[^"\\]|\\.)*)"/g)].map(([, id, name]) => [id, `${name.replace(/\\(["\\])/g, "$1")} (${id})`]);
 
 /**
  * @param {View} view
@@ -135,8 +157,20 @@ const outletsIn = ({ message }) => [...message.matchAll(/(\S+) "((?:[^"\\]|\\.)*
  */
 function askForCode(view, loginId, phone) {
   const [outlet, sticker] = [optional(), optional(qrisFields())];
+  const resent = h("div", { role: "status" });
+  async function sendAgain() {
+    fill(resent);
+    try {
+      loginId = await sendCode(phone);
+      fill(resent, notice("", t("A new code has been sent. The earlier one no longer counts.", "Kode baru sudah dikirim. Kode sebelumnya tidak berlaku lagi.")));
+    } catch (failure) {
+      fill(resent, notice("bad", explain(failure)));
+    }
+  }
   formDialog(t(`Enter the code sent to ${phone}`, `Masukkan kode yang dikirim ke ${phone}`), [
     input(t("Code", "Kode"), "otp", { required: true, inputmode: "numeric", autocomplete: "one-time-code" }, sandbox ? t("The sandbox sends no SMS: type 1234.", "Sandbox tidak mengirim SMS: ketik 1234.") : undefined),
+    h("p", {}, button(t("Send the code again", "Kirim ulang kode"), sendAgain, { class: "small" })),
+    resent,
     outlet,
     sticker,
     !view.id && suffixField(), // a store that is being renewed has made its choice
@@ -144,13 +178,14 @@ function askForCode(view, loginId, phone) {
     try {
       /** @type {Store} */
       const store = await call("POST", "/api/logins/gopay/verify", {
-        loginId, otp: value("otp"), outletId: value("outletId"), staticQris: value("staticQris"), settings: { suffix: value("suffix") || undefined },
+        loginId, otp: value("otp"), scopeId: view.id, outletId: value("outletId"), staticQris: value("staticQris"), settings: { suffix: value("suffix") || undefined },
       });
-      toast("good", t(`${store.name} is signed in.`, `${store.name} berhasil terhubung.`));
-      if (view.id === store.id) await view.reload();
-      else location.hash = url`#stores/${store.id}`;
+      await reportTrial(view, store, t(`${store.name} is signed in.`, `${store.name} berhasil terhubung.`));
+      if (view.id !== store.id) location.hash = url`#stores/${store.id}`;
     } catch (failure) {
       if (!(failure instanceof Refusal)) throw failure;
+      if (failure.reason === "login_ended") throw new Error(t("This code is too old. Press “Send the code again”.", "Kode ini sudah kedaluwarsa. Tekan “Kirim ulang kode”."));
+      if (failure.reason === "qris_claimed") throw new Error(t("This QRIS is already a store here. Open that store, and sign in with GoPay on its page.", "QRIS ini sudah terdaftar sebagai toko. Buka toko itu, lalu masuk dengan GoPay di halamannya."));
       if (failure.code === "QRIS_NEEDED") sticker.disabled = false;
       if (failure.code !== "OUTLET_NEEDED") throw failure;
       const choices = select({ name: "outletId", required: true }, [["", t("Choose…", "Pilih…")], ...outletsIn(failure)]);

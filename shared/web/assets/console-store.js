@@ -1,12 +1,12 @@
 // One store: its feed and its settings.
 import { call, url } from "./api.js";
-import { card, columns, facts, isAdmin, mayAct, muted, stateBadge, when } from "./console-kit.js";
+import { card, columns, facts, isAdmin, live, mayAct, muted, stateBadge, when } from "./console-kit.js";
 import { statementCard } from "./console-statement.js";
-import { credentialsOf, signInToGoPay, suffixes, suffixField, suffixLabel, tokenInputs } from "./console-store-setup.js";
-import { feedStates, isBlind, providerNames } from "./console-stores.js";
+import { credentialsOf, reportTrial, signInToGoPay, suffixes, suffixField, suffixLabel, tokenInputs } from "./console-store-setup.js";
+import { feedStates, isBlind, providerNames, readSource } from "./console-stores.js";
 import { h } from "./dom.js";
-import { checkbox, formDialog, input } from "./forms.js";
-import { button, confirmed, form, notice, toast } from "./ui.js";
+import { changeForm, checkbox, formDialog, input, numberInput } from "./forms.js";
+import { button, confirmed, notice } from "./ui.js";
 import { number, t } from "./words.js";
 
 /** @import {Schemas} from "./api.js" */
@@ -17,25 +17,31 @@ import { number, t } from "./words.js";
  * @param {View} view
  * @param {Schemas["ScopeChange"]} change
  */
-async function update(view, change) {
-  await call("PATCH", url`/api/scopes/${view.id}`, change);
-  toast("good", t("Saved", "Tersimpan"));
-  await view.reload();
+async function changeSource(view, change) {
+  /** @type {Store} */
+  const store = await call("PATCH", url`/api/scopes/${view.id}`, change);
+  await reportTrial(view, store, t("Saved", "Tersimpan"));
 }
+
+const noSource = () => notice("warn", t(
+  "Nothing has ever told Lunas of this store's money, so its payments will not be marked paid. Connect a phone or a program with a feed key or, if the QRIS is GoPay's, sign in with GoPay.",
+  "Belum ada sumber yang melaporkan dana masuk toko ini, jadi pembayarannya tidak akan ditandai lunas. Hubungkan ponsel atau program dengan kunci pengirim mutasi, atau masuk dengan GoPay jika QRIS-nya dari GoPay.",
+));
 
 /**
  * @param {View} view
- * @param {Store} store
+ * @param {{store: Store, sourceless: boolean}} state
  */
-function feed(view, store) {
+function feed(view, { store, sourceless }) {
   const polled = store.provider !== "push";
   const registered = store.registeredProvider;
-  const renew = () => formDialog(t("Renew the token", "Perbarui token"), tokenInputs(), t("Save", "Simpan"), (value) => update(view, { credentials: credentialsOf(value) }));
+  const renew = () => formDialog(t("Renew the token", "Perbarui token"), tokenInputs(), t("Save", "Simpan"), (value) => changeSource(view, { credentials: credentialsOf(value) }));
   const switchToPush = async () =>
     (await confirmed(t("Stop reading the feed? Payments will then be paid only by what a phone or program sends.", "Berhenti membaca mutasi? Setelah ini, pembayaran hanya bisa lunas lewat mutasi yang dikirim ponsel atau program."), t("Switch to push", "Beralih ke push"))) &&
-    update(view, { provider: "push" });
+    changeSource(view, { provider: "push" });
   return card(t("Feed", "Mutasi"), stateBadge(feedStates, store.feed.state),
     isBlind(store) && notice("bad", t("Lunas cannot see this store's money, and refuses new payments if that lasts.", "Lunas tidak dapat melihat dana masuk toko ini. Jika berlanjut, pembayaran baru ditolak."), h("br"), h("code", {}, store.feed.error)),
+    sourceless && noSource(),
     store.feed.gaps.map((gap) => notice("warn", t("The provider will not give these transactions. Import a statement that covers them: ", "Penyedia tidak memberikan mutasi berikut. Impor laporan transaksi yang mencakupnya: "), when(gap.from), " – ", when(gap.to))),
     facts([
       [t("Provider", "Penyedia"), providerNames[store.provider]],
@@ -43,16 +49,17 @@ function feed(view, store) {
       [t("Name in the QRIS", "Nama di QRIS"), `${store.merchantName}, ${store.merchantCity}`],
       ["NMID", store.nmid],
       [t("ID at the provider", "ID di penyedia"), [store.accountId, store.merchantId].filter(Boolean).join(" / ")],
-      ["scopeId", h("code", {}, store.id)],
+      [t("ID for programs", "ID untuk program"), h("code", {}, store.id)],
     ]),
     !polled && muted(t("Send its transactions or notifications with a feed key, made under API keys.", "Kirim mutasi atau notifikasinya dengan kunci pengirim mutasi, yang dibuat di Kunci API.")),
+    isAdmin() && registered === "push" && h("p", {}, button(t("Sign in with GoPay", "Masuk dengan GoPay"), () => signInToGoPay(view))),
     isAdmin() && registered !== "push" && h("p", { class: "actions" }, polled
       ? [
         registered === "gopay" && button(t("Sign in with GoPay", "Masuk dengan GoPay"), () => signInToGoPay(view)),
         button(t("Renew the token", "Perbarui token"), renew),
         button(t("Switch to push", "Beralih ke push"), switchToPush),
       ]
-      : button(t(`Read ${providerNames[registered]} again`, `Baca ${providerNames[registered]} lagi`), () => update(view, { provider: registered }))),
+      : button(t(`Read ${providerNames[registered]} again`, `Baca ${providerNames[registered]} lagi`), () => changeSource(view, { provider: registered }))),
   );
 }
 
@@ -76,20 +83,16 @@ const switches = /** @type {const} */ ([
  */
 const settings = (view, store) =>
   card(t("Settings", "Pengaturan"), null, isAdmin()
-    ? form([
+    ? changeForm([
       input(t("Name", "Nama"), "name", { value: store.name, required: true, maxlength: 100 }),
       input(t("Name in notifications, if not the one in the QRIS", "Nama di notifikasi, jika berbeda dari nama di QRIS"), "notificationName", { value: store.settings.notificationName, maxlength: 100 }),
       suffixField(store.settings.suffix),
-      h("div", { class: "pairs" }, durations.map(([name, label]) => input(label, name, { type: "number", min: 0, required: true, value: store.settings[name] }))),
+      h("div", { class: "pairs" }, durations.map(([name, label]) => numberInput(label, name, store.settings[name]))),
       switches.map(([name, label]) => checkbox(label, name, { checked: store.settings[name] })),
-    ], t("Save", "Simpan"), (value) => update(view, {
-      name: value("name"),
-      settings: Object.fromEntries([
-        ...["notificationName", "suffix"].map((name) => [name, value(name)]),
-        ...durations.map(([name]) => [name, Number(value(name))]),
-        ...switches.map(([name]) => [name, Boolean(value(name))]),
-      ]),
-    }))
+    ], async ({ name, ...changed }) => {
+      await call("PATCH", url`/api/scopes/${view.id}`, { name, settings: changed });
+      await view.reload();
+    })
     : facts([
       [t("Name in notifications", "Nama di notifikasi"), store.settings.notificationName],
       [suffixLabel, suffixes[store.settings.suffix]],
@@ -105,9 +108,12 @@ async function archive(store) {
 }
 
 /** @param {View} view */
-export default async function showStore(view) {
-  /** @type {Store} */
-  const store = await call("GET", url`/api/scopes/${view.id}`);
-  view.heading(store.name, isAdmin() && button(t("Archive", "Arsipkan"), () => archive(store), { class: "danger" }));
-  return columns(h("div", { class: "stack" }, feed(view, store), mayAct() && statementCard(store.id)), settings(view, store));
-}
+export default (view) => live(view, {
+  everyMs: 5000,
+  read: () => readSource(view.id),
+  draw(state) {
+    const { store } = state;
+    view.heading(store.name, isAdmin() && button(t("Archive", "Arsipkan"), () => archive(store), { class: "danger" }));
+    return columns(h("div", { class: "stack" }, feed(view, state), mayAct() && statementCard(store.id)), settings(view, store));
+  },
+});

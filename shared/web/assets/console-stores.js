@@ -23,6 +23,27 @@ export const providerNames = { gopay: "GoPay", shopee: "ShopeePay", push: t("Pus
 
 export const isBlind = (/** @type {Store} */ store) => store.feed.state === "failing" || store.feed.state === "unauthorized";
 
+/**
+ * A store, and whether nothing has ever reported to it: no feed, no heartbeat and no transaction.
+ * @param {string} id
+ */
+export async function readSource(id) {
+  /** @type {Store} */
+  const store = await call("GET", url`/api/scopes/${id}`);
+  const unheard = store.provider === "push" && store.feed.state === "idle";
+  return { store, sourceless: unheard && (await readTransactions({ scopeId: id, limit: 1 })).length === 0 };
+}
+
+/**
+ * The newest transactions that fit.
+ * @param {Parameters<typeof withQuery>[1]} filter
+ */
+export async function readTransactions(filter) {
+  /** @type {Page<Schemas["TransactionView"]>} */
+  const { items } = await call("GET", withQuery("/api/transactions", filter));
+  return items;
+}
+
 export async function readStores() {
   /** @type {Store[]} */
   const stores = [];

@@ -1,17 +1,19 @@
 // One transaction, and a person's decision on it.
-import { call, demand, url, withQuery } from "./api.js";
+import { call, demand, url } from "./api.js";
 import { closings, noteInput, outcomes, undecided } from "./console-inbox.js";
 import { card, columns, facts, isAdmin, live, mayAct, muted, sayStillRecording, stateBadge, when } from "./console-kit.js";
-import { readPayment } from "./console-payment.js";
+import { linkTo, ownReference, storeLink } from "./console-links.js";
+import { findPayments } from "./console-payment-search.js";
 import { paymentLink, paymentStates } from "./console-payments.js";
 import { refundMoneyButton, refundsCard, unknownRefund } from "./console-refunds.js";
-import { readStoreNames } from "./console-stores.js";
+import { namesOf, readStores } from "./console-stores.js";
 import { fill, h } from "./dom.js";
 import { checkbox, formDialog, input } from "./forms.js";
+import { together } from "./redraw.js";
 import { button, confirmed, form, notice } from "./ui.js";
 import { rupiah, t } from "./words.js";
 
-/** @import {Page, Schemas} from "./api.js" */
+/** @import {Schemas} from "./api.js" */
 /** @import {View} from "./console-kit.js" */
 /** @import {Payment} from "./console-payments.js" */
 /** @typedef {Schemas["TransactionDetail"]} Row */
@@ -65,7 +67,7 @@ function askToMatch(view, row, payment) {
   const over = left - payment.requestedAmount;
   const short = left < (payment.totalAmount ?? Infinity) ? -over : 0;
   formDialog(t("Match this money to the payment?", "Cocokkan dana ini dengan pembayaran?"), [
-    facts([[t("Received", "Diterima"), rupiah(row.amount)], [t("Price", "Harga"), rupiah(payment.requestedAmount)], [t("Reference", "Rujukan"), payment.reference], [t("Account", "Akun"), payment.accountId]]),
+    facts([[t("Received", "Diterima"), rupiah(row.amount)], [t("Price", "Harga"), rupiah(payment.requestedAmount)], [t("Reference", "Rujukan"), ownReference(payment.reference)], [t("Account", "Akun"), payment.accountId]]),
     muted(payment.status === "PAID"
       ? t("This money takes the place of the payment's confirmation. This cannot be undone.", "Dana ini menggantikan konfirmasi manual pembayaran tersebut. Ini tidak dapat dibatalkan.")
       : t("The payment becomes paid. This cannot be undone.", "Pembayaran menjadi lunas. Ini tidak dapat dibatalkan.")),
@@ -86,7 +88,7 @@ function askToMatch(view, row, payment) {
 const candidate = (view, row, payment, matchable, why) =>
   h("li", {},
     h("div", {},
-      h("a", { href: paymentLink(payment) }, rupiah(payment.totalAmount ?? payment.requestedAmount)), " ", stateBadge(paymentStates, payment.status), " ", payment.description ?? payment.reference,
+      h("a", { href: paymentLink(payment) }, rupiah(payment.totalAmount ?? payment.requestedAmount)), " ", stateBadge(paymentStates, payment.status), " ", payment.description ?? payment.accountId ?? ownReference(payment.reference),
       muted(why && `${why} · `, when(payment.createdAt)),
     ),
     mayAct() && matchable && button(t("Match", "Cocokkan"), () => askToMatch(view, row, payment), { class: "small" }),
@@ -98,19 +100,22 @@ const candidate = (view, row, payment, matchable, why) =>
  */
 function candidates(view, row) {
   const found = h("ul", { class: "lines" });
-  const search = form([input(t("Another payment's reference or ID", "Rujukan atau ID pembayaran lain"), "wanted", { required: true, maxlength: 128 })], t("Find", "Cari"), async (value) => {
-    /** @type {Page<Payment>} */
-    const { items } = await call("GET", withQuery("/api/payments", { scopeId: row.scopeId, reference: value("wanted") }));
+  const wanted = input(t("Another payment of this store", "Pembayaran lain di toko ini"), "wanted", { required: true, maxlength: 128 }, t("Its amount, description, reference or ID.", "Nominal, keterangan, rujukan, atau ID-nya."));
+  const search = form([wanted], t("Find", "Cari"), async (value) => {
     fill(found);
-    const payment = items[0] ?? (await readPayment(value("wanted")));
-    const matchable = payment.transactionId ? isUnbacked(await call("GET", url`/api/transactions/${payment.transactionId}`)) : payment.totalAmount !== null;
-    fill(found, candidate(view, row, payment, matchable));
+    const lines = [];
+    for (const payment of await findPayments(row.scopeId, value("wanted"))) {
+      const matchable = payment.transactionId ? isUnbacked(await call("GET", url`/api/transactions/${payment.transactionId}`)) : payment.totalAmount !== null;
+      lines.push(candidate(view, row, payment, matchable));
+    }
+    if (lines.length === 0) throw new Error(t("None of this store's latest payments fits. An older one is found by its whole reference.", "Tidak ada yang cocok di antara pembayaran terbaru toko ini. Yang lebih lama dapat dicari dengan rujukan lengkapnya."));
+    fill(found, lines);
   });
   return card(t("What was it for?", "Untuk pembayaran yang mana?"), null,
     row.suggestions.length
       ? h("ul", { class: "lines" }, row.suggestions.map(({ payment, reason }) => candidate(view, row, payment, true, likenesses[reason])))
       : muted(t("No unpaid payment of the day before it has a similar amount.", "Dalam sehari sebelumnya tidak ada pembayaran belum lunas yang nominalnya mirip.")),
-    mayAct() && [search, found],
+    mayAct() && together(search, found),
   );
 }
 
@@ -155,7 +160,7 @@ const warnings = (row, storeName) => [
 
 /** @param {View} view */
 export default async function showTransaction(view) {
-  const storeName = await readStoreNames();
+  const stores = await readStores();
   const waits = (/** @type {Row} */ row) => undecided.includes(row.outcome);
   return live(view, {
     everyMs: 5000,
@@ -166,17 +171,17 @@ export default async function showTransaction(view) {
       view.heading(rupiah(row.amount), mayAct() && waits(row) && closingButtons(view), mayAct() && reopenButton(view, row), isAdmin() && isUnbacked(row) && reverseButton(view),
         row.refundable > 0 && refundMoneyButton(view, row.id));
       return [
-        ...warnings(row, storeName),
+        ...warnings(row, namesOf(stores)),
         row.refundUnknown && notice("warn", unknownRefund),
         columns(
           waits(row) && candidates(view, row),
           card(t("Details", "Rincian"), stateBadge(outcomes, row.outcome), facts([
-            [t("Store", "Toko"), storeName(row.scopeId)],
+            [t("Store", "Toko"), storeLink(stores, row.scopeId)],
             [t("Time", "Waktu"), when(row.time)],
             [t("First seen", "Pertama terbaca"), when(row.firstSeenAt)],
             [t("Provider's fee", "Biaya penyedia"), typeof row.fee === "number" && rupiah(row.fee)],
             [t("Paid with", "Dibayar lewat"), row.issuer],
-            [t("Payment", "Pembayaran"), row.paymentId && h("a", { href: url`#payments/${row.paymentId}` }, row.paymentId)],
+            [t("Payment", "Pembayaran"), linkTo(row.paymentId)],
             [t("Paid above the price", "Kelebihan bayar"), row.excess > 0 && rupiah(row.excess)],
             [t("Refunded", "Dikembalikan"), row.refundedAmount > 0 && rupiah(row.refundedAmount)],
             [t("Still owed to the buyer", "Sisa utang ke pembeli"), !waits(row) && row.owed > 0 && rupiah(row.owed)],

@@ -1,7 +1,8 @@
 // Every row that a feed, a push or a statement has reported.
 import { inboxTabs, outcomes, transactionColumns } from "./console-inbox.js";
+import { storeLink } from "./console-links.js";
 import { dayInputs, filteredList, stateChoice } from "./console-lists.js";
-import { namesOf, readStores, storeChoice } from "./console-stores.js";
+import { readStores, storeChoice } from "./console-stores.js";
 import { h } from "./dom.js";
 import { input } from "./forms.js";
 import { t } from "./words.js";
@@ -13,7 +14,7 @@ export default async function transactions(view) {
     path: "/api/transactions",
     file: "transactions",
     fields: [input(t("Amount", "Nominal"), "amount", { inputmode: "numeric" }), stateChoice("outcome", outcomes), storeChoice(stores), dayInputs()],
-    columns: transactionColumns("transactions", namesOf(stores)),
+    columns: transactionColumns("transactions", (id) => storeLink(stores, id)),
     whenEmpty: t("No transactions found.", "Tidak ada mutasi."),
   }))];
 }

@@ -1,8 +1,9 @@
 // The endpoints that events are sent to, and the events.
 import { call, url } from "./api.js";
 import { card, isAdmin, rowLink, stateBadge, when } from "./console-kit.js";
+import { storeLink } from "./console-links.js";
 import { choice, filteredList } from "./console-lists.js";
-import { namesOf, readStores, storeChoice } from "./console-stores.js";
+import { readStores, storeChoice } from "./console-stores.js";
 import { h } from "./dom.js";
 import { checkbox, formDialog, input, showSecret } from "./forms.js";
 import { badge, button, confirmed, list } from "./ui.js";
@@ -88,7 +89,7 @@ export default async function webhooks(view) {
     card(t("Endpoints", "Endpoint"), null, list(() => "/api/webhooks", [
       { label: "URL", cell: (/** @type {Webhook} */ webhook) => [h("b", {}, webhook.url), " ", webhook.disabledAt && badge("bad", t("Stopped: it answered 410", "Berhenti: menjawab 410"))] },
       { label: t("Events", "Peristiwa"), cell: (webhook) => webhook.events.join(", ") || t("All", "Semua") },
-      { label: t("Store", "Toko"), cell: (webhook) => (webhook.scopeId ? namesOf(stores)(webhook.scopeId) : t("All", "Semua")) },
+      { label: t("Store", "Toko"), cell: (webhook) => (webhook.scopeId ? storeLink(stores, webhook.scopeId) : t("All", "Semua")) },
       { label: "", amount: true, cell: (webhook) => isAdmin() && actions(view, webhook) },
     ], t("No endpoints yet. Add one, and your own system hears of each payment as it happens.", "Belum ada endpoint. Tambahkan satu agar sistem Anda langsung tahu setiap ada pembayaran.")).element),
     card(t("Events of the last 30 days", "Peristiwa 30 hari terakhir"), null, filteredList(view, {

@@ -48,7 +48,7 @@ const refusals = {
   NOT_CANCELLABLE: t("The order cannot be cancelled now.", "Pesanan tidak dapat dibatalkan saat ini."),
   NOT_COMPLETABLE: t("The order has no SMS yet.", "Pesanan belum menerima SMS."),
   NOT_CONFIRMABLE: t("", "Pembayaran ini tidak dapat dikonfirmasi secara manual."),
-  PRICE_CHANGED: t("The price has changed. Check the new one.", "Harga berubah. Periksa harga yang baru."),
+  OTHER_MERCHANT: t("That number's GoPay account does not have this store. Sign in with the number of its owner.", "Akun GoPay nomor itu tidak memiliki toko ini. Masuk dengan nomor pemilik toko."),
   QRIS_NEEDED: t("GoPay shows no QRIS for this store. Add its picture or its code.", "GoPay tidak menampilkan QRIS toko ini. Unggah fotonya atau tempel kodenya."),
   SCOPE_EXISTS: t("", "Toko atau QRIS ini sudah terdaftar."),
   SCOPE_IN_USE: t("", "Toko masih punya pembayaran yang menunggu atau baru saja berakhir. Coba lagi nanti."),
@@ -259,9 +259,9 @@ for (const leaving of ["hashchange", "signedout"]) addEventListener(leaving, () 
  * @param {() => string} path
  * @param {Column<Item>[]} columns
  * @param {string} whenEmpty
- * @param {{signal?: AbortSignal, lines?: (items: Item[]) => Item[]}} [options] It follows the server until `signal` aborts. `lines` picks the items to show.
+ * @param {{signal?: AbortSignal}} [options] It follows the server until `signal` aborts.
  */
-export function list(path, columns, whenEmpty, { signal, lines = (items) => items } = {}) {
+export function list(path, columns, whenEmpty, { signal } = {}) {
   const body = h("div", { class: "stack" }, loading());
   let [latest, drawn, failed] = [0, "", false];
 
@@ -269,9 +269,8 @@ export function list(path, columns, whenEmpty, { signal, lines = (items) => item
   function draw(address, page) {
     if (drawn === JSON.stringify([address, page])) return;
     drawn = JSON.stringify([address, page]);
-    const shown = lines(page.items);
     redraw(body,
-      shown.length > 0 ? table(columns, shown) : h("p", { class: "empty" }, page.nextCursor ? t("Nothing among the newest.", "Tidak ada di antara yang terbaru.") : whenEmpty),
+      page.items.length > 0 ? table(columns, page.items) : h("p", { class: "empty" }, page.nextCursor ? t("Nothing among the newest.", "Tidak ada di antara yang terbaru.") : whenEmpty),
       page.nextCursor && button(t("Show more", "Tampilkan lagi"), () => read(address, page.items.length + 1, page)),
     );
   }
