@@ -15,7 +15,7 @@ export PARAMETERS
 # No test may look for real credentials.
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: run cli generate test test-aws test-runtime soak bootstraps lint lint-pages bench build deploy local invoke dist vulncheck clean
+.PHONY: run cli generate test test-aws test-runtime test-midtrans-client soak bootstraps lint lint-pages bench build deploy local invoke dist vulncheck clean
 
 run: cli ## Everything, against simulated providers. ARGS are flags for `lunas dev`.
 	bin/lunas dev $(ARGS)
@@ -38,6 +38,12 @@ test-aws: ## The tests that use AWS's engines, against the LocalStack or moto at
 
 test-runtime: $(RIE) bootstraps ## Every built function, under AWS's Runtime Interface Emulator. Needs Linux.
 	$(IN_RUNTIME) go test -count=1 ./shared/proof/runtime
+
+MIDTRANS_CLIENT := $(CURDIR)/.tools/midtrans-client-1.4.3
+
+test-midtrans-client: ## The simulated acquirer, called by Midtrans's own client. Needs npm.
+	test -d $(MIDTRANS_CLIENT)/node_modules/midtrans-client || npm install --silent --ignore-scripts --prefix $(MIDTRANS_CLIENT) midtrans-client@1.4.3
+	LUNAS_TEST_NODE_MODULES=$(MIDTRANS_CLIENT)/node_modules go test -count=1 -run TestMidtranssOwnClientAgrees ./shared/sandbox/acquirersim
 
 soak: ## The fault simulation at length, from a fresh seed or from SEED.
 	LUNAS_SOAK_OPERATIONS=100000 LUNAS_SOAK_SEED=$(SEED) go test -count=1 -timeout 1h -v -run TestSimulation ./shared/proof

@@ -20,6 +20,8 @@ import (
 // issueWithin is how long a buyer is kept waiting for a code.
 const issueWithin = 30 * time.Second
 
+const tooLittleTime = "Too little time is left for the acquirer to make a QR."
+
 // issue gets a CREATING payment its code, or ends it. It stays CREATING if the acquirer is to be asked again.
 func (f *following) issue(ctx context.Context) error {
 	c := &f.charge
@@ -35,15 +37,15 @@ func (f *following) issue(ctx context.Context) error {
 		}
 		end = end.Truncate(time.Second)
 		if end.Sub(now) <= f.client.Profile.ShortestValidity {
-			return f.fail(ctx, "Too little time is left for the acquirer to make a QR.")
+			return f.fail(ctx, tooLittleTime)
 		}
 		c.SentAt, c.Reference, c.ValidUntil = now, snap.Reference(c.PaymentID), end
 		if err := f.Table.Commit(ctx, table.Put(c), f.pointer(c.Reference)); err != nil {
 			return err
 		}
 		defer f.remind(ctx) // after the code, which a buyer is waiting for
-	case !clock.IsRecent(c.SentAt, now, issueWithin):
-		return f.giveUp(ctx, errors.New("no answer came in time"))
+	case c.ValidUntil.Sub(now) <= f.client.Profile.ShortestValidity:
+		return f.fail(ctx, tooLittleTime)
 	}
 
 	var code snap.Code
@@ -59,8 +61,10 @@ func (f *following) issue(ctx context.Context) error {
 		return f.fail(ctx, "The acquirer's reply was lost. Try again, with a new reference.")
 	case errors.Is(err, snap.ErrRefused) || rejectsCredentials(err):
 		return f.giveUp(ctx, err)
-	case unanswered(err):
+	case unanswered(err) && clock.IsRecent(c.SentAt, f.Now(), issueWithin):
 		return nil
+	case unanswered(err):
+		return f.giveUp(ctx, err)
 	default:
 		return err
 	}

@@ -174,7 +174,7 @@ func TestACodeThatCannotBeShownFailsItsPaymentAndIsCancelled(t *testing.T) {
 func TestARefusedGenerateFailsThePaymentAndIsAProblemUntilTheNextCode(t *testing.T) {
 	s := open(t)
 	s.answering("generate", "4034701")
-	s.Ask(25000).WantError(409, "NOT_ISSUED")
+	s.Ask(25000).WantError(409, "NO_FREE_AMOUNT").Has(J{"reason": "acquirer_made_no_code"})
 	s.Drain()
 	s.wantProblems("acquirer_refusing")
 	s.behave()

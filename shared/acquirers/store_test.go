@@ -2,7 +2,9 @@ package acquirers_test
 
 import (
 	"bytes"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -17,13 +19,16 @@ func TestRegisteringMakesTheKeyPairAndTriesTheCredentialsAtOnce(t *testing.T) {
 	t.Parallel()
 	l, tamper := shoptest.Tampered(t)
 	l.App.Writer.Wait = time.Minute
-	secrets := []string{"PRIVATE KEY"}
-	var written [][]byte
-	stored := make(chan []byte, 1000)
+	var (
+		mu      sync.Mutex
+		written []byte
+	)
 	tamper.OnCommit(func(changes []table.Change, apply func() error) error {
+		mu.Lock()
 		for _, change := range changes {
-			stored <- change.Item.Data
+			written = append(written, change.Item.Data...)
 		}
+		mu.Unlock()
 		return apply()
 	})
 
@@ -47,12 +52,10 @@ func TestRegisteringMakesTheKeyPairAndTriesTheCredentialsAtOnce(t *testing.T) {
 	l.Drain()
 	p.Is("PAID")
 
-	tamper.OnCommit(nil)
-	for len(stored) > 0 {
-		written = append(written, <-stored)
-	}
-	for _, secret := range append(secrets, issued["clientSecret"].(string)) {
-		if bytes.Contains(bytes.Join(append(written, made.Body, shown.Body), nil), []byte(secret)) {
+	mu.Lock()
+	defer mu.Unlock()
+	for _, secret := range []string{"PRIVATE KEY", issued["clientSecret"].(string)} {
+		if bytes.Contains(slices.Concat(written, made.Body, shown.Body), []byte(secret)) {
 			t.Errorf("%q is stored or shown in the clear", secret)
 		}
 	}

@@ -77,7 +77,7 @@ func (s *Service) routes() []httpapi.Route {
 // QRRejects are those of a route that asks for an invoice's QR.
 var QRRejects = httpapi.Rejects{
 	reject.NotFound: 404, reject.LimitReached: 429, ErrEnded: 409, ErrPending: 409, ErrNoStore: 409,
-	payments.ErrAlreadyPaid: 409, payments.ErrNoFreeAmount: 409, payments.ErrNotIssued: 409, payments.ErrFeedDown: 503,
+	payments.ErrAlreadyPaid: 409, payments.ErrNoFreeAmount: 409, payments.ErrFeedDown: 503,
 }
 
 func (s *Service) createInvoice(ctx context.Context, in *struct{ Body InvoiceRequest }) (*httpapi.Reply[InvoiceView], error) {

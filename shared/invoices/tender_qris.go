@@ -134,7 +134,7 @@ func (inv *Invoice) nextAttempt(ctx context.Context, scopeID string) payments.Pa
 
 // cannotSell reports whether a store has turned a payment down, and holds no QR for it.
 func cannotSell(err error) bool {
-	codes := []reject.Code{payments.ErrFeedDown, payments.ErrNoFreeAmount, payments.ErrNotIssued, reject.NotFound, reject.Unavailable}
+	codes := []reject.Code{payments.ErrFeedDown, payments.ErrNoFreeAmount, reject.NotFound, reject.Unavailable}
 	return slices.ContainsFunc(codes, func(code reject.Code) bool { return errors.Is(err, code) })
 }
 

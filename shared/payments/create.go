@@ -22,7 +22,6 @@ import (
 const (
 	ErrFeedDown     reject.Code = "FEED_DOWN"
 	ErrNoFreeAmount reject.Code = "NO_FREE_AMOUNT"
-	ErrNotIssued    reject.Code = "NOT_ISSUED"
 )
 
 const maxMetadataBytes = 4 << 10
@@ -70,7 +69,8 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, request PaymentReq
 	}
 	s.writer.Await(ctx, func() bool { return p.Status != Creating }, &p)
 	if p.Status == Failed && p.Method != "" {
-		return p, repeat, ErrNotIssued.Because("acquirer_made_no_code", "{failure}", p.Failure)
+		// The code is the one on which shops try again with a new reference, so a store can change its method under them.
+		return p, repeat, ErrNoFreeAmount.Because("acquirer_made_no_code", "{failure}", p.Failure)
 	}
 	if p.Status == Failed {
 		return p, repeat, ErrNoFreeAmount.Because("not_issued", "{failure}", p.Failure)

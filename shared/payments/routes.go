@@ -20,7 +20,7 @@ func (s *Service) routes() []httpapi.Route {
 			Name: "create-payment", Method: http.MethodPost, Path: "/api/payments", Allow: server,
 			Confines: httpapi.ToStore,
 			Summary:  "Ask a buyer for money", Statuses: []int{201, 200, 202},
-			Rejects:     httpapi.Rejects{reject.NotFound: 404, ErrNoFreeAmount: 409, ErrNotIssued: 409, ErrFeedDown: 503},
+			Rejects:     httpapi.Rejects{reject.NotFound: 404, ErrNoFreeAmount: 409, ErrFeedDown: 503},
 			Description: "200 repeats an earlier reference. 202 means that the total is still being issued: read the payment, or repeat the request.",
 		}, s.createPayment),
 		httpapi.NewRoute(httpapi.Operation{

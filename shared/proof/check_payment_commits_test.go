@@ -34,16 +34,17 @@ func (r *replay) takePayment(was, p payments.Payment) (eventType, subject string
 		return "", ""
 	}
 	check(was.Status == "" || was.Status.Live() || p.Status == payments.Paid, "it went from %s to %s", was.Status, p.Status)
-	if p.Status == payments.Pending {
+	takesTotal := p.Method == ""
+	if takesTotal && p.Status == payments.Pending {
 		r.checkIssue(check, p, holder)
 	}
-	if p.Status == payments.Failed {
+	if takesTotal && p.Status == payments.Failed {
 		check(p.Amount == scarcePrice && !r.hasScarceTotal(p.ScopeID), "Q3: it failed, with totals to spare: %s", p.Failure)
 	}
 	if p.Status == payments.Pending || (holder.ID == p.ID && was.Status.Live()) {
 		r.holders[total] = p
 	}
-	if p.Status == payments.Expired {
+	if takesTotal && p.Status == payments.Expired {
 		check(!r.at.Add(maxSkew).Before(p.ExpiresAt.Add(storeSkew)), "Q7: it expired before its window closed")
 		heard := r.watches[p.ScopeID].HeartbeatAt
 		check(heard.IsZero() || heard.After(p.ExpiresAt.Add(storeSkew)), "Q7: it expired with no heartbeat after its window")

@@ -34,7 +34,7 @@ func (w *world) checkPayments() {
 		w.checkTotals(s, all)
 	}
 	for _, unknown := range rows {
-		w.about(unknown[0].ID)(false, "Q5: the transaction stands for no sale of its own")
+		w.about(unknown[0].ID)(unknown[0].ScopeID == w.acquired.id, "Q5: the transaction stands for no sale of its own")
 	}
 	for _, story := range w.purchases {
 		made, check := byRef[story.ref], w.about(story.ref)

@@ -25,6 +25,7 @@ func (w *world) checkReport() {
 		truth, reported sums
 		sen             = w.trueBalances
 	)
+	truth.refunded += w.trueRefunds
 	for _, s := range w.stores {
 		for _, paid := range s.sales {
 			if paid.status == "failed" {

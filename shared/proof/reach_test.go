@@ -19,8 +19,8 @@ var rareStates = []string{
 	"purchase refused: NO_NUMBERS", "purchase refused: NO_BALANCE", "purchase refused: WRONG_MAX_PRICE", "purchase refused: BAD_KEY",
 }
 
-// eventsOutOfReach are a test, which no change raises, and a refusal that only an acquirer gives.
-var eventsOutOfReach = []any{"webhook.test", "refund.failed"}
+// eventsOutOfReach are those that no change raises.
+var eventsOutOfReach = []any{"webhook.test"}
 
 func (w *world) reach(state string, reached bool) {
 	if reached {

@@ -52,7 +52,9 @@ type world struct {
 	trueBalances map[string]int64
 	// spentOnInvoices is by account in rupiah, and by member in hundredths.
 	spentOnInvoices map[string]int64
-	states          map[string]int // how often the checks met each
+	// trueRefunds is what buyers have had back of a trade's own money, in rupiah.
+	trueRefunds int64
+	states      map[string]int // how often the checks met each
 
 	tillKey   string
 	stores    []*store
@@ -65,6 +67,7 @@ type world struct {
 	rentals   []*rental
 	payouts   []*payout
 	bills     []*bill
+	acquired  *acquiredStore
 	trades    []trade
 
 	mu      sync.Mutex

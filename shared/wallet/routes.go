@@ -53,7 +53,7 @@ func (s *Service) routes() []httpapi.Route {
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "create-topup", Method: http.MethodPost, Path: "/api/topups", Allow: serverAndOwner,
 			Summary: "Start a top-up by QRIS", Statuses: []int{201, 200, 202},
-			Rejects:     httpapi.Rejects{reject.NotFound: 404, ErrNoTopUpScope: 409, payments.ErrNoFreeAmount: 409, payments.ErrNotIssued: 409, reject.LimitReached: 429, payments.ErrFeedDown: 503},
+			Rejects:     httpapi.Rejects{reject.NotFound: 404, ErrNoTopUpScope: 409, payments.ErrNoFreeAmount: 409, reject.LimitReached: 429, payments.ErrFeedDown: 503},
 			Description: "200 repeats an earlier reference. 202 means that the total is still being issued: read the top-up, or repeat the request.",
 		}, s.createTopUp),
 		httpapi.NewRoute(httpapi.Operation{

@@ -94,7 +94,9 @@ func missing(field string) error {
 	return reject.Field("credentials."+field, "credential_missing", "this provider needs it")
 }
 
-func (registrar) Trial(scopeID string, now time.Time) table.Write { return TrialJob.At(scopeID, now) }
+func (registrar) Trial(scopeID string, now time.Time) table.Write {
+	return TrialJob.AtOnce(scopeID, now)
+}
 
 func (r registrar) CheckArchive(ctx context.Context, scopeID string) error {
 	waiting, err := table.Query[RefundCall](ctx, r.Table, table.Range{PK: refundCalls(scopeID), Limit: 1})

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"lunas/shared/platform/clock"
 	"lunas/shared/platform/queue"
 	"lunas/shared/platform/table"
 )
@@ -50,6 +51,11 @@ func dueList(q queue.Name) table.Spread {
 // At is the write that makes the subject's job due at a time, replacing any it has.
 func (k Kind) At(subject string, due time.Time) table.Write {
 	return table.Put(&Job{Kind: k.Name, Queue: k.Queue, Subject: subject, DueAt: due}).Regardless()
+}
+
+// AtOnce is At for a job that someone is waiting for. It is due even by the clock of a worker that runs behind.
+func (k Kind) AtOnce(subject string, now time.Time) table.Write {
+	return k.At(subject, now.Add(-clock.MaxSkew))
 }
 
 // Backstop is like At, for a job that is usually cancelled before it is due. It

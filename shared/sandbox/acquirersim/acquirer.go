@@ -3,6 +3,7 @@
 package acquirersim
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/rsa"
@@ -141,7 +142,7 @@ func (m Merchant) publicKey() (*rsa.PublicKey, error) {
 	return key, nil
 }
 
-// Enroll exchanges keys with a merchant. Doing so again replaces its key and its secret.
+// Enroll exchanges keys with a merchant. Doing so again replaces its key and its address, and keeps its secret.
 func (a *Acquirer) Enroll(ctx context.Context, m Merchant) (Issued, error) {
 	if _, err := m.publicKey(); err != nil {
 		return Issued{}, err
@@ -156,8 +157,12 @@ func (a *Acquirer) Enroll(ctx context.Context, m Merchant) (Issued, error) {
 	if err != nil {
 		return Issued{}, err
 	}
+	earlier, err := a.partner(ctx, clientOf(m.MerchantID))
+	if err != nil {
+		return Issued{}, err
+	}
 	issued := Issued{
-		ClientID: clientOf(m.MerchantID), ClientSecret: ids.Random(24), PartnerID: "partner-" + ids.Derived(m.MerchantID),
+		ClientID: earlier.Issued.ClientID, ClientSecret: cmp.Or(earlier.Issued.ClientSecret, ids.Random(24)), PartnerID: "partner-" + ids.Derived(m.MerchantID),
 		PublicKey: string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public})),
 	}
 	return issued, a.books.Commit(ctx, table.Put(&partner{Merchant: m, Issued: issued}).Regardless())

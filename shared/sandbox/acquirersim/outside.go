@@ -63,6 +63,17 @@ func (a *Acquirer) change(ctx context.Context, t *Transaction) error {
 	if err := a.books.Commit(ctx, table.Put(t)); err != nil {
 		return err
 	}
+	return a.announce(ctx, t)
+}
+
+// NotifyAgain prepares another notification of a transaction.
+func (a *Acquirer) NotifyAgain(ctx context.Context, t Transaction) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.announce(ctx, &t)
+}
+
+func (a *Acquirer) announce(ctx context.Context, t *Transaction) error {
 	n, err := a.sign(ctx, t.MerchantID, t.report(a.now()))
 	if err == nil && len(a.outbox) < maxWaiting {
 		a.outbox = append(a.outbox, n)
