@@ -53,6 +53,7 @@ func TestAStoresPageReportsNoSignInThatFailed(t *testing.T) {
 	b.sees("This code is too old.")
 	b.press("Send the code again")
 	b.sees("A new code has been sent.")
+	b.doesNotSee("This code is too old.")
 	b.looksWhole("console-code-again")
 	b.press("Sign in")
 	b.sees("Working")

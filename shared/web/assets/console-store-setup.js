@@ -160,6 +160,7 @@ function askForCode(view, loginId, phone) {
   const resent = h("div", { role: "status" });
   async function sendAgain() {
     fill(resent);
+    resent.closest("form")?.querySelector("[role=alert]")?.remove(); // it was about the earlier code
     try {
       loginId = await sendCode(phone);
       fill(resent, notice("", t("A new code has been sent. The earlier one no longer counts.", "Kode baru sudah dikirim. Kode sebelumnya tidak berlaku lagi.")));
