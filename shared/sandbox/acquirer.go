@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"time"
 
 	"lunas/shared/acquirers/charge"
 	"lunas/shared/app"
@@ -63,6 +64,7 @@ func (s *Sandbox) SeedAcquirer(ctx context.Context, a *app.App) error {
 	}
 	view := st.View(a.Now())
 	if !st.Scope.Exists() {
+		time.Sleep(time.Millisecond) // so that the demo store is the older, which an invoice that names none tries first
 		view, err = a.Scopes.Register(ctx, actor.Lunas, AcquirerScope, scopes.ScopeRequest{Name: "TOKO RESMI", Provider: "snap", Acquirer: "midtrans", MerchantID: merchantID})
 		if err != nil {
 			return err
