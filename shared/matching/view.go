@@ -23,7 +23,7 @@ type TransactionView struct {
 	PaymentID      *string       `json:"paymentId" doc:"The payment that it settled or, for a late or duplicate row, that it was meant for."`
 	Outcome        Outcome       `json:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed"`
 	Suffix         int64         `json:"suffix" doc:"What it brought above the price of the payment that it settled. Negative for a subtracted suffix."`
-	Sources        []string      `json:"sources" doc:"Those that reported it: feed, push, notification, statement, or a person who confirmed its payment."`
+	Sources        []string      `json:"sources" doc:"Those that reported it: feed, acquirer, push, notification, statement, or a person who confirmed its payment."`
 	Text           *string       `json:"text" doc:"The notification that reported it, or why it is in doubt."`
 	Resolution     *Resolution   `json:"resolution,omitempty" doc:"If a person resolved it."`
 	Excess         int64         `json:"excess" doc:"What it brought above that price, if that is more than Rp999. It is owed to the buyer, and is no suffix."`

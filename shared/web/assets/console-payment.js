@@ -75,8 +75,8 @@ const cancelButton = (view, payment, isTopUp) =>
  * @param {View} view
  * @param {Payment} payment
  */
-function confirmButton(view, { id, status, totalAmount }) {
-  if (!isAdmin() || totalAmount === null || status === "PAID") return null;
+function confirmButton(view, { id, status, totalAmount, scope }) {
+  if (!isAdmin() || totalAmount === null || status === "PAID" || scope.provider === "snap") return null;
   const total = rupiah(totalAmount);
   return button(t("Confirm by hand", "Konfirmasi manual"), () =>
     formDialog(t(`Have you seen ${total} in the provider's app?`, `Sudah melihat ${total} di aplikasi penyedia?`), [

@@ -16,7 +16,7 @@ import { dateTime, t } from "./words.js";
 /** @import {Payment} from "./console-payments.js" */
 
 /** @type {Record<string, string>} */
-const upstreams = { feed: t("GoPay and ShopeePay", "GoPay dan ShopeePay"), as400: "AS/400", numbers: t("Number provider", "Penyedia nomor") };
+const upstreams = { feed: t("GoPay and ShopeePay", "GoPay dan ShopeePay"), acquirer: "Midtrans", as400: "AS/400", numbers: t("Number provider", "Penyedia nomor") };
 
 /** @type {[string, string][]} */
 const faults = [

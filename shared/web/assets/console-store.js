@@ -1,5 +1,6 @@
 // One store: its feed and its settings.
 import { call, url } from "./api.js";
+import { acquirerStore } from "./console-acquirer.js";
 import { card, columns, facts, isAdmin, live, mayAct, muted, stateBadge, when } from "./console-kit.js";
 import { statementCard } from "./console-statement.js";
 import { credentialsOf, reportTrial, signInToGoPay, suffixes, suffixField, suffixLabel, tokenInputs } from "./console-store-setup.js";
@@ -114,6 +115,7 @@ export default (view) => live(view, {
   draw(state) {
     const { store } = state;
     view.heading(store.name, isAdmin() && button(t("Archive", "Arsipkan"), () => archive(store), { class: "danger" }));
+    if (store.provider === "snap") return acquirerStore(view, store);
     return columns(h("div", { class: "stack" }, feed(view, state), mayAct() && statementCard(store.id)), settings(view, store));
   },
 });

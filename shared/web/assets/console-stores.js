@@ -19,7 +19,7 @@ export const feedStates = {
 };
 
 /** @type {Record<string, string>} */
-export const providerNames = { gopay: "GoPay", shopee: "ShopeePay", push: t("Pushed", "Dikirim (push)") };
+export const providerNames = { gopay: "GoPay", shopee: "ShopeePay", snap: "Midtrans", push: t("Pushed", "Dikirim (push)") };
 
 export const isBlind = (/** @type {Store} */ store) => store.feed.state === "failing" || store.feed.state === "unauthorized";
 
@@ -86,6 +86,7 @@ export const setup = () => import("./console-store-setup.js");
 export default async function stores(view) {
   view.heading(t("Stores", "Toko"), isAdmin() && [
     button(t("Sign in with GoPay", "Masuk dengan GoPay"), async () => (await setup()).signInToGoPay(view)),
+    button(t("Connect Midtrans", "Hubungkan Midtrans"), async () => (await import("./console-acquirer.js")).askForAcquirerStore()),
     button(t("Add a store", "Tambah toko"), async () => (await setup()).askForStore(), { class: "primary" }),
   ]);
   return h("section", { class: "card" }, rows([

@@ -37,6 +37,7 @@ const sourceNames = {
   feed: t("The feed", "Mutasi penyedia"),
   push: t("A program", "Program"),
   notification: t("A phone", "Ponsel"),
+  acquirer: t("The acquirer", "Acquirer resmi"),
   statement: t("A statement", "Laporan transaksi"),
   person: t("A person's confirmation", "Konfirmasi manual"),
 };
