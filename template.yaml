@@ -2443,6 +2443,16 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/void-cp"}}
 
+  VoidRefund:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/void-refund
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/refunds/{id}/void"}}
+
   WalletJobs:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}

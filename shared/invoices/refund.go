@@ -89,7 +89,7 @@ func (r *refunding) run(ctx context.Context) (made refund.Refund, err error) {
 			return made, err
 		}
 	}
-	if reported := r.reportedAs(); reported != "" {
+	if reported := r.reportedAs(); len(reported) > 0 {
 		return r.refunds.Pair(ctx, r.by, r.money, reported, r.request, r.reference)
 	}
 	shares, err := r.split()
@@ -131,11 +131,11 @@ func (r *refunding) allLeft() (left int64) {
 	return left
 }
 
-// reportedAs returns the id of the refund that a person is recording, if the provider has told of it first (R2).
-func (r *refunding) reportedAs() string {
+// reportedAs returns the refunds that a person is recording, if the provider has told of them first (R2).
+func (r *refunding) reportedAs() refunds.Reported {
 	takesQRIS := slices.ContainsFunc(r.tenders(), func(t *Tender) bool { return t.Type == QRIS })
 	if !takesQRIS || (r.request.Amount == nil && r.allLeft() > 0) {
-		return ""
+		return nil
 	}
 	return r.money.ReportedAs(r.request)
 }
@@ -238,7 +238,7 @@ func (r *refunding) prepareMoney(part *refund.Refund) error {
 		return reject.Field("method", "method_missing_for_qris", "Rp{amount} of this was paid by QRIS; say how that goes back: wallet, cash, transfer or provider", part.Amount)
 	case part.Method == refund.Wallet && r.by.Confined():
 		return actor.ErrConfined // a wallet is no store's
-	case r.money.ReportedAs(asked) != "":
+	case len(r.money.ReportedAs(asked)) > 0:
 		return refunds.ErrNotRefundable.Because("refund_reported",
 			"the provider has reported a refund of Rp{amount}, which already counts; record that one first, with the tender qris", part.Amount)
 	case part.Method == refund.Wallet:

@@ -47,6 +47,8 @@ type decision struct {
 	act audit.Entry
 	// repaid is the payment, already PAID, whose confirmation the money replaces.
 	repaid *payments.Payment
+	// leftInWallet is what a wallet must still give up of a refund that 0.1.0 saw.
+	leftInWallet int64
 }
 
 // decide is the whole of matching, and is pure.

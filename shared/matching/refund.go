@@ -102,7 +102,7 @@ func (t *Transaction) note(r *refund.Refund) {
 		ID: r.ID, Amount: r.Amount, Method: r.Method, At: r.At, Pending: r.Status == refund.Pending,
 		Reference: r.Reference, KeyID: r.KeyID, Unpaired: r.Author == refund.Author{},
 	}
-	t.Refunds = slices.DeleteFunc(slices.Clone(t.Refunds), func(old RefundBrief) bool { return old.ID == r.ID && old.Pending })
+	t.Refunds = slices.DeleteFunc(slices.Clone(t.Refunds), func(old RefundBrief) bool { return old.ID == r.ID && (old.Pending || r.Status == refund.Failed) })
 	if at := slices.IndexFunc(t.Refunds, func(old RefundBrief) bool { return old.ID == r.ID }); at >= 0 {
 		t.Refunds[at] = brief
 	} else if r.Status != refund.Failed {
@@ -123,6 +123,23 @@ func (s *Service) CommitRefunds(ctx context.Context, st *scopes.Store, t Transac
 		d.after.note(r)
 	}
 	return s.commit(ctx, st, []decision{d}, writes...)
+}
+
+// TakeFromWallet debits what a top-up that 0.1.0 saw refunded has left in its wallet. It commits the caller's writes too.
+func (s *Service) TakeFromWallet(ctx context.Context, st *scopes.Store, t Transaction, writes ...table.Write) error {
+	return s.commit(ctx, st, []decision{{revision: revision{t, t}, leftInWallet: t.Booking.Credited}}, writes...)
+}
+
+// ResolvedAfter reports whether a person has put to use what a refund left of the money.
+func (t *Transaction) ResolvedAfter(refundID string) bool {
+	var earlier int64
+	for _, r := range t.Refunds {
+		if r.ID == refundID {
+			break
+		}
+		earlier += r.Amount
+	}
+	return earlier < t.RefundedFirst
 }
 
 // maxReported bounds the refunds of one commit. The last of them takes in any more.
@@ -160,15 +177,17 @@ func (s *Service) giveBack(ctx context.Context, d *decision, before Transaction)
 	reported := t.takeReported(now, now)
 	if !t.wentBack() && len(t.Refunds) > 0 && t.Refunded() >= t.Amount {
 		t.Booking.Stood, t.Outcome = t.Outcome, Refunded
+	} else if t.Outcome == Refunded && t.Refunded() < min(before.Refunded(), t.Amount) { // one has been voided
+		t.Outcome = t.Booking.Stood
 	}
 	writes = flagUnknownRefund(before, *t, now)
 
-	p, takenBack := &d.payment.Payment, t.takenBackSince(before)
+	p, takenBack := &d.payment.Payment, t.takenBackSince(before)+d.leftInWallet
 	switch {
 	case d.payment.Moved(): // it pays now, and may have been first seen partly refunded
 		takenBack = t.shares().price - t.priceKept()
 		p.RefundedAmount, p.TakenBack = t.refundedOfPayment(), takenBack
-	case takenBack > 0 || t.refundedOfPayment() > before.refundedOfPayment():
+	case takenBack != 0 || (t.Paid() != "" && t.refundedOfPayment() != before.refundedOfPayment()):
 		p = &payments.Payment{ID: cmp.Or(before.Paid(), t.Paid())}
 		more, err := s.payments.GiveBack(ctx, p, t.refundedOfPayment(), takenBack)
 		if err != nil {
@@ -213,11 +232,16 @@ func (t *Transaction) priceKept() int64 {
 }
 
 // takenBackSince is how much of its payment's price has gone: by a refund, by a reversal, or with the row to another store (R3).
+// It is negative if a refund has been voided.
 func (t *Transaction) takenBackSince(before Transaction) int64 {
 	if t.SameAs != "" && t.ScopeID == before.ScopeID {
 		return 0 // the money is still there, under another name
 	}
-	return max(0, before.priceKept()-t.priceKept())
+	gone := before.priceKept() - t.priceKept()
+	if t.Paid() != before.Paid() {
+		return max(0, gone)
+	}
+	return gone
 }
 
 // noteDebit dates what a wallet gave up with the refund behind it, so that the books show them as one entry.

@@ -76,7 +76,7 @@ func (s *Service) reopen(ctx context.Context, cmd writer.Command, asked reopenin
 		}
 		if ownID != "" {
 			d := comeHome(t, ownID, st.Counters)
-			d.unsettled = named
+			d.unsettled, d.act = named, asked.Act
 			d.after.Reopened++
 			return s.commit(ctx, st, []decision{d}, cmd.Done()...)
 		}

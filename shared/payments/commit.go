@@ -69,7 +69,7 @@ func (s *Service) release(ctx context.Context, st *scopes.Store, change Change) 
 }
 
 // GiveBack loads a paid payment, and returns the writes that tell it and its purpose that its money has gone back.
-// refunded is its refunds' new total, and takenBack how much of its price goes now.
+// refunded is its refunds' new total, and takenBack how much of its price goes now, or returns if it is negative.
 func (s *Service) GiveBack(ctx context.Context, p *Payment, refunded, takenBack int64) ([]table.Write, error) {
 	if err := s.Table.Load(ctx, p); err != nil {
 		return nil, err
@@ -81,7 +81,10 @@ func (s *Service) GiveBack(ctx context.Context, p *Payment, refunded, takenBack 
 	if err != nil {
 		return nil, err
 	}
-	p.RefundedAmount, p.TakenBack = max(p.RefundedAmount, refunded), p.TakenBack+takenBack
+	if takenBack > 0 { // money that is reversed or moved is no longer the payment's, and its refunds stand
+		refunded = max(p.RefundedAmount, refunded)
+	}
+	p.RefundedAmount, p.TakenBack = refunded, p.TakenBack+takenBack
 	writes, err := purpose.Refunded(ctx, *p, takenBack)
 	return append(writes, table.Put(p)), err
 }

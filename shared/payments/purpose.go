@@ -19,7 +19,8 @@ type Purpose interface {
 	// Ended returns what commits with a payment's ending, or with its being paid after it had ended unpaid.
 	Ended(ctx context.Context, was Status, p Payment) ([]table.Write, error)
 	// Refunded returns what commits when a paid payment's money goes back. p has the new totals, and takenBack is how much
-	// of its price goes now. Money that had partly gone back when it paid comes to Ended alone, with those totals set.
+	// of its price goes now, or returns because a refund was voided.
+	// Money that had partly gone back when it paid comes to Ended alone, with those totals set.
 	Refunded(ctx context.Context, p Payment, takenBack int64) ([]table.Write, error)
 }
 

@@ -72,13 +72,17 @@ func OfHold(account *wallet.Account, hold *wallet.Hold, r *refund.Refund, now ti
 	hold.Refunded += r.Amount
 	r.AccountID, r.ScopeID, r.SaleReference = account.ID, hold.ScopeID, hold.Reference
 
-	entry := books.Entry{Kind: books.KindRefund, EffectiveAt: r.At, SourceID: r.ID, Reference: r.Reference, KeyID: r.KeyID, Origin: hold.Origin}
-	entry.Transfer(books.Refunds, r.Method.PaidFrom(""), books.Rupiah(r.Amount))
-	writes := append(books.Record(entry, now), table.Put(hold))
+	writes := append(books.Record(entryOfHold(hold, r), now), table.Put(hold))
 	if r.Method == refund.Wallet {
 		writes = append(writes, credit(account, r, hold.Origin, now)...)
 	}
 	return append(writes, r.Store(now)...)
+}
+
+func entryOfHold(hold *wallet.Hold, r *refund.Refund) books.Entry {
+	entry := books.Entry{Kind: books.KindRefund, EffectiveAt: r.At, SourceID: r.ID, Reference: r.Reference, KeyID: r.KeyID, Origin: hold.Origin}
+	entry.Transfer(books.Refunds, r.Method.PaidFrom(""), books.Rupiah(r.Amount))
+	return entry
 }
 
 func credit(account *wallet.Account, r *refund.Refund, origin books.Origin, now time.Time) []table.Write {

@@ -184,3 +184,25 @@ func TestTwoRefundsThatAFeedShowedAsOneAreNotCountedAgainWhenAPersonRecordsThem(
 	s.WantEvents("refund.done", 1)
 	s.wantBalances("clearing 97001, sales -100000, suffixes -1, refunds 3000")
 }
+
+func TestOneRecordOfSeveralReportedRefundsMovesNoMoney(t *testing.T) {
+	for _, amount := range []int64{3000, 2500} {
+		t.Run(fmt.Sprint(amount), func(t *testing.T) {
+			s := open(t, "gopay")
+			s.Charge(500) // keeps the feed being read
+			p := s.Charge(100_000)
+			for _, soFar := range []int64{1000, 3000} {
+				s.Feed(p.Total, J{"id": "sale", "refundAmount": soFar})
+				s.poll()
+			}
+
+			record := J{"paymentId": p.ID, "method": "provider", "amount": amount, "reference": "both"}
+			id := s.refund(record).Want(201).Has(J{"amount": amount, "method": "provider", "status": "done", "paymentId": p.ID, "parts.#": 2}).Text("id")
+			s.refund(record).Want(200).Has(J{"id": id, "amount": amount})
+			s.void(id).WantError(409, "NOT_VOIDABLE")
+			p.Is("PAID").Has(J{"refundedAmount": 3000})
+			s.WantEvents("refund.done", 2)
+			s.wantBalances("clearing 97001, sales -100000, suffixes -1, refunds 3000")
+		})
+	}
+}

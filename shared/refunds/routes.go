@@ -40,6 +40,11 @@ func (s *Service) routes() []httpapi.Route {
 			Name: "accept-refund", Method: http.MethodPost, Path: "/api/refunds/{id}/accept", Allow: []actor.Role{actor.Admin},
 			Summary: "Take a refund that has been looked into off the list of problems", Rejects: missing,
 		}, s.acceptRefund),
+		httpapi.NewRoute(httpapi.Operation{
+			Name: "void-refund", Method: http.MethodPost, Path: "/api/refunds/{id}/void", Allow: []actor.Role{actor.Admin},
+			Summary: "Take back a refund that a person recorded by mistake",
+			Rejects: httpapi.Rejects{reject.NotFound: 404, ErrNotVoidable: 409},
+		}, s.voidRefund),
 	}
 }
 
@@ -55,16 +60,19 @@ func (s *Service) getRefund(ctx context.Context, in *httpapi.ByID) (*reply, erro
 	return httpapi.OK(r.View()), err
 }
 
-// RefundNote goes with accepting a refund.
-type RefundNote struct {
-	Note string `json:"note" minLength:"1" maxLength:"500" doc:"What was found, and what was done about it."`
-}
-
 func (s *Service) acceptRefund(ctx context.Context, in *struct {
 	httpapi.ByID
-	Body RefundNote
+	Body AcceptRefundRequest
 }) (*reply, error) {
-	r, err := s.Accept(ctx, httpapi.CallerOf(ctx), in.ID, in.Body.Note)
+	r, err := s.Accept(ctx, httpapi.CallerOf(ctx), in.ID, in.Body)
+	return httpapi.OK(r.View()), err
+}
+
+func (s *Service) voidRefund(ctx context.Context, in *struct {
+	httpapi.ByID
+	Body VoidRefundRequest
+}) (*reply, error) {
+	r, err := s.Void(ctx, httpapi.CallerOf(ctx), in.ID, in.Body)
 	return httpapi.OK(r.View()), err
 }
 

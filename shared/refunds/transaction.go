@@ -79,12 +79,8 @@ func (s *Service) ofMoney(ctx context.Context, by actor.Actor, request RefundReq
 			made, err = s.Repeat(ctx, reference, request)
 			return err
 		}
-		if reported := m.ReportedAs(request); reported != "" {
+		if reported := m.ReportedAs(request); len(reported) > 0 {
 			made, err = s.Pair(ctx, by, m, reported, request, &reference)
-			return err
-		}
-		if reported := m.reportedWithin(request); reported != "" {
-			made, err = s.pairPart(ctx, by, m, reported, request, &reference)
 			return err
 		}
 
@@ -98,34 +94,6 @@ func (s *Service) ofMoney(ctx context.Context, by actor.Actor, request RefundReq
 		return err
 	})
 	return made, repeat, err
-}
-
-// ReportedAs returns the id of the refund that a person is recording, if the provider has told of it first (R2).
-// A request to an acquirer is never that: it asks for a refund.
-func (m Money) ReportedAs(request RefundRequest) string {
-	if request.Method != refund.Provider || m.store.Scope.Method != "" {
-		return ""
-	}
-	for _, r := range m.Transaction.Refunds {
-		isTheRest := request.Amount == nil && m.Transaction.Refundable() == 0
-		if r.Unpaired && (isTheRest || (request.Amount != nil && *request.Amount == r.Amount)) {
-			return r.ID
-		}
-	}
-	return ""
-}
-
-// Pair gives a refund that the provider reported its author. No money moves.
-func (s *Service) Pair(ctx context.Context, by actor.Actor, m Money, id string, request RefundRequest, reference *Reference) (refund.Refund, error) {
-	r := refund.Refund{ID: id}
-	if err := s.Table.Load(ctx, &r); err != nil {
-		return r, err
-	}
-	if !r.Exists() {
-		return r, table.ErrTorn
-	}
-	r.Author = request.author(by)
-	return r, s.matching.CommitRefund(ctx, m.store, m.Transaction, &r, append(Act(by, &r, s.Now()), table.Put(&r), reference.Made(request, &r))...)
 }
 
 // refundable returns how much of the money the request gives back, or why it cannot.
@@ -214,7 +182,7 @@ func (s *Service) ask(ctx context.Context, m Money, r *refund.Refund) ([]table.W
 	if !known {
 		return nil, fmt.Errorf("no acquirer is wired to refund by the method %q", m.store.Scope.Method)
 	}
-	r.Status = refund.Pending
+	r.Status, r.Asked = refund.Pending, true
 	return ask(ctx, r, m.Transaction)
 }
 

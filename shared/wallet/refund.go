@@ -33,7 +33,7 @@ type Debit struct {
 	DebtAfter int64 `json:"debtAfter"`
 }
 
-// Refunded takes out of the wallet what has gone back of a top-up (R3).
+// Refunded takes out of the wallet what has gone back of a top-up (R3), or puts back what a voided refund took.
 func (s topUps) Refunded(ctx context.Context, p payments.Payment, takenBack int64) ([]table.Write, error) {
 	if takenBack == 0 {
 		return nil, nil
@@ -41,6 +41,10 @@ func (s topUps) Refunded(ctx context.Context, p payments.Payment, takenBack int6
 	account, err := s.accountOf(ctx, p)
 	if err != nil {
 		return nil, err
+	}
+	if takenBack < 0 {
+		entry := account.post(Entry{Type: AdjustmentEntry, Amount: -takenBack, Reference: p.Reference, SourceID: p.ID, Reason: "A refund of the top-up was voided."}, s.Now())
+		return append(entry.store(books.Origin{ScopeID: p.ScopeID, Outlet: p.Outlet}, "", s.Now()), table.Put(&account)), nil
 	}
 	return append(s.debit(ctx, &account, p, takenBack), table.Put(&account)), nil
 }

@@ -187,9 +187,10 @@ func (m *merchant) tourWallet() {
 	captured := m.hold(3600)
 	m.call("get-hold", captured, nil)
 	m.call("capture-hold", captured, nil)
-	refund := m.call("create-refund", "", J{"holdId": captured, "reference": m.unique()})
+	refund := m.call("create-refund", "", J{"holdId": captured, "reference": m.unique(), "method": "cash"})
 	m.call("get-refund", refund.ID, nil)
 	m.call("accept-refund", refund.ID, J{"note": "Seen"})
+	m.call("void-refund", refund.ID, J{"note": "Mistyped"})
 	m.list("list-refunds", "")
 	m.call("release-hold", m.hold(3600), nil)
 	m.hold(1) // expires

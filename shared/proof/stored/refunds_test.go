@@ -49,9 +49,12 @@ func TestTheFirstReleasesRefundedRowsBecomeRefundsOrWaitForTheirAmounts(t *testi
 		}
 	}
 	wantProblem("refund_left_in_wallet", true)
-	l.Post("/api/refunds/"+l.Get("/api/refunds").Text("items.0.id")+"/accept", J{"note": "adjusted in February"}).Want(200)
+	for range 2 {
+		l.Post("/api/refunds/"+l.Get("/api/refunds").Text("items.0.id")+"/accept", J{"note": "nobody adjusted it", "debit": true}).Want(200)
+	}
+	l.Get("/api/accounts/ani").Has(J{"balance": balance - 7000})
 	wantProblem("refund_left_in_wallet", false)
 
 	l.Post("/api/refunds", J{"paymentId": "pay_part", "method": "provider", "amount": 1000, "reference": "r"}).Want(201)
-	l.Get("/api/accounts/ani").Has(J{"balance": balance - 1000})
+	l.Get("/api/accounts/ani").Has(J{"balance": balance - 8000})
 }

@@ -19,15 +19,15 @@ var (
 	leftInWallet = problems.Kind{
 		Name: "refund_left_in_wallet", Severity: problems.Chore, Page: "refunds/{subject}",
 		English: "A top-up of Rp{amount} was refunded before Lunas took refunds out of wallets. " +
-			"Adjust the account unless someone has, then accept the refund.",
+			"Accept the refund, and have it taken out unless someone has adjusted the account.",
 		Indonesian: "Isi saldo Rp{amount} dikembalikan sebelum Lunas memotong pengembalian dari dompet. " +
-			"Sesuaikan saldo akunnya jika belum, lalu terima pengembalian ini.",
+			"Terima pengembalian ini, dan minta saldonya dipotong jika belum ada yang menyesuaikannya.",
 	}
 )
 
-// Review says who looked into a refund that needed a person.
+// Review says who looked into a refund that needed a person, or voided one.
 type Review struct {
-	KeyID   string    `json:"keyId" doc:"The key that accepted it."`
+	KeyID   string    `json:"keyId" doc:"The key that did so."`
 	KeyName string    `json:"keyName" doc:"That key's name."`
 	Note    string    `json:"note" doc:"What was found."`
 	At      time.Time `json:"at" doc:"When it was accepted."`

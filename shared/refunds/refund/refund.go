@@ -44,7 +44,7 @@ func (m Method) PaidFrom(scopeID string) books.Account {
 // Status is where a refund stands.
 type Status string
 
-// The statuses. Only a refund that is asked of an upstream is ever pending, and only a pending one fails.
+// The statuses. Only a refund that is asked of an upstream is ever pending. One that was recorded by mistake is voided, and so fails too.
 const (
 	Pending Status = "pending"
 	Done    Status = "done"
@@ -83,11 +83,15 @@ type Refund struct {
 	PartIDs []string `json:"partIds,omitempty"`
 	PartOf  string   `json:"partOf,omitempty"`
 	parts   []*Refund
+	// Asked is set if Lunas asked an acquirer for it, and Reported if a person recorded it after its provider had told of it.
+	Asked    bool `json:"asked,omitzero"`
+	Reported bool `json:"reported,omitzero"`
 	// Excess is how much of a reported refund is more than was left of its money.
 	Excess int64 `json:"excess,omitzero"`
 	// LeftInWallet is set on a top-up's refund that 0.1.0 saw, and did not take out of the wallet.
 	LeftInWallet bool    `json:"leftInWallet,omitzero"`
 	Acceptance   *Review `json:"acceptance,omitempty"`
+	Voiding      *Review `json:"voiding,omitempty"`
 }
 
 // Author is who asked for a refund or recorded it, and why. It is empty while only the provider has told of it.
@@ -103,12 +107,20 @@ func New(method Method, amount int64, now time.Time) *Refund {
 	return &Refund{ID: "rfd_" + ids.Timed(now), Method: method, Amount: amount, Status: Done, At: now, CreatedAt: now}
 }
 
+// SplitOff takes an amount out of a reported refund, as one of its own. Any problem stays with the rest.
+func (r *Refund) SplitOff(amount int64, now time.Time) *Refund {
+	part := New(r.Method, amount, now)
+	part.Parent, part.ScopeID, part.AccountID, part.SaleReference, part.At = r.Parent, r.ScopeID, r.AccountID, r.SaleReference, r.At
+	r.Amount -= amount
+	return part
+}
+
 const all table.Sharded = "refunds"
 
 // Place implements table.Record.
 func (r *Refund) Place() table.Place {
 	place, listed := table.Place{Key: table.Key{PK: "refund#" + r.ID, SK: "refund"}}, table.TimeKey(r.At)+r.ID
-	if r.Method == Split {
+	if len(r.PartIDs) > 0 {
 		return place
 	}
 	place.IndexA = table.Key{PK: all.PartitionOf(r.ID), SK: listed}

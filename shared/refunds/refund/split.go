@@ -7,7 +7,8 @@ import (
 	"lunas/shared/platform/table"
 )
 
-// Join returns the whole of a refund that goes back over several of an invoice's tenders. Only its parts move
+// Join returns the whole of a refund that goes back over several of an invoice's tenders, or that its provider reported as several.
+// Only its parts move
 // money, are listed and raise events, so that nothing is counted twice. It is stored once, and never changes.
 func Join(parts []*Refund, now time.Time) *Refund {
 	whole := New(Split, 0, now)

@@ -12,7 +12,7 @@ type RefundView struct { //nolint:revive // the name is the schema's in the Open
 	Reference     *string   `json:"reference" doc:"As it was given. Null if only the provider has told of it."`
 	Amount        int64     `json:"amount" doc:"Rupiah that went back."`
 	Method        Method    `json:"method" enum:"wallet,cash,transfer,provider,points,split" doc:"How it went back. split is an invoice's refund that has parts."`
-	Status        Status    `json:"status" enum:"pending,done,failed" doc:"Only a refund that Lunas asks an upstream for is ever pending, or fails."`
+	Status        Status    `json:"status" enum:"pending,done,failed" doc:"Only a refund that Lunas asks an upstream for is ever pending. It fails if that refuses it, or if an admin voids it."`
 	At            time.Time `json:"at" doc:"When the money went back or, if no source says, when Lunas learned of it."`
 	Reason        *string   `json:"reason" doc:"As it was given."`
 	PaymentID     *string   `json:"paymentId" doc:"The payment or top-up that the money had paid."`
@@ -30,6 +30,8 @@ type RefundView struct { //nolint:revive // the name is the schema's in the Open
 	Excess        int64     `json:"excess" doc:"How much of a refund that the provider reported is more than was left of the money."`
 	NeedsPerson   bool      `json:"needsPerson" csv:"-" doc:"It is listed as a problem until an admin accepts it."`
 	Acceptance    *Review   `json:"acceptance,omitempty" csv:"-" doc:"If an admin has accepted it."`
+	Voiding       *Review   `json:"voiding,omitempty" csv:"-" doc:"If an admin has voided it."`
+	Voidable      bool      `json:"voidable" csv:"-" doc:"A person recorded it and Lunas moved no money for it, so an admin may void it."`
 
 	Parts  []RefundView `json:"parts,omitempty" csv:"-" doc:"If the method is split: a refund for each tender. Lists and events have these, and not the whole."`
 	PartOf string       `json:"partOf,omitempty" csv:"-" doc:"The split refund that it is a part of."`
@@ -42,7 +44,8 @@ func (r Refund) View() RefundView {
 		ID: r.ID, Reference: text(r.Reference), Amount: r.Amount, Method: r.Method, Status: r.Status, At: r.At, Reason: text(r.Reason),
 		PaymentID: text(r.PaymentID), TransactionID: text(r.TransactionID), HoldID: text(r.HoldID), OrderID: text(r.OrderID), InvoiceID: text(r.InvoiceID),
 		SaleReference: text(r.SaleReference), ScopeID: text(r.ScopeID), AccountID: text(r.AccountID), KeyID: text(r.KeyID), KeyName: text(r.KeyName),
-		CreatedAt: r.CreatedAt, Message: text(r.Failure), Excess: r.Excess, NeedsPerson: r.NeedsPerson(), Acceptance: r.Acceptance, PartOf: r.PartOf,
+		CreatedAt: r.CreatedAt, Message: text(r.Failure), Excess: r.Excess, NeedsPerson: r.NeedsPerson(), Acceptance: r.Acceptance,
+		Voiding: r.Voiding, Voidable: r.Voidable(), PartOf: r.PartOf,
 	}
 	r.showParts(&view)
 	return view

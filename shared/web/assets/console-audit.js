@@ -36,6 +36,7 @@ const actions = new Map([
   ["transaction.reverse", t("Took back a confirmation", "Membatalkan konfirmasi")],
   ["payment.confirm", t("Confirmed a payment", "Mengonfirmasi pembayaran")],
   ["refund.create", t("Made a refund", "Mengembalikan dana")],
+  ["refund.void", t("Voided a refund", "Membatalkan pengembalian")],
   ["refund.accept", t("Accepted a refund", "Menerima pengembalian")],
   ["invoice.cancel", t("Cancelled an invoice", "Membatalkan tagihan")],
   ["invoice.withdraw_qr", t("Withdrew an invoice's QR", "Menarik QR tagihan")],

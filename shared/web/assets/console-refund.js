@@ -3,7 +3,7 @@ import { call, url } from "./api.js";
 import { card, facts, isAdmin, live, muted, when } from "./console-kit.js";
 import { accountLink, linkTo, ownReference } from "./console-links.js";
 import { authorOf, methodNames, refundBadge } from "./console-refunds.js";
-import { formDialog, input } from "./forms.js";
+import { checkbox, formDialog, input } from "./forms.js";
 import { button, notice } from "./ui.js";
 import { rupiah, t } from "./words.js";
 
@@ -13,15 +13,30 @@ import { rupiah, t } from "./words.js";
 /** @param {Refund} refund */
 const concern = ({ excess }) => (excess > 0
   ? t(`This is ${rupiah(excess)} more than was left of the money. The buyer may have been refunded twice.`, `Ini ${rupiah(excess)} lebih dari sisa dananya. Pembeli mungkin menerima pengembalian dua kali.`)
-  : t("This top-up was not taken out of the wallet. Adjust the account, unless someone has.", "Isi saldo ini belum dipotong dari dompet. Sesuaikan saldo akunnya jika belum."));
+  : t("This top-up was not taken out of the wallet. Have it taken out, unless someone has adjusted the account.", "Isi saldo ini belum dipotong dari dompet. Minta saldonya dipotong jika belum ada yang menyesuaikannya."));
 
-/** @param {View} view */
-const askToAccept = (view) =>
+/**
+ * @param {View} view
+ * @param {Refund} refund
+ */
+const askToAccept = (view, refund) =>
   formDialog(t("Accept this refund", "Terima pengembalian ini"), [
-    muted(t("It leaves the list of problems. No money moves.", "Ini dihapus dari daftar masalah. Tidak ada dana yang berpindah.")),
+    muted(t("It leaves the list of problems.", "Ini dihapus dari daftar masalah.")),
+    refund.excess === 0 && checkbox(t("Take the top-up out of the wallet now", "Potong isi saldo ini dari dompet sekarang"), "debit"),
     input(t("What you found", "Hasil pemeriksaan"), "note", { required: true, maxlength: 500 }),
   ], t("Accept it", "Ya, terima"), async (value) => {
-    await call("POST", url`/api/refunds/${view.id}/accept`, { note: value("note") });
+    await call("POST", url`/api/refunds/${view.id}/accept`, { note: value("note"), debit: refund.excess === 0 && Boolean(value("debit")) });
+    await view.reload();
+  });
+
+/** @param {View} view */
+const askToVoid = (view) =>
+  formDialog(t("Void this refund", "Batalkan pengembalian ini"), [
+    muted(t("Only if it was recorded by mistake. The books are corrected, and you can then record the right one.",
+      "Hanya jika salah catat. Pembukuan dikoreksi, lalu Anda dapat mencatat yang benar.")),
+    input(t("What was wrong", "Apa yang salah"), "note", { required: true, maxlength: 500 }),
+  ], t("Void it", "Ya, batalkan"), async (value) => {
+    await call("POST", url`/api/refunds/${view.id}/void`, { note: value("note") });
     await view.reload();
   });
 
@@ -32,10 +47,12 @@ export default (view) => live(view, {
   read: () => call("GET", url`/api/refunds/${view.id}`),
   until: (refund) => refund.status !== "pending",
   draw(refund) {
-    view.heading(`${t("Refund of", "Pengembalian")} ${rupiah(refund.amount)}`, refund.needsPerson && isAdmin() && button(t("Accept", "Terima"), () => askToAccept(view)));
+    view.heading(`${t("Refund of", "Pengembalian")} ${rupiah(refund.amount)}`,
+      refund.needsPerson && isAdmin() && button(t("Accept", "Terima"), () => askToAccept(view, refund)),
+      refund.voidable && isAdmin() && button(t("Void", "Batalkan"), () => askToVoid(view)));
     return [
       refund.needsPerson && notice("warn", concern(refund)),
-      refund.message && notice("bad", refund.message),
+      refund.message && !refund.voiding && notice("bad", refund.message),
       card(t("Details", "Rincian"), refundBadge(refund), facts([
         [t("How", "Cara"), methodNames[refund.method]],
         [t("Time", "Waktu"), when(refund.at)],
@@ -48,6 +65,7 @@ export default (view) => live(view, {
         [t("Charge", "Pembebanan"), refund.holdId && refund.saleReference],
         [t("Account", "Akun"), accountLink(refund.accountId ?? undefined)],
         [t("Accepted", "Diterima"), refund.acceptance && [refund.acceptance.keyName, ", ", when(refund.acceptance.at), ": ", refund.acceptance.note]],
+        [t("Voided", "Dibatalkan"), refund.voiding && [refund.voiding.keyName, ", ", when(refund.voiding.at), ": ", refund.voiding.note]],
       ])),
     ];
   },

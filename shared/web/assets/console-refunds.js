@@ -93,7 +93,7 @@ export function askForRefund(view, parent, { left, methods, suggested = left, na
     const accountId = account.hidden ? undefined : value("accountId");
     if (accountId === "") throw new Error(t("Type the account that gets the money.", "Ketik akun yang menerima dananya."));
     const what = `${rupiah(amount)} (${methodNames[method]}${accountId ? `: ${accountId}` : ""})`;
-    if (!(await confirmed(t(`Refund ${what}? This cannot be undone.`, `Kembalikan ${what}? Ini tidak dapat dibatalkan.`), t("Refund it", "Ya, kembalikan")))) return false;
+    if (!(await confirmed(t(`Refund ${what}?`, `Kembalikan ${what}?`), t("Refund it", "Ya, kembalikan")))) return false;
     /** @type {Refund} */
     const made = await postOnce(`refund:${Object.values(parent)}`, "/api/refunds", { ...parent, amount, method, accountId, reason: value("reason") })
       .catch((failure) => Promise.reject(reworded(failure)));
@@ -143,7 +143,7 @@ export const refundCaptureButton = (view, id, taken, attributes) =>
     const parent = id.startsWith("ord_") ? { orderId: id } : { holdId: id };
     /** @type {Page<Refund>} */
     const { items } = await call("GET", withQuery("/api/refunds", { ...parent, limit: 200 }));
-    const left = items.reduce((rest, refund) => rest - refund.amount, taken);
+    const left = items.filter((refund) => refund.status !== "failed").reduce((rest, refund) => rest - refund.amount, taken);
     if (left <= 0) throw new Error(nothingLeft);
     askForRefund(view, parent, { left, methods: ["wallet", "cash", "transfer"] });
   }, attributes);
