@@ -89,3 +89,14 @@ func TestAPendingRowThatAnotherStoresImportCompletesPairsWithItsNotification(t *
 	wrong.Import(line{ID: "tx-1", Amount: 9000, Time: own.Now()})
 	own.Get("/api/transactions").Has(J{"items.#": 1, "items.0.scopeId": own.ID, "items.0.outcome": "unmatched"})
 }
+
+func TestASaleThatAMisplacedRowLeavesTakesItsOwnId(t *testing.T) {
+	wrong, own := twoStores(t, "push")
+	misplaced := line{ID: "tx-1", Amount: 9000, Time: own.Now()}
+	announceSale(wrong, 9000)
+	wrong.Import(misplaced)
+	wrong.Push(J{"id": "tx-2", "amount": 9000})
+	own.Import(namedAt(own, misplaced))
+	own.After(time.Minute)
+	wrong.Rows("").Has(J{"items.#": 1, "items.0.providerId": "tx-2", "items.0.sources.#": 2})
+}

@@ -1,6 +1,7 @@
 package matching
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -126,7 +127,11 @@ func (s *Service) forget(ctx context.Context, cmd writer.Command, left leaving) 
 	if t.ScopeID != cmd.ScopeID || !t.counts() {
 		return s.Table.Commit(ctx, cmd.Done()...)
 	}
-	if forgotten, changed := t.without(left); changed {
+	forgotten, changed := t.without(left)
+	if changed {
+		if err := s.recallID(ctx, &forgotten); err != nil {
+			return err
+		}
 		if err := s.commit(ctx, st, []decision{{revision: revision{t, forgotten}}}); err != nil {
 			return err
 		}
@@ -147,6 +152,18 @@ func (s *Service) forget(ctx context.Context, cmd writer.Command, left leaving) 
 		return err
 	}
 	return s.Table.Commit(ctx, cmd.Done()...)
+}
+
+// recallID gives a transaction without a provider's id that of one of its second names.
+func (s *Service) recallID(ctx context.Context, t *Transaction) error {
+	for _, name := range t.secondNames() {
+		second := Transaction{ID: name}
+		if err := s.Table.Load(ctx, &second); err != nil {
+			return err
+		}
+		t.ProviderID = cmp.Or(t.ProviderID, second.ProviderID)
+	}
+	return nil
 }
 
 // without returns the transaction less what it learned from a row that has left.

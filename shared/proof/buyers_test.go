@@ -126,6 +126,9 @@ func (p *purchase) cancel(a *actor) {
 
 // followUp is what the store's people do about the last money.
 func (p *purchase) followUp(a *actor, paid *sale) {
+	if p.account != "" && p.refunding != isKept && p.store.find(a, paid).ID != "" {
+		a.holdAll(p.account) // so that the refund leaves debt
+	}
 	switch {
 	case p.clerk != ignores:
 		p.tidyInbox(a, paid)

@@ -43,6 +43,7 @@ type replay struct {
 	rows    map[string]bool               // the sales that are stored
 	orders  map[string]order
 	market  *market
+	failed []payments.Payment // in the commit in hand
 }
 
 // checkCommits also sees that each commit holds exactly the events of its changes (X2).
@@ -62,6 +63,7 @@ func (w *world) checkCommits() {
 				owed, names = append(owed, events...), append(names, e.key.PK)
 			}
 		}
+		r.checkFailed()
 		slices.Sort(owed)
 		slices.Sort(written)
 		if !slices.Equal(owed, written) {

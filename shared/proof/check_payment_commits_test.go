@@ -35,13 +35,15 @@ func (r *replay) takePayment(was, p payments.Payment) (eventType, subject string
 	}
 	check(was.Status == "" || was.Status.Live() || p.Status == payments.Paid, "it went from %s to %s", was.Status, p.Status)
 	takesTotal := p.Method == ""
-	if takesTotal && p.Status == payments.Pending {
+	// The writer joins commands, so one commit may issue a total and end its payment, or fail another for want of it.
+	issued := takesTotal && was.Total == 0 && p.Total != 0
+	if issued {
 		r.checkIssue(check, p, holder)
 	}
 	if takesTotal && p.Status == payments.Failed {
-		check(p.Amount == scarcePrice && !r.hasScarceTotal(p.ScopeID), "Q3: it failed, with totals to spare: %s", p.Failure)
+		r.failed = append(r.failed, p)
 	}
-	if p.Status == payments.Pending || (holder.ID == p.ID && was.Status.Live()) {
+	if issued || (holder.ID == p.ID && was.Status.Live()) {
 		r.holders[total] = p
 	}
 	if takesTotal && p.Status == payments.Expired {
@@ -60,6 +62,18 @@ func (r *replay) takePayment(was, p payments.Payment) (eventType, subject string
 	default:
 		return "payment." + strings.ToLower(string(p.Status)), p.ID
 	}
+}
+
+// checkFailed sees that the payments which a commit failed had no total to spare.
+func (r *replay) checkFailed() {
+	for _, p := range r.failed {
+		names := []string{p.ID}
+		for total := scarcePrice + 1; total <= qris.MaxAmount; total++ {
+			names = append(names, r.holders[fmt.Sprint(p.ScopeID, total)].ID)
+		}
+		r.about(names...)(p.Amount == scarcePrice && !r.hasScarceTotal(p.ScopeID), "Q3: it failed, with totals to spare: %s", p.Failure)
+	}
+	r.failed = nil
 }
 
 // checkIssue sees that a total could be taken from its last holder, if it had one.

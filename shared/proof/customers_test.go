@@ -60,6 +60,18 @@ func (w *world) randomHold(d dice) *hold {
 	return h
 }
 
+// holdAll has a customer set aside all that they have, for two minutes.
+func (a *actor) holdAll(account string) {
+	available := read[wallet.AccountView](a.send(http.MethodGet, "/api/accounts/"+account, nil)).Available
+	if available > 0 {
+		h := &hold{account: account, amount: available, life: 2 * time.Minute}
+		a.w.mu.Lock()
+		h.enrol(a.w)
+		a.w.mu.Unlock()
+		h.play(a)
+	}
+}
+
 func (h *hold) enrol(w *world) {
 	w.holds = append(w.holds, h)
 	h.ref = fmt.Sprintf("goods-%04d", len(w.holds))

@@ -78,9 +78,9 @@ func simulate(t *testing.T, seed uint64, stories int) *world {
 			}
 		}
 		// Members and accounts are few and not rich, so requests collide and balances run out.
-		for _, opening := range []int64{100_000, 100_000, 1} { // the last spends each top-up at once, so one that goes back leaves debt
+		for range 3 {
 			w.addMember(500_00)
-			w.openAccount(opening)
+			w.openAccount(100_000)
 		}
 		for _, t := range w.trades {
 			if t.open != nil {
