@@ -116,7 +116,7 @@ func merge(e evidence, o Observation) decision {
 // twin returns the transaction that is the same money under another name (Q5).
 func (e evidence) twin(o Observation) Transaction {
 	switch {
-	case e.paired.Exists() && e.paired.ScopeID == e.named.ScopeID && !e.named.moves(o) && !e.pairedByMistake(o):
+	case e.paired.Exists() && !e.paired.partedFrom(e.named) && !e.named.moves(o) && !e.pairedByMistake(o):
 		return e.paired
 	case o.fromPhone() && e.unreported.Exists() && !e.ambiguous(o):
 		return e.unreported

@@ -57,6 +57,8 @@ type source struct {
 	HadID bool `json:"hadId,omitzero"`
 	// Under is the second name under which the source reported it, if it was paired.
 	Under string `json:"under,omitempty"`
+	// Parted is such a name that has turned out to be of another sale.
+	Parted string `json:"parted,omitempty"`
 	// Failed is set once the source has called the row failed.
 	Failed bool `json:"failed,omitzero"`
 }

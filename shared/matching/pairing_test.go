@@ -128,3 +128,15 @@ func TestAPairPartsWhenItsSecondSourceGivesTheFirstsIdToo(t *testing.T) {
 	s.After(time.Minute)
 	s.Rows("outcome=unmatched").Has(J{"items.#": 2})
 }
+
+func TestARefundOfOneOfAPairThatHasJustPartedLeavesTheOther(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push")
+	s.Import(line{ID: "tx-1", Amount: 9000, Time: s.Now()})
+	s.Push(J{"id": "tx-2", "amount": 9000})
+	s.Push(J{"id": "tx-1", "amount": 9000})
+	s.Push(J{"id": "tx-2", "amount": 9000, "status": "refunded"})
+	s.After(time.Minute)
+	s.Rows("outcome=unmatched").Has(J{"items.#": 1, "items.0.providerId": "tx-1"})
+	s.Rows("outcome=refunded").Has(J{"items.#": 1, "items.0.providerId": "tx-2"})
+}

@@ -60,9 +60,14 @@ func (t *Transaction) forgetName(from string) {
 	t.Sources = slices.Clone(t.Sources)
 	for i := range t.Sources {
 		if t.Sources[i].Source == from {
-			t.Sources[i].Under = ""
+			t.Sources[i].Under, t.Sources[i].Parted = "", t.Sources[i].Under
 		}
 	}
+}
+
+// partedFrom reports whether another's second name no longer stands for the transaction, though it may have yet to be restored.
+func (t *Transaction) partedFrom(second Transaction) bool {
+	return t.ScopeID != second.ScopeID || slices.ContainsFunc(t.Sources, func(s source) bool { return s.Parted == second.ID })
 }
 
 // restore is the writer's part. A second name that has lost its transaction is money of its own, and is recorded afresh.

@@ -124,7 +124,7 @@ func (t *Transaction) noteSource(o Observation, revised bool) {
 		t.Sources = append(t.Sources, seen)
 		return
 	}
-	seen.Failed, seen.Under = seen.Failed || t.Sources[at].Failed, t.Sources[at].Under
+	seen.Failed, seen.Under, seen.Parted = seen.Failed || t.Sources[at].Failed, t.Sources[at].Under, t.Sources[at].Parted
 	nowSure := t.Sources[at].Doubtful && o.Row.certain()
 	if nowSure || (revised && o.Row.State == RowReceived) {
 		t.Sources[at], t.Text = seen, o.Row.Text

@@ -60,6 +60,9 @@ func (w *world) randomPurchase(d dice, account string) *purchase {
 	if len(p.statuses) == 1 && p.clerk == ignores {
 		p.refunding = pick(d, isKept, isKept, atProvider, byHand)
 	}
+	if account != "" && p.refunding == isKept && len(p.statuses) == 1 && p.clerk == ignores {
+		p.refunding = pick(d, isKept, atProvider, byHand) // more often, since few top-ups are paid in a storm
+	}
 	inTime, atTheEdge, late := d.between(0, expiry), expiry+storeSkew+d.between(-8*time.Second, 4*time.Second), d.between(2*expiry, 4*expiry)
 	p.paysAfter = pick(d, [][]time.Duration{nil, nil, {inTime}, {inTime}, {inTime}, {inTime}, {atTheEdge}, {late}, {inTime, inTime}, {inTime, late}}...)
 	// Two sources are paired by amount, so the checks can follow that only where the amount comes once.

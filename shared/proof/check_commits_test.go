@@ -43,7 +43,7 @@ type replay struct {
 	rows    map[string]bool               // the sales that are stored
 	orders  map[string]order
 	market  *market
-	failed []payments.Payment // in the commit in hand
+	failed  []payments.Payment // in the commit in hand
 }
 
 // checkCommits also sees that each commit holds exactly the events of its changes (X2).

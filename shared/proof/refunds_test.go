@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lunas/shared/platform/clock"
+	"lunas/shared/scopes"
 )
 
 // refunding is how a purchase's money goes back.
@@ -25,6 +26,9 @@ func (s *store) refundAtProvider(a *actor, paid *sale) {
 		byStatement = s.provider != "shopee" && a.chance(0.5)
 		byPerson    = a.chance(0.5) || !byFeed && !byStatement
 	)
+	if byStatement && s.provider == scopes.Push {
+		s.find(a, paid) // or else nothing tells the statement's row from another push of its amount, which only a town's checks allow for
+	}
 	for range 1 + a.IntN(2) {
 		a.wait(a.between(0, 30*time.Second))
 		amount := pick(a.dice, 1000, paid.amount/3) // two may well be alike
