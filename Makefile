@@ -15,7 +15,7 @@ export PARAMETERS
 # No test may look for real credentials.
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: run cli generate test test-aws test-runtime test-midtrans-client soak bootstraps lint lint-pages bench build deploy local invoke dist vulncheck clean
+.PHONY: run cli generate test test-aws test-runtime test-midtrans-client soak bootstraps lint lint-pages bench bench-domains build deploy local invoke dist vulncheck clean
 
 run: cli ## Everything, against simulated providers. ARGS are flags for `lunas dev`.
 	bin/lunas dev $(ARGS)
@@ -62,9 +62,20 @@ lint-pages: .tools/node_modules ## Lints the OpenAPI document, type-checks the p
 	.tools/node_modules/.bin/tsc
 	node scripts/check-old-browser.mjs
 
-bench: $(RIE) bootstraps ## Every figure in docs/performance.md. Needs Linux.
-	$(IN_RUNTIME) go test -p 1 -timeout 1h -run '^$$' -bench . -benchtime 1x ./shared/...
-	go test -run '^$$' -bench . ./shared/qris
+BENCH := go test -p 1 -timeout 1h -run '^$$' -bench . -benchtime 1x
+UNDER_LOAD := 'OneBusyStore|ManyStores'
+FIGURES := sed -E '/^(goos|goarch|pkg|cpu|PASS)/d; s/^Benchmark([^[:space:]]+)[[:space:]]+[0-9]+/\1:/; s/[[:space:]]*\t[[:space:]]*/  /g'
+bench bench-domains: SHELL := bash
+bench bench-domains: .SHELLFLAGS := -o pipefail -c
+
+bench: $(RIE) ## The targets, the bill and every function, for docs/performance.md. Needs Linux.
+	$(LINK) -o .tools/bootstraps/ ./shared/proof/runtime/bare $(addprefix ./functions/,get-payment create-account writer deduct-cp show-checkout)
+	$(IN_RUNTIME) $(BENCH) -skip $(UNDER_LOAD) ./shared/proof/figures ./shared/proof/runtime ./shared/app/local | $(FIGURES)
+
+bench-domains: ## The rest of that page.
+	$(BENCH) $(addprefix ./shared/,payments matching feeds/statement qris/picture webhooks web points wallet orders books proof) | $(FIGURES)
+	$(BENCH) -bench $(UNDER_LOAD) ./shared/proof/figures | $(FIGURES)
+	go test -run '^$$' -bench . ./shared/qris | $(FIGURES)
 
 build: ## A bootstrap for each function, where template.yaml expects it.
 	rm -rf build

@@ -557,9 +557,6 @@ Resources:
           - Effect: Allow
             Action: [sqs:SendMessage]
             Resource:
-              - !GetAtt AlertJobsQueue.Arn
-              - !GetAtt BooksJobsQueue.Arn
-              - !GetAtt InvoiceJobsQueue.Arn
               - !GetAtt OrderJobsQueue.Arn
               - !GetAtt PaymentJobsQueue.Arn
               - !GetAtt PointsJobsQueue.Arn
@@ -567,70 +564,6 @@ Resources:
               - !GetAtt WalletJobsQueue.Arn
               - !GetAtt WebhookJobsQueue.Arn
               - !GetAtt WriterQueue.Arn
-
-  RoleOfAlertJobs:
-    Type: AWS::IAM::Role
-    Properties:
-      AssumeRolePolicyDocument:
-        Version: "2012-10-17"
-        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
-      ManagedPolicyArns:
-        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
-        - !Ref ReadTable
-        - !Ref WriteTable
-        - !Ref SendMessages
-        - !Ref ReadSecret
-      Policies:
-        - PolicyName: ConsumeOwnQueue
-          PolicyDocument:
-            Version: "2012-10-17"
-            Statement:
-              - Effect: Allow
-                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
-                Resource: !GetAtt AlertJobsQueue.Arn
-
-  RoleOfBooksJobs:
-    Type: AWS::IAM::Role
-    Properties:
-      AssumeRolePolicyDocument:
-        Version: "2012-10-17"
-        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
-      ManagedPolicyArns:
-        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
-        - !Ref ReadTable
-        - !Ref WriteTable
-        - !Ref SendMessages
-      Policies:
-        - PolicyName: ConsumeOwnQueue
-          PolicyDocument:
-            Version: "2012-10-17"
-            Statement:
-              - Effect: Allow
-                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
-                Resource: !GetAtt BooksJobsQueue.Arn
-
-  RoleOfInvoiceJobs:
-    Type: AWS::IAM::Role
-    Properties:
-      AssumeRolePolicyDocument:
-        Version: "2012-10-17"
-        Statement: [{Effect: Allow, Action: [sts:AssumeRole], Principal: {Service: lambda.amazonaws.com}}]
-      ManagedPolicyArns:
-        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
-        - !Ref ReadTable
-        - !Ref WriteTable
-        - !Ref SendMessages
-        - !Ref ReadTokenSecret
-        - !If [HasAs400Password, !Ref ReadAs400Password, !Ref AWS::NoValue]
-        - !If [HasAs400Network, !Sub "arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole", !Ref AWS::NoValue]
-      Policies:
-        - PolicyName: ConsumeOwnQueue
-          PolicyDocument:
-            Version: "2012-10-17"
-            Statement:
-              - Effect: Allow
-                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
-                Resource: !GetAtt InvoiceJobsQueue.Arn
 
   RoleOfOrderJobs:
     Type: AWS::IAM::Role
@@ -729,6 +662,9 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref SendMessages
+        - !Ref ReadTokenSecret
+        - !If [HasAs400Password, !Ref ReadAs400Password, !Ref AWS::NoValue]
+        - !If [HasAs400Network, !Sub "arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole", !Ref AWS::NoValue]
       Policies:
         - PolicyName: ConsumeOwnQueue
           PolicyDocument:
@@ -901,27 +837,6 @@ Resources:
       ManagedPolicyArns:
         - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
 
-  AlertJobsQueue:
-    Type: AWS::SQS::Queue
-    Properties:
-      QueueName: !Sub ${AWS::StackName}-alert-jobs
-      VisibilityTimeout: 360
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
-
-  BooksJobsQueue:
-    Type: AWS::SQS::Queue
-    Properties:
-      QueueName: !Sub ${AWS::StackName}-books-jobs
-      VisibilityTimeout: 360
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
-
-  InvoiceJobsQueue:
-    Type: AWS::SQS::Queue
-    Properties:
-      QueueName: !Sub ${AWS::StackName}-invoice-jobs
-      VisibilityTimeout: 360
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
-
   OrderJobsQueue:
     Type: AWS::SQS::Queue
     Properties:
@@ -994,23 +909,6 @@ Resources:
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/refunds/{id}/accept"}}
 
-  AlertJobs:
-    Type: AWS::Serverless::Function
-    Metadata: {SkipBuild: true}
-    Properties:
-      CodeUri: build/alert-jobs
-      Role: !GetAtt RoleOfAlertJobs.Arn
-      Timeout: 60
-      Environment:
-        Variables:
-          LUNAS_SECRET_ARN: !If [HasRestoredSecret, !Ref RestoredSecret, !Ref Secret]
-      Events:
-        Messages:
-          Type: SQS
-          Properties:
-            Queue: !GetAtt AlertJobsQueue.Arn
-            FunctionResponseTypes: [ReportBatchItemFailures]
-
   ArchiveScope:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -1030,20 +928,6 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/books/audit"}}
-
-  BooksJobs:
-    Type: AWS::Serverless::Function
-    Metadata: {SkipBuild: true}
-    Properties:
-      CodeUri: build/books-jobs
-      Role: !GetAtt RoleOfBooksJobs.Arn
-      Timeout: 60
-      Events:
-        Messages:
-          Type: SQS
-          Properties:
-            Queue: !GetAtt BooksJobsQueue.Arn
-            FunctionResponseTypes: [ReportBatchItemFailures]
 
   CancelInvoice:
     Type: AWS::Serverless::Function
@@ -1709,25 +1593,6 @@ Resources:
       MemorySize: 1024
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/scopes/{id}/statements"}}
-
-  InvoiceJobs:
-    Type: AWS::Serverless::Function
-    Metadata: {SkipBuild: true}
-    Properties:
-      CodeUri: build/invoice-jobs
-      Role: !GetAtt RoleOfInvoiceJobs.Arn
-      Timeout: 60
-      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
-      Environment:
-        Variables:
-          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
-          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
-      Events:
-        Messages:
-          Type: SQS
-          Properties:
-            Queue: !GetAtt InvoiceJobsQueue.Arn
-            FunctionResponseTypes: [ReportBatchItemFailures]
 
   ListAccountLedger:
     Type: AWS::Serverless::Function
@@ -2460,6 +2325,11 @@ Resources:
       CodeUri: build/wallet-jobs
       Role: !GetAtt RoleOfWalletJobs.Arn
       Timeout: 60
+      VpcConfig: !If [HasAs400Network, {SubnetIds: !Ref As400SubnetIds, SecurityGroupIds: !Ref As400SecurityGroupIds}, !Ref AWS::NoValue]
+      Environment:
+        Variables:
+          LUNAS_TOKEN_SECRET_ARN: !Ref TokenSecret
+          LUNAS_AS400_PASSWORD_ARN: !If [HasAs400Password, !Ref As400PasswordSecret, ""]
       Events:
         Messages:
           Type: SQS

@@ -5,9 +5,15 @@ package main
 
 import (
 	"lunas/shared/app/function"
+	"lunas/shared/app/parts/alertsenderpart"
+	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/writerpart"
 )
 
 func main() {
-	function.Start("payment-jobs", writerpart.Module)
+	function.Start("payment-jobs",
+		writerpart.Module,
+		bookspart.Module,
+		alertsenderpart.Module,
+	)
 }

@@ -5,9 +5,13 @@ package main
 
 import (
 	"lunas/shared/app/function"
+	"lunas/shared/app/parts/invoicespart"
 	"lunas/shared/app/parts/walletpart"
 )
 
 func main() {
-	function.Start("wallet-jobs", walletpart.Module)
+	function.Start("wallet-jobs",
+		walletpart.Module,
+		invoicespart.Module,
+	)
 }

@@ -15,7 +15,7 @@ import (
 const longestPause = 30 * time.Minute
 
 // sendJob has a channel as its subject.
-var sendJob = jobs.Kind{Name: "send-alerts", Queue: "alert-jobs"}
+var sendJob = jobs.Kind{Name: "send-alerts", Queue: jobs.CommonQueue}
 
 // queueChanges is the minute schedule's part. Without a channel it costs one read.
 func (s *Sender) queueChanges(ctx context.Context) error {

@@ -24,7 +24,7 @@ const ReasonCatchingUp = "books_catching_up"
 
 var errCatchingUp = reject.Unavailable.Because(ReasonCatchingUp, "the books are still being brought up to date; ask again")
 
-var postJob = jobs.Kind{Name: "post-entries", Queue: jobQueue}
+var postJob = jobs.Kind{Name: "post-entries", Queue: jobs.CommonQueue}
 
 // catchUp posts every entry that was recorded before it was called. Whoever reads the
 // books calls it first, so an entry is only ever seen with the date that it keeps.

@@ -20,7 +20,7 @@ const AuditPath = "/api/books/audit"
 func (s *Service) Module() platform.Module {
 	return platform.Module{
 		Routes:      s.routes(),
-		Workers:     []jobs.Worker{{Queue: jobQueue, Handlers: map[string]jobs.Handler{postJob.Name: s.runJob}}},
+		Workers:     []jobs.Worker{{Queue: jobs.CommonQueue, Handlers: map[string]jobs.Handler{postJob.Name: s.runJob}}},
 		EveryMinute: []func(context.Context) error{s.scheduleJob},
 	}
 }

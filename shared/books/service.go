@@ -10,10 +10,7 @@ import (
 	"context"
 
 	"lunas/shared/platform"
-	"lunas/shared/platform/queue"
 )
-
-const jobQueue queue.Name = "books-jobs"
 
 // Service is the books.
 type Service struct {

@@ -13,10 +13,11 @@ import (
 	"lunas/shared/platform/table"
 	"lunas/shared/points/deductions"
 	"lunas/shared/points/link"
+	"lunas/shared/wallet"
 )
 
 // followUpJob does for an invoice whatever no request does: it expires it, learns of its points, and finishes what it has undone.
-var followUpJob = jobs.Kind{Name: "follow-up-invoice", Queue: "invoice-jobs"}
+var followUpJob = jobs.Kind{Name: "follow-up-invoice", Queue: wallet.JobQueue}
 
 const (
 	// deductionTime is longer than a request runs. Points that have not been sent by then never will be.

@@ -11,7 +11,7 @@ import (
 	"lunas/shared/platform/table"
 )
 
-var expiryJob = jobs.Kind{Name: "expire-hold", Queue: jobQueue}
+var expiryJob = jobs.Kind{Name: "expire-hold", Queue: JobQueue}
 
 func (h *Hold) life() time.Duration { return h.ExpiresAt.Sub(h.CreatedAt) }
 

@@ -18,7 +18,8 @@ import (
 	"lunas/shared/platform/table"
 )
 
-const jobQueue queue.Name = "wallet-jobs"
+// JobQueue also carries the jobs of invoices.
+const JobQueue queue.Name = "wallet-jobs"
 
 // An account takes one commit at a time. Many Lambdas retrying at table.Retry's pace would throttle
 // its item, so they pause for longer, and go on for as long as their 25 s timeout allows.
@@ -45,7 +46,7 @@ func New(p platform.Platform, pay *payments.Service) *Service {
 func (s *Service) Module() platform.Module {
 	return platform.Module{
 		Routes:      s.routes(),
-		Workers:     []jobs.Worker{{Queue: jobQueue, Handlers: map[string]jobs.Handler{expiryJob.Name: s.expire}}},
+		Workers:     []jobs.Worker{{Queue: JobQueue, Handlers: map[string]jobs.Handler{expiryJob.Name: s.expire}}},
 		EveryMinute: []func(context.Context) error{s.noteTopUpStore},
 	}
 }

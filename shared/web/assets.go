@@ -3,11 +3,12 @@ package web
 import (
 	"context"
 	"embed"
+	"encoding/hex"
+	"hash/crc32"
 	"io/fs"
 	"path"
 	"sync"
 
-	"lunas/shared/platform/ids"
 	"lunas/shared/platform/reject"
 )
 
@@ -19,13 +20,13 @@ var assetTypes = map[string]string{".js": "text/javascript; charset=utf-8", ".cs
 
 // assetVersion changes with any asset. It is part of their addresses, so a browser may keep them for good.
 var assetVersion = sync.OnceValue(func() string {
-	var contents []string
+	sum := crc32.NewIEEE()                  // quick, since every page's cold start waits for it
 	names, _ := fs.Glob(assets, "assets/*") // embedded files are always there
 	for _, name := range names {
 		content, _ := assets.ReadFile(name)
-		contents = append(contents, name, string(content))
+		_, _ = sum.Write(content) // it never fails
 	}
-	return ids.Derived(contents...)[:10]
+	return hex.EncodeToString(sum.Sum(nil))
 })
 
 func serveAsset(_ context.Context, in *struct {

@@ -20,7 +20,7 @@ import (
 // The queues.
 const (
 	Queue    queue.Name = "writer.fifo"
-	JobQueue queue.Name = "payment-jobs"
+	JobQueue            = jobs.CommonQueue
 )
 
 // resendAfter is how long a command may be on its way before it is taken to be lost.

@@ -31,6 +31,7 @@ func weigh(b *testing.B, betweenRounds time.Duration) {
 	const payments, aRound = 2400, 200
 	for i := range payments {
 		shop.Charge(10_000+500*int64(i%400), shoptest.J{"description": "Nasi goreng, 2 porsi"}).Pay()
+		l.Advance(time.Second) // so that ids are in order, as they are in trade
 		if (i+1)%aRound == 0 {
 			l.Tick()
 			l.Advance(betweenRounds)

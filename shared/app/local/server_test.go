@@ -62,7 +62,7 @@ func (s *tended) wantTold(words string) {
 	for range 2 {
 		_, _, _ = s.upkeep(s.t.Context()), s.slowUpkeep(s.t.Context()), s.App.Schedule(s.t.Context()) // they fail on a full disk
 		for idle := false; !idle; time.Sleep(time.Millisecond) {
-			idle, _ = s.App.Queues.Idle(s.t.Context(), "alert-jobs")
+			idle, _ = s.App.Queues.Idle(s.t.Context(), "payment-jobs")
 		}
 	}
 	messages := s.telegram.Messages()[s.read:]

@@ -3,6 +3,7 @@ package wiring
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -46,8 +47,8 @@ func (w *Wiring) Functions() []Function {
 		for _, route := range m.Routes {
 			functions = append(functions, routeFunction(route.Operation, own))
 		}
-		for _, c := range w.consumersOf(m) {
-			functions = append(functions, Function{Name: c.Function(), Queue: c.Queue, JobKinds: m.jobKinds(c.Queue), Needs: withDefaults(c.Needs, needs.Write), Parts: own})
+		for _, c := range m.Consumers {
+			functions = append(functions, Function{Name: c.Function(), Queue: c.Queue, Needs: withDefaults(c.Needs, needs.Write), Parts: own})
 		}
 		all = append(all, m.part)
 		if len(m.Workers) > 0 || len(m.EveryMinute) > 0 {
@@ -57,25 +58,18 @@ func (w *Wiring) Functions() []Function {
 			forBrowsers = append(forBrowsers, m.part)
 		}
 	}
+	for _, one := range w.workers() {
+		functions = append(functions, Function{
+			Name: w.Jobs.Consumer(one.Worker).Function(), Queue: one.Queue, JobKinds: slices.Sorted(maps.Keys(one.Handlers)),
+			Needs: withDefaults(one.Needs, needs.Write), Parts: one.parts,
+		})
+	}
 	functions = append(functions,
 		routeFunction(getHealth, nil), routeFunction(getOpenAPI, all), routeFunction(preflight, forBrowsers),
 		Function{Name: ScheduleFunction, Needs: needs.Needs{Table: needs.Write, Secret: true, Tokens: true}, Parts: scheduled},
 	)
 	slices.SortFunc(functions, func(a, b Function) int { return strings.Compare(a.Name, b.Name) })
 	return functions
-}
-
-func (m module) jobKinds(of queue.Name) (kinds []string) {
-	for _, worker := range m.Workers {
-		if worker.Queue != of {
-			continue
-		}
-		for kind := range worker.Handlers {
-			kinds = append(kinds, kind)
-		}
-	}
-	slices.Sort(kinds)
-	return kinds
 }
 
 func routeFunction(op httpapi.Operation, parts []Part) Function {

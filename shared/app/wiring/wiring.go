@@ -4,11 +4,13 @@ package wiring
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"lunas/shared/platform"
 	"lunas/shared/platform/auth"
 	"lunas/shared/platform/httpapi"
+	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/panics"
 	"lunas/shared/platform/problems"
 	"lunas/shared/platform/queue"
@@ -61,17 +63,42 @@ func Shared[Service any](build func(*Wiring) Service) func(*Wiring) Service {
 // Consumers returns the consumer of every queue.
 func (w *Wiring) Consumers() (consumers []queue.Consumer) {
 	for _, m := range w.modules {
-		consumers = append(consumers, w.consumersOf(m)...)
+		consumers = append(consumers, m.Consumers...)
+	}
+	for _, one := range w.workers() {
+		consumers = append(consumers, w.Jobs.Consumer(one.Worker))
 	}
 	return consumers
 }
 
-func (w *Wiring) consumersOf(m module) []queue.Consumer {
-	consumers := slices.Clone(m.Consumers)
-	for _, worker := range m.Workers {
-		consumers = append(consumers, w.Jobs.Consumer(worker))
+// worker runs all the jobs of one queue, whichever parts declare them.
+type worker struct {
+	jobs.Worker
+	parts []Part
+}
+
+func (w *Wiring) workers() (workers []*worker) {
+	byQueue := map[queue.Name]*worker{}
+	for _, m := range w.modules {
+		for _, declared := range m.Workers {
+			joined := byQueue[declared.Queue]
+			if joined == nil {
+				joined = &worker{Worker: jobs.Worker{
+					Queue: declared.Queue, Needs: declared.Needs, Handlers: map[string]jobs.Handler{}, Shortcuts: map[string]jobs.Shortcut{},
+				}}
+				byQueue[declared.Queue], workers = joined, append(workers, joined)
+			}
+			maps.Copy(joined.Handlers, declared.Handlers)
+			maps.Copy(joined.Shortcuts, declared.Shortcuts)
+			joined.Needs = joined.Needs.And(declared.Needs)
+		}
+		for _, one := range workers {
+			if slices.ContainsFunc(m.Workers, func(declared jobs.Worker) bool { return declared.Queue == one.Queue }) {
+				one.parts = append(one.parts, m.part)
+			}
+		}
 	}
-	return consumers
+	return workers
 }
 
 // Schedule is what runs every minute. One part's failure does not stop the others.
@@ -92,10 +119,8 @@ func (w *Wiring) Schedule(ctx context.Context) error {
 // QueueDueJobs sends for every job that is due, and says how many there were.
 func (w *Wiring) QueueDueJobs(ctx context.Context) (due int, err error) {
 	var queues []queue.Name
-	for _, m := range w.modules {
-		for _, worker := range m.Workers {
-			queues = append(queues, worker.Queue)
-		}
+	for _, one := range w.workers() {
+		queues = append(queues, one.Queue)
 	}
 	return w.Jobs.QueueDue(ctx, queues...)
 }

@@ -42,7 +42,7 @@ func (j *Job) Place() table.Place {
 }
 
 // dueShards widens the lists of the queues for which every payment has a job. The schedule reads each shard each minute.
-var dueShards = map[queue.Name]uint32{"payment-jobs": 5, "webhook-jobs": 10}
+var dueShards = map[queue.Name]uint32{CommonQueue: 5, "webhook-jobs": 10}
 
 func dueList(q queue.Name) table.Spread {
 	return table.Spread{Name: "due#" + string(q), Shards: max(table.UsualShards, dueShards[q])}

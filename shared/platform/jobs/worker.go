@@ -27,7 +27,11 @@ type Handler func(ctx context.Context, job Job) (again time.Time, err error)
 // Done is what a handler returns when nothing more is owed.
 var Done time.Time
 
-// Worker runs the jobs of one queue. Each domain has its own, so that a stuck upstream starves no other.
+// CommonQueue is for a domain with few jobs, since Lambda bills for polling each queue even while it is empty.
+// A domain whose jobs can pile up behind an upstream has its own, so that they starve no other.
+const CommonQueue queue.Name = "payment-jobs"
+
+// Worker runs jobs of one queue. Those that name the same queue are one Lambda.
 type Worker struct {
 	Queue     queue.Name
 	Handlers  map[string]Handler  // by Kind.Name

@@ -21,6 +21,15 @@ type Needs struct {
 	MemoryMB int
 }
 
+// And returns what one function needs to do the work of both.
+func (n Needs) And(other Needs) Needs {
+	return Needs{
+		Table: max(n.Table, other.Table), MemoryMB: max(n.MemoryMB, other.MemoryMB),
+		Secret: n.Secret || other.Secret, Tokens: n.Tokens || other.Tokens, AS400: n.AS400 || other.AS400, Numbers: n.Numbers || other.Numbers,
+		OffWithoutUpstream: n.OffWithoutUpstream && other.OffWithoutUpstream,
+	}
+}
+
 // Access is what a function may do with the table. Each level includes those before it.
 type Access int
 

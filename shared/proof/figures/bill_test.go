@@ -29,7 +29,7 @@ func withoutPointsOrOrders(config *app.Config) { config.AS400.URL, config.Number
 type dayOfTrade struct {
 	bill
 	deployment
-	invocations, readUnits, writeUnits, storedBytes float64
+	storedBytes float64
 }
 
 type buyer struct {
@@ -45,7 +45,6 @@ func runDay(b *testing.B, configure func(*app.Config), payments int) dayOfTrade 
 	r.observe = func(in *invocation) {
 		_, isRoute := r.routes[in.function]
 		d.add(in, d.deployment, isRoute)
-		d.invocations, d.readUnits, d.writeUnits = d.invocations+1, d.readUnits+in.readUnits, d.writeUnits+in.writeUnits
 	}
 	arrivals := make([]time.Duration, payments)
 	for i := range arrivals {
@@ -101,10 +100,10 @@ func (d dayOfTrade) month() bill {
 
 func (d dayOfTrade) reportMonth(b *testing.B) {
 	for service, dollars := range d.month() {
-		b.ReportMetric(dollars, "USD/month-"+service)
+		b.ReportMetric(dollars, service)
 	}
 	b.ReportMetric(d.month().total(), "USD/month")
-	b.ReportMetric(d.month().total()-(pollers-fewestPollers)*d.emptyPolls(daysInMonth*day), "USD/month-with-fewest-pollers")
+	b.ReportMetric(d.month().total()-(pollers-fewestPollers)*d.emptyPolls(daysInMonth*day), "USD/month-at-two-pollers")
 	b.ReportMetric(0, "ns/op")
 }
 
@@ -117,13 +116,9 @@ func BenchmarkTheBill(b *testing.B) {
 		b.Run(fmt.Sprint(payments, "-a-day"), func(b *testing.B) {
 			d, count := runDay(b, withoutPointsOrOrders, payments), float64(payments)
 			d.reportMonth(b)
-			b.ReportMetric(1000*(d.total()-idle.total())/count, "USD/1000-payments-above-idle")
-			b.ReportMetric(1000*d.month().total()/daysInMonth/count, "USD/1000-payments")
+			b.ReportMetric(rupiahPerDollar*(d.total()-idle.total())/count, "Rp/payment-above-idle")
 			b.ReportMetric(rupiahPerDollar*d.month().total()/daysInMonth/count, "Rp/payment")
 			b.ReportMetric(rupiahPerDollar*perStoredGB*d.storedBytes/gb/count, "Rp/payment-kept-a-month")
-			b.ReportMetric((d.invocations-idle.invocations)/count, "invocations/payment")
-			b.ReportMetric((d.readUnits-idle.readUnits)/count, "read-units/payment")
-			b.ReportMetric((d.writeUnits-idle.writeUnits)/count, "write-units/payment")
 		})
 	}
 }

@@ -79,8 +79,8 @@ func (m *merchant) measure() map[string]runs {
 	return measured
 }
 
-// BenchmarkEveryFunction prints the medians of every function on a new table and on one with 100,000 items.
-// Growth is judged from 30,000 items, by when the lists' pages are full.
+// BenchmarkEveryFunction takes the medians of every function on a new table and on one with 100,000 items. It prints
+// those that miss a target, or with -v all. Growth is judged from 30,000 items, by when the lists' pages are full.
 func BenchmarkEveryFunction(b *testing.B) {
 	defer slog.SetDefault(slog.Default())
 	slog.SetDefault(slog.New(slog.NewJSONHandler(io.Discard, nil))) // writing the log is part of the work
@@ -108,6 +108,9 @@ func BenchmarkEveryFunction(b *testing.B) {
 		}
 		if name != "verify-wallet" && full[name].grewTo(old[name]) { // it reads every entry, a page at a time
 			growing, misses = growing+1, append(misses, "grows")
+		}
+		if len(misses) == 0 && !testing.Verbose() {
+			continue
 		}
 		fmt.Fprintf(sheet, "%s\t%.2f\t%.2f\t%v\t%.2f\t%.2f\t%.2f\t%.2f\t%.2f\t%v\t%v\t%s\n", name,
 			young[name].own(false), young[name].own(true), young[name].usage(), old[name].own(false), old[name].own(true),

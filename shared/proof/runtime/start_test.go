@@ -36,14 +36,14 @@ func (s *start) measure(b *testing.B) {
 // BenchmarkColdStart compares typical functions, each answering its file from events/, with a bare Lambda that
 // fetches a secret and reads an item, and with one that only reads. They take turns, so that other load slows them alike.
 func BenchmarkColdStart(b *testing.B) {
-	const rounds = 100
+	const rounds = 60
 	s := deploy(b)
 	read, variables, secretless := s.event("get-payment"), s.environment("create-scope"), s.environment("get-payment")
 	starts := []*start{
 		{label: "bare", program: "bare", variables: variables, event: read},
 		{label: "bare-without-secret", program: "bare", variables: secretless, event: read},
 	}
-	for _, name := range []string{"get-payment", "create-account", "writer", "deduct-cp", "show-checkout"} {
+	for _, name := range []string{"get-payment", "create-account", "writer", "deduct-cp", "show-checkout"} { // the Makefile builds these
 		starts = append(starts, &start{label: name, program: name, variables: s.environment(name), event: s.event(name)})
 	}
 	for range rounds {

@@ -2,8 +2,6 @@
 package writerpart
 
 import (
-	"maps"
-
 	"lunas/shared/app/parts/acquirerspart"
 	"lunas/shared/app/parts/invoicespart"
 	"lunas/shared/app/parts/matchingpart"
@@ -11,6 +9,8 @@ import (
 	"lunas/shared/app/parts/walletpart"
 	"lunas/shared/app/wiring"
 	"lunas/shared/platform"
+	"lunas/shared/platform/jobs"
+	"lunas/shared/platform/needs"
 )
 
 // Module is a wiring.Part.
@@ -21,9 +21,7 @@ func Module(w *wiring.Wiring) platform.Module {
 	invoicespart.Service(w)
 	module := paymentspart.Writer(w).Module()
 
-	// Acquirers share the writer's job queue, because Lambda bills for polling an empty one.
-	worker := &module.Workers[0]
-	maps.Copy(worker.Handlers, acquirerspart.Service(w).Handlers())
-	worker.Needs.Secret = true
+	// Acquirers' jobs end payments too, so they need the same purposes.
+	module.Workers = append(module.Workers, jobs.Worker{Queue: jobs.CommonQueue, Handlers: acquirerspart.Service(w).Handlers(), Needs: needs.Needs{Secret: true}})
 	return module
 }

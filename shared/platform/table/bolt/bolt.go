@@ -13,7 +13,7 @@ import (
 	"lunas/shared/platform/table"
 )
 
-// The main bucket holds the items. The others hold only main keys.
+// The main bucket holds the items. The others hold only keys, each of which ends in a main key.
 var (
 	indexBuckets = [...][]byte{
 		table.Main:   []byte("table.items"),
@@ -73,9 +73,9 @@ func (e *Engine) Query(ctx context.Context, r table.Range) (items []table.Item, 
 	}
 	err = e.db.View(func(tx *bbolt.Tx) error {
 		main := tx.Bucket(indexBuckets[table.Main])
-		for value := range values(tx.Bucket(indexBuckets[r.Index]).Cursor(), r) {
+		for key, value := range entries(tx.Bucket(indexBuckets[r.Index]).Cursor(), r) {
 			if r.Index != table.Main {
-				value = main.Get(value)
+				value = main.Get(mainKeyIn(key))
 			}
 			item, err := decodeItem(value)
 			if err != nil {
@@ -91,9 +91,9 @@ func (e *Engine) Query(ctx context.Context, r table.Range) (items []table.Item, 
 	return items, err
 }
 
-// values yields what the cursor's bucket holds within the range.
-func values(cursor *bbolt.Cursor, r table.Range) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
+// entries yields what the cursor's bucket holds within the range.
+func entries(cursor *bbolt.Cursor, r table.Range) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
 		first, end := encodeRange(r)
 		var key, value []byte
 		step := cursor.Next
@@ -108,7 +108,7 @@ func values(cursor *bbolt.Cursor, r table.Range) iter.Seq[[]byte] {
 		} else {
 			key, value = cursor.Seek(first)
 		}
-		for bytes.Compare(first, key) <= 0 && bytes.Compare(key, end) < 0 && yield(value) {
+		for bytes.Compare(first, key) <= 0 && bytes.Compare(key, end) < 0 && yield(key, value) {
 			key, value = step()
 		}
 	}

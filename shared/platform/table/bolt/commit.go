@@ -73,7 +73,9 @@ func put(tx *bbolt.Tx, item table.Item) error {
 	mainKey := encodeKey(item.Key)
 	err := tx.Bucket(indexBuckets[table.Main]).Put(mainKey, encodeItem(item))
 	for bucket, key := range listings(item.Place, mainKey) {
-		err = errors.Join(err, tx.Bucket(bucket).Put(key, mainKey))
+		index := tx.Bucket(bucket)
+		index.FillPercent = 0.9 // its lists grow at their ends, so a page that splits need keep little room
+		err = errors.Join(err, index.Put(key, nil))
 	}
 	return err
 }
@@ -111,8 +113,8 @@ func (e *Engine) Sweep(now time.Time) error {
 		err := e.db.Update(func(tx *bbolt.Tx) error {
 			var due []table.Place
 			cursor := tx.Bucket(expiryBucket).Cursor()
-			for key, mainKey := cursor.First(); key != nil && bytes.Compare(key, end) < 0 && len(due) < sweepItems; key, mainKey = cursor.Next() {
-				item, err := decodeItem(tx.Bucket(indexBuckets[table.Main]).Get(mainKey))
+			for key, _ := cursor.First(); key != nil && bytes.Compare(key, end) < 0 && len(due) < sweepItems; key, _ = cursor.Next() {
+				item, err := decodeItem(tx.Bucket(indexBuckets[table.Main]).Get(key[len(end):]))
 				if err != nil {
 					return err
 				}

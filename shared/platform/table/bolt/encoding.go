@@ -24,6 +24,14 @@ func encodeKey(key table.Key) []byte {
 	return []byte(escape(key.PK) + endOfPart + escape(key.SK) + endOfPart)
 }
 
+// mainKeyIn returns what follows the two parts of an index's own key.
+func mainKeyIn(listing []byte) []byte {
+	for range 2 {
+		_, listing, _ = bytes.Cut(listing, []byte(endOfPart))
+	}
+	return listing
+}
+
 // encodeRange returns bounds such that first <= key < end.
 func encodeRange(r table.Range) (first, end []byte) {
 	pk := escape(r.PK)
