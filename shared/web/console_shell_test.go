@@ -76,8 +76,8 @@ func (c *line) lose(requests string) {
 	c.losing = requests
 }
 
-var consolePages = strings.Fields(`today report books payments inbox transactions stores stores/` + sandbox.DemoScope +
-	` points deductions reversals reconciliation contract accounts topups orders webhooks alerts keys settings sandbox`)
+var consolePages = strings.Fields(`today report books payments inbox transactions refunds stores stores/` + sandbox.DemoScope +
+	` points deductions reversals reconciliation contract accounts topups orders webhooks alerts keys audit settings sandbox`)
 
 func TestTheConsoleSignsInByKeyAndOutWhenThatIsRevoked(t *testing.T) {
 	t.Parallel()

@@ -93,6 +93,8 @@ func firstLoss(at string, then, now any) string {
 func repeat(l *sandboxtest.Lunas, names map[string]string) {
 	l.Post("/api/payments", J{"scopeId": names["push"], "amount": 5000, "reference": "paid", "metadata": J{"cart": 1}}).Want(200).Has(J{"id": names["paid"]})
 	l.Post("/api/topups", J{"accountId": "ani", "amount": 100_000, "reference": "first"}).Want(200).Has(J{"status": "PAID"})
+	l.Get("/api/accounts?search=NI").Has(J{"items.#": 1})
+	l.Get("/api/accounts?search=nobody").Has(J{"items.#": 0})
 	l.Post("/api/accounts/ani/adjustments", J{"amount": 1000, "reference": "gift", "reason": "welcome"}).Want(200)
 	l.Post("/api/orders", J{"accountId": "ani", "service": "wa", "country": 6, "reference": "completed"}).Want(200).Has(J{"code": "0042"})
 	l.As(names["till"]).Post("/api/as400/deduct-cp", J{"memberId": member, "cp": 1.5, "ref": "kept", "invoiceNo": "kept"}).Want(200).Has(J{"balance": 127})
