@@ -31,6 +31,7 @@ func TestACustomersTokenReachesNothingOfAnothersOnAnyRoute(t *testing.T) {
 		"complete-order": {nil},
 		"cancel-order":   {nil},
 		"cancel-topup":   {nil},
+		"create-tender":  {JSON{"type": "qris"}},
 	}
 	nobodys := []string{"list-catalog", "list-countries"}
 
@@ -52,7 +53,7 @@ func TestACustomersTokenReachesNothingOfAnothersOnAnyRoute(t *testing.T) {
 			}
 		}
 		var query string
-		if route.Name == "list-orders" || route.Name == "list-topups" {
+		if route.Name == "list-orders" || route.Name == "list-topups" || route.Name == "list-invoices" {
 			query = "?accountId=ani"
 		}
 		for _, id := range hers {

@@ -150,7 +150,7 @@ func (s signIn) enroll(ctx context.Context, by actor.Actor, request GoPayCode, o
 	}
 	chosen.qris = cmp.Or(chosen.qris, request.StaticQRIS)
 	scope, created, err = s.Enroll(ctx, by, storeOf(chosen))
-	if errors.Is(err, scopes.ErrQRISInvalid) && chosen.qris == "" {
+	if rejection, ok := errors.AsType[*reject.Error](err); ok && rejection.Field == "staticQris" && chosen.qris == "" {
 		return scope, false, ErrQRISNeeded.Because("qris_needed", `GoPay shows no QRIS for "{store}"; give the one on its sticker`, chosen.name).In("staticQris")
 	}
 	return scope, created, err
