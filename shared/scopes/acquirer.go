@@ -42,7 +42,7 @@ type AcquirerView struct {
 }
 
 func (s *Scope) acquirerView() AcquirerView {
-	if s.Method == "" {
+	if s.Acquirer.Name == "" {
 		return AcquirerView{}
 	}
 	a := s.Acquirer

@@ -9,7 +9,7 @@ type Provider struct {
 	NeedsAccount bool
 	// Method names the payments.Method of a provider that makes its own QRs. Its stores have no static QRIS and no feed.
 	Method string
-	// Acquirers is set with Method.
+	// Acquirers is set if that method goes through an official acquirer.
 	Acquirers Acquirers
 }
 

@@ -98,7 +98,7 @@ func (s *Service) newStore(id string, request ScopeRequest) (*Store, error) {
 			"a {provider} scope needs the account's merchant id here, and the store's id in merchantId", provider.Name)
 	case provider.Acquirers == nil && request.Acquirer != "":
 		return nil, reject.Field("acquirer", "acquirer_without_snap", "only the provider snap has one")
-	case provider.Acquirers == nil && request.StaticQRIS == "":
+	case provider.Method == "" && request.StaticQRIS == "":
 		return nil, reject.Field("staticQris", "static_qris_missing", "give the text in the store's QRIS sticker")
 	}
 
@@ -115,8 +115,11 @@ func (s *Service) newStore(id string, request ScopeRequest) (*Store, error) {
 		if err := st.Scope.takeSticker(request.StaticQRIS, provider); err != nil {
 			return nil, err
 		}
-	} else if err := provider.Acquirers.Prepare(&st.Scope, request); err != nil {
-		return nil, err
+	}
+	if provider.Acquirers != nil {
+		if err := provider.Acquirers.Prepare(&st.Scope, request); err != nil {
+			return nil, err
+		}
 	}
 	st.Poll.Watermark = now
 	return st, s.signIn(&st.Scope, request.Credentials)
