@@ -27,7 +27,7 @@ linters:
         - name: unused-parameter
         - name: var-naming
     # Imports run one way: functions → app → domains → platform; orders → wallet → payments;
-    # feeds → poller → matching → uniqueamount → payments → scopes and writer.
+    # feeds → poller → matching, inbox → matching → uniqueamount → payments → scopes and writer.
     depguard:
       rules:
         functions:
@@ -82,8 +82,16 @@ linters:
         matching:
           files: ["${base-path}/shared/matching/**", "!$test"]
           list-mode: lax
-          allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/scopes, lunas/shared/writer, lunas/shared/payments, lunas/shared/uniqueamount, lunas/shared/refunds/refund]
+          allow: [lunas/shared/platform, lunas/shared/books, lunas/shared/scopes, lunas/shared/writer, lunas/shared/payments, lunas/shared/uniqueamount, lunas/shared/refunds/refund, lunas/shared/matching/transaction]
           deny: [{pkg: lunas/, desc: matching knows no source}]
+        transaction:
+          files: ["${base-path}/shared/matching/transaction/**", "!$test"]
+          deny: [{pkg: context, desc: the rules read and store nothing}]
+        inbox:
+          files: ["${base-path}/shared/inbox/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/scopes, lunas/shared/writer, lunas/shared/payments, lunas/shared/uniqueamount, lunas/shared/matching]
+          deny: [{pkg: lunas/, desc: the inbox stands on matching}]
         poller:
           files: ["${base-path}/shared/poller/**", "!$test"]
           list-mode: lax

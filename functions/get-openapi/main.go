@@ -10,9 +10,9 @@ import (
 	"lunas/shared/app/parts/alertspart"
 	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/gopaypart"
+	"lunas/shared/app/parts/inboxpart"
 	"lunas/shared/app/parts/invoicespart"
 	"lunas/shared/app/parts/keyspart"
-	"lunas/shared/app/parts/matchingpart"
 	"lunas/shared/app/parts/notificationpart"
 	"lunas/shared/app/parts/orderspart"
 	"lunas/shared/app/parts/paymentspart"
@@ -37,7 +37,7 @@ func main() {
 		keyspart.Module,
 		scopespart.Module,
 		paymentspart.Module,
-		matchingpart.Module,
+		inboxpart.Module,
 		pollerpart.Module,
 		writerpart.Module,
 		acquirerspart.Module,

@@ -5,9 +5,9 @@ package main
 
 import (
 	"lunas/shared/app/function"
-	"lunas/shared/app/parts/matchingpart"
+	"lunas/shared/app/parts/inboxpart"
 )
 
 func main() {
-	function.Start("reopen-transaction", matchingpart.Module)
+	function.Start("reopen-transaction", inboxpart.Module)
 }

@@ -5,9 +5,9 @@ package main
 
 import (
 	"lunas/shared/app/function"
-	"lunas/shared/app/parts/matchingpart"
+	"lunas/shared/app/parts/inboxpart"
 )
 
 func main() {
-	function.Start("resolve-transaction", matchingpart.Module)
+	function.Start("resolve-transaction", inboxpart.Module)
 }

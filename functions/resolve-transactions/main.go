@@ -5,9 +5,9 @@ package main
 
 import (
 	"lunas/shared/app/function"
-	"lunas/shared/app/parts/matchingpart"
+	"lunas/shared/app/parts/inboxpart"
 )
 
 func main() {
-	function.Start("resolve-transactions", matchingpart.Module)
+	function.Start("resolve-transactions", inboxpart.Module)
 }

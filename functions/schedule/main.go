@@ -7,9 +7,9 @@ import (
 	"lunas/shared/app/function"
 	"lunas/shared/app/parts/alertsenderpart"
 	"lunas/shared/app/parts/bookspart"
+	"lunas/shared/app/parts/inboxpart"
 	"lunas/shared/app/parts/invoicespart"
 	"lunas/shared/app/parts/keyspart"
-	"lunas/shared/app/parts/matchingpart"
 	"lunas/shared/app/parts/orderspart"
 	"lunas/shared/app/parts/pointspart"
 	"lunas/shared/app/parts/pollerpart"
@@ -23,7 +23,7 @@ func main() {
 	function.Start("schedule",
 		keyspart.Module,
 		scopespart.Module,
-		matchingpart.Module,
+		inboxpart.Module,
 		pollerpart.Module,
 		writerpart.Module,
 		pointspart.Module,

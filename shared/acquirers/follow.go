@@ -9,7 +9,7 @@ import (
 
 	"lunas/shared/acquirers/charge"
 	"lunas/shared/acquirers/snap"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/problems"
@@ -127,11 +127,11 @@ func (f *following) withdraw(ctx context.Context, t snap.Transaction) (snap.Tran
 
 // record stores the money, and then whatever has gone back of it, so that a payment first seen refunded is still paid.
 func (f *following) record(ctx context.Context, t snap.Transaction) (time.Time, error) {
-	paid := matching.Row{
+	paid := transaction.Row{
 		ProviderID: cmp.Or(f.charge.AcquirerReference, f.charge.Reference), Amount: t.Amount,
 		Time: f.plausible(t.PaidAt, f.charge.SentAt), Status: string(t.StatusCode), Issuer: t.Issuer,
 	}
-	rows := []matching.Row{paid}
+	rows := []transaction.Row{paid}
 	back, refunded := withRefunds(paid, t)
 	if refunded {
 		rows = append(rows, back)

@@ -9,7 +9,7 @@ import (
 
 	"lunas/shared/acquirers/charge"
 	"lunas/shared/acquirers/snap"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/jobs"
 	"lunas/shared/platform/problems"
@@ -21,7 +21,7 @@ import (
 
 // AskRefund returns what refunds needs to ask an acquirer.
 func AskRefund(items *table.Table) refunds.Ask {
-	return func(ctx context.Context, r *refund.Refund, t matching.Transaction) ([]table.Write, error) {
+	return func(ctx context.Context, r *refund.Refund, t transaction.Transaction) ([]table.Write, error) {
 		scope, origin := scopes.Scope{ID: t.ScopeID}, pointer{ScopeID: t.ScopeID, Reference: t.ProviderID}
 		switch err := items.Load(ctx, &scope, &origin); {
 		case err != nil:
@@ -147,7 +147,7 @@ func (r *refunding) wait(ctx context.Context, cause error, first bool) (time.Tim
 }
 
 // withRefunds returns the row with what the acquirer says has gone back, if anything has. That includes refunds made in its dashboard.
-func withRefunds(row matching.Row, t snap.Transaction) (_ matching.Row, refunded bool) {
+func withRefunds(row transaction.Row, t snap.Transaction) (_ transaction.Row, refunded bool) {
 	for _, entry := range t.Refunds {
 		if entry.Made {
 			row.RefundedSoFar += entry.Amount

@@ -16,6 +16,7 @@ import (
 	"lunas/shared/app/parts/alertspart"
 	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/gopaypart"
+	"lunas/shared/app/parts/inboxpart"
 	"lunas/shared/app/parts/invoicespart"
 	"lunas/shared/app/parts/keyspart"
 	"lunas/shared/app/parts/matchingpart"
@@ -38,6 +39,7 @@ import (
 	"lunas/shared/app/parts/writerpart"
 	"lunas/shared/app/wiring"
 	"lunas/shared/books"
+	"lunas/shared/inbox"
 	"lunas/shared/invoices"
 	"lunas/shared/matching"
 	"lunas/shared/orders"
@@ -60,7 +62,7 @@ var parts = []wiring.Part{
 	keyspart.Module,
 	scopespart.Module,
 	paymentspart.Module,
-	matchingpart.Module,
+	inboxpart.Module,
 	pollerpart.Module,
 	writerpart.Module,
 	acquirerspart.Module,
@@ -94,6 +96,7 @@ type App struct {
 	Scopes   *scopes.Service
 	Payments *payments.Service
 	Matching *matching.Service
+	Inbox    *inbox.Service
 	Poller   *poller.Service
 	Points   *points.Service
 	Wallet   *wallet.Service
@@ -114,6 +117,7 @@ func New(p platform.Platform, config Config) *App {
 		Scopes:   scopespart.Service(w),
 		Payments: paymentspart.Service(w),
 		Matching: matchingpart.Service(w),
+		Inbox:    inboxpart.Service(w),
 		Poller:   pollerpart.Service(w),
 		Points:   pointspart.Service(w),
 		Wallet:   walletpart.Service(w),

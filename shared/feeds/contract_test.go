@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/poller"
 	"lunas/shared/qris"
 	"lunas/shared/sandbox/feedsim"
@@ -21,7 +21,7 @@ func TestASaleIsReadAsItWasMade(t *testing.T) {
 		ids := w.sell(t, feedsim.Sale{Amount: 1_250_017, Status: "success", Currency: "USD"})
 		rows := w.readAll(t, nil)
 		if len(rows) != 1 || rows[0].ProviderID != ids[0] || rows[0].Amount != 1_250_017 || rows[0].Fractional ||
-			rows[0].Time != noon || rows[0].Currency != "USD" || rows[0].State != matching.RowReceived {
+			rows[0].Time != noon || rows[0].Currency != "USD" || rows[0].State != transaction.RowReceived {
 			t.Errorf("got %+v", rows)
 		}
 	})
@@ -30,9 +30,9 @@ func TestASaleIsReadAsItWasMade(t *testing.T) {
 func TestAStatusFailsOpenAndAnUpdateKeepsItsRow(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		w.sell(t, feedsim.Sale{ID: "tx-1", Amount: 1, Time: noon.Add(-time.Minute)})
-		for status, want := range map[string]matching.RowState{
-			"success": matching.RowReceived, "": matching.RowReceived, "NEWLY_INVENTED": matching.RowReceived,
-			"pending": matching.RowPending, "failed": matching.RowFailed, "refunded": matching.RowRefunded,
+		for status, want := range map[string]transaction.RowState{
+			"success": transaction.RowReceived, "": transaction.RowReceived, "NEWLY_INVENTED": transaction.RowReceived,
+			"pending": transaction.RowPending, "failed": transaction.RowFailed, "refunded": transaction.RowRefunded,
 		} {
 			w.sell(t, feedsim.Sale{ID: "tx-1", Amount: 1, Status: status})
 			rows := w.readAll(t, nil)
@@ -46,7 +46,7 @@ func TestAStatusFailsOpenAndAnUpdateKeepsItsRow(t *testing.T) {
 func TestARowWithAnUnreadableTimeOrANegativeAmountIsKept(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		w.sell(t, feedsim.Sale{Amount: -250_000, Status: "success", RawTime: new("kemarin")})
-		if rows := w.readAll(t, nil); len(rows) != 1 || !rows[0].Time.IsZero() || rows[0].Amount != 250_000 || rows[0].State != matching.RowRefunded {
+		if rows := w.readAll(t, nil); len(rows) != 1 || !rows[0].Time.IsZero() || rows[0].Amount != 250_000 || rows[0].State != transaction.RowRefunded {
 			t.Errorf("got %+v", rows)
 		}
 	})

@@ -7,11 +7,11 @@ import (
 	"testing"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 )
 
 // readOne reads a list of one row: a sale at the store, with these fields replaced.
-func readOne(t *testing.T, provider, fields string) (matching.Row, error) {
+func readOne(t *testing.T, provider, fields string) (transaction.Row, error) {
 	sale := map[string]string{
 		"gopay":  `{"id":"tx-1","merchant_id":"5100300","gross_amount":100,`,
 		"shopee": `{"transactionId":"tx-1","merchantId":4100200,"storeId":5100300,"amount":"1",`,
@@ -21,7 +21,7 @@ func readOne(t *testing.T, provider, fields string) (matching.Row, error) {
 		if err == nil {
 			t.Fatalf("%s: got %+v", fields, page)
 		}
-		return matching.Row{}, err
+		return transaction.Row{}, err
 	}
 	return page.Rows[0], err
 }
@@ -80,11 +80,11 @@ func TestATimeIsReadInItsZoneOrLeftZero(t *testing.T) {
 
 func TestOnlyAKnownStatusHoldsMoneyBack(t *testing.T) {
 	field := map[string]string{"gopay": `"transaction_status":`, "shopee": `"status":`}
-	for want, byProvider := range map[matching.RowState]map[string][]string{
-		matching.RowReceived: {"gopay": {`"SETTLEMENT"`, `"capture"`, `"NEW"`, `""`, `null`, `2`, `{}`}, "shopee": {`3`, `"3"`, `0`, `77`, `null`}},
-		matching.RowPending:  {"gopay": {`"PENDING"`, `" Pending "`}, "shopee": {`1`, `"1"`}},
-		matching.RowFailed:   {"gopay": {`"FAILURE"`, `"deny"`, `"Cancel"`, `"EXPIRE"`}, "shopee": {`2`, `5`, `"Failed"`}},
-		matching.RowRefunded: {"gopay": {`"REFUND"`, `"PARTIAL_REFUND"`, `"partial refund"`}, "shopee": {`4`}},
+	for want, byProvider := range map[transaction.RowState]map[string][]string{
+		transaction.RowReceived: {"gopay": {`"SETTLEMENT"`, `"capture"`, `"NEW"`, `""`, `null`, `2`, `{}`}, "shopee": {`3`, `"3"`, `0`, `77`, `null`}},
+		transaction.RowPending:  {"gopay": {`"PENDING"`, `" Pending "`}, "shopee": {`1`, `"1"`}},
+		transaction.RowFailed:   {"gopay": {`"FAILURE"`, `"deny"`, `"Cancel"`, `"EXPIRE"`}, "shopee": {`2`, `5`, `"Failed"`}},
+		transaction.RowRefunded: {"gopay": {`"REFUND"`, `"PARTIAL_REFUND"`, `"partial refund"`}, "shopee": {`4`}},
 	} {
 		for provider, values := range byProvider {
 			for _, value := range values {

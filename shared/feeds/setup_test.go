@@ -12,7 +12,7 @@ import (
 
 	"lunas/shared/feeds/gopay"
 	"lunas/shared/feeds/shopee"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/table"
@@ -74,7 +74,7 @@ func (c *client) read(t *testing.T) (poller.FeedPage, error) {
 }
 
 // readAll follows the pages to the last, and calls betweenPages if it is set.
-func (c *client) readAll(t *testing.T, betweenPages func()) (rows []matching.Row) {
+func (c *client) readAll(t *testing.T, betweenPages func()) (rows []transaction.Row) {
 	t.Helper()
 	query := c.query
 	for range 1000 {
@@ -140,7 +140,7 @@ func (w *world) sell(t *testing.T, sale feedsim.Sale) []string {
 	return ids
 }
 
-func idsOf(rows []matching.Row) (ids []string) {
+func idsOf(rows []transaction.Row) (ids []string) {
 	for _, row := range rows {
 		ids = append(ids, row.ProviderID)
 	}

@@ -1,13 +1,13 @@
 package matching
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"slices"
 	"strings"
 	"time"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
 )
@@ -22,7 +22,7 @@ type indexEntry struct {
 	ScopeID string `json:"scopeId"`
 	scopes.IndexedRow
 	// First is the transaction's first source, in the former list only.
-	First source `json:"first,omitzero"`
+	First transaction.Source `json:"first,omitzero"`
 }
 
 func (e *indexEntry) Place() table.Place {
@@ -33,83 +33,13 @@ func indexPartition(scopeID string, amount int64, list string) string {
 	return "sightings#" + scopeID + "#" + table.NumberKey(amount) + list
 }
 
-// formerList is the one list in which 0.1.0 kept all the rows of an amount.
-const formerList = ""
-
-// anyAmount is where pending rows, and a feed's doubtful ones, are listed. They can hold off an expiry (Q7).
-// Unbacked confirmations are there too.
-const anyAmount = 0
-
-// The marks that follow a source's name in the name of a list.
-const (
-	doubtfulMark = "?"
-	hadIDMark    = "+id"
-)
-
-// list names the list of the transaction's sources, as in "#feed#notification".
-func (t *Transaction) list() string {
-	names := make([]string, len(t.Sources))
-	for i, s := range t.Sources {
-		names[i] = "#" + s.Source
-		if s.Doubtful && !t.Doubtful {
-			names[i] += doubtfulMark
-		} else if s.HadID {
-			names[i] += hadIDMark
-		}
-	}
-	slices.Sort(names)
-	return strings.Join(names, "")
-}
-
-// repeatsList names the list of the rows that a source has reported with these words, and with neither id nor time.
-func repeatsList(s source) string { return "=" + s.Source + "=" + s.Content }
-
-// indexedRows returns the entries that the transaction should have.
-func (t *Transaction) indexedRows() (rows []scopes.IndexedRow) {
-	add := func(amount int64, list string, at time.Time) {
-		rows = append(rows, scopes.IndexedRow{Amount: amount, List: list, At: table.TimeKey(at), TransactionID: t.ID})
-	}
-	if t.SameAs != "" || t.Outcome == "" {
-		return nil
-	}
-	if t.pending() || t.unreadable() || t.unbacked() {
-		add(anyAmount, formerList, t.Time)
-	}
-	if t.pairable() {
-		add(t.Amount, t.list(), t.Time)
-	}
-	for _, s := range t.Sources {
-		if s.Content != "" && t.Outcome != Ignored {
-			add(t.Amount, repeatsList(s), cmp.Or(s.At, t.Time))
-		}
-	}
-	return rows
-}
-
-// reindex returns the entries that a revision adds to a scope's index, and those that it removes. Another scope's
-// index is left alone, because its counters are not in the commit; readers check what each entry leads to.
-func reindex(scopeID string, r revision) (added, removed []scopes.IndexedRow) {
-	var before, after []scopes.IndexedRow
-	if r.before.ScopeID == scopeID {
-		before = r.before.indexedRows()
-	}
-	if r.after.ScopeID == scopeID {
-		after = r.after.indexedRows()
-	}
-	return without(after, before), without(before, after)
-}
-
-func without(rows, others []scopes.IndexedRow) []scopes.IndexedRow {
-	return slices.DeleteFunc(slices.Clone(rows), func(row scopes.IndexedRow) bool { return slices.Contains(others, row) })
-}
-
 // formerListReaches reports whether the scope may have rows in the former list from a time on.
 func formerListReaches(counters scopes.Counters, from time.Time) bool {
 	return hasOnlyFormerList(counters) || from.Before(counters.FormerListUntil)
 }
 
 func hasOnlyFormerList(counters scopes.Counters) bool {
-	return len(counters.Newest) > 0 && counters.Newest[0].List == formerList
+	return len(counters.Newest) > 0 && counters.Newest[0].List == transaction.FormerList
 }
 
 // promisedRows returns the entries that earlier steps of the writer's batch have added. They may land in one commit with the next.
@@ -126,7 +56,7 @@ func noteIndexed(counters *scopes.Counters, added []scopes.IndexedRow, now time.
 	}
 	counters.Newest = nil
 	for _, row := range added {
-		if row.List != formerList {
+		if row.List != transaction.FormerList {
 			counters.Newest = append(counters.Newest, row)
 		}
 		if strings.HasPrefix(row.List, "#") && !slices.Contains(counters.Lists, row.List) {
@@ -154,11 +84,11 @@ type search struct {
 	within span
 	// skip, if set, spares reading the transactions of some entries.
 	skip   func(indexEntry) bool
-	accept func(*Transaction) bool
+	accept func(*transaction.Transaction) bool
 }
 
 // earliest returns the first transaction of an amount that the search accepts. It does not exist if there is none.
-func (s *Service) earliest(ctx context.Context, counters scopes.Counters, amount int64, q search) (found Transaction, err error) {
+func (s *Service) earliest(ctx context.Context, counters scopes.Counters, amount int64, q search) (found transaction.Transaction, err error) {
 	var read []scopes.IndexedRow
 	readTo := table.TimeKeyEnd(q.within.to)
 	for entry, err := range s.entries(ctx, counters.ScopeID, amount, q.list, q.within) {
@@ -169,20 +99,20 @@ func (s *Service) earliest(ctx context.Context, counters scopes.Counters, amount
 		if q.skip != nil && q.skip(entry) {
 			continue
 		}
-		t := Transaction{ID: entry.TransactionID}
+		t := transaction.Transaction{ID: entry.TransactionID}
 		if err := s.Table.Load(ctx, &t); err != nil {
 			return found, err
 		}
 		if !t.Exists() {
 			return found, table.ErrTorn // another writer's commit is half visible
 		}
-		if t.counts() && t.ScopeID == counters.ScopeID && q.accept(&t) {
+		if t.Counts() && t.ScopeID == counters.ScopeID && q.accept(&t) {
 			found, readTo = t, entry.At
 			break
 		}
 	}
-	for _, row := range without(counters.Newest, read) {
-		if row.Amount == amount && row.List == q.list && row.At >= table.TimeKey(q.within.from) && row.At < readTo {
+	for _, row := range counters.Newest {
+		if !slices.Contains(read, row) && row.Amount == amount && row.List == q.list && row.At >= table.TimeKey(q.within.from) && row.At < readTo {
 			return found, table.ErrTorn // likewise
 		}
 	}

@@ -4,14 +4,15 @@ import (
 	"context"
 	"slices"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
 )
 
-// commit is the one place that stores transactions. Each decision commits whole, with all that follows from it. They are about
+// Commit is the one place that stores transactions. Each decision commits whole, with all that follows from it. They are about
 // different transactions, so they share commits as far as there is room. The caller's writes go in the last.
-func (s *Service) commit(ctx context.Context, st *scopes.Store, decisions []decision, writes ...table.Write) error {
+func (s *Service) Commit(ctx context.Context, st *scopes.Store, decisions []transaction.Decision, writes ...table.Write) error {
 	var pending batch
 	flush := func() error {
 		full := pending
@@ -31,16 +32,16 @@ func (s *Service) commit(ctx context.Context, st *scopes.Store, decisions []deci
 				return err
 			}
 		}
-		for _, r := range d.revisions() {
+		for _, r := range d.Revisions() {
 			told, err := s.farewell(r)
 			if err != nil {
 				return err
 			}
 			entries = append(entries, told...)
 		}
-		pending.add(st.Scope.ID, d, slices.Concat(entries, givenBack, s.consequences(d)))
+		pending.add(st.Scope.ID, d, slices.Concat(entries, givenBack, d.Consequences(s.Now())))
 		last := i == len(decisions)-1
-		if !last && (d.payment.Moved() || len(givenBack) > 0 || len(pending.writes) > fullBatch) {
+		if !last && (d.Payment.Moved() || len(givenBack) > 0 || len(pending.writes) > fullBatch) {
 			if err := flush(); err != nil {
 				return err
 			}
@@ -48,27 +49,6 @@ func (s *Service) commit(ctx context.Context, st *scopes.Store, decisions []deci
 	}
 	pending.writes = append(pending.writes, writes...)
 	return s.commitBatch(ctx, st, pending)
-}
-
-// consequences returns what commits with a decision besides its transactions, their index and journal entries, and its payment.
-func (s *Service) consequences(d decision) []table.Write {
-	writes := append(announce(d, s.Now()), d.act.Writes()...)
-	for _, r := range d.revisions() {
-		writes = append(writes, flagMisplaced(r, s.Now())...)
-		writes = append(writes, clearUnbacked(r)...)
-	}
-	if d.repaid != nil {
-		writes = append(writes, table.Put(d.repaid))
-	}
-	return writes
-}
-
-// revisions returns every transaction that the decision stores.
-func (d decision) revisions() []revision {
-	if d.alias == nil {
-		return []revision{d.revision}
-	}
-	return []revision{d.revision, *d.alias}
 }
 
 // fullBatch leaves room for one more decision, with all that its payment commits.
@@ -82,11 +62,11 @@ type batch struct {
 	added, removed []scopes.IndexedRow
 }
 
-func (b *batch) add(scopeID string, d decision, consequences []table.Write) {
-	b.writes, b.payment = append(b.writes, consequences...), d.payment
-	for _, r := range d.revisions() {
-		b.writes = append(b.writes, table.Put(&r.after)) // as it was read, so it settles one payment only (Q5)
-		added, removed := reindex(scopeID, r)
+func (b *batch) add(scopeID string, d transaction.Decision, consequences []table.Write) {
+	b.writes, b.payment = append(b.writes, consequences...), d.Payment
+	for _, r := range d.Revisions() {
+		b.writes = append(b.writes, table.Put(&r.After)) // as it was read, so it settles one payment only (Q5)
+		added, removed := transaction.Reindex(scopeID, r)
 		for _, row := range added {
 			b.writes = append(b.writes, table.Put(&indexEntry{ScopeID: scopeID, IndexedRow: row}).Regardless())
 		}
@@ -99,7 +79,7 @@ func (b *batch) add(scopeID string, d decision, consequences []table.Write) {
 
 func (s *Service) commitBatch(ctx context.Context, st *scopes.Store, b batch) error {
 	if len(b.added)+len(b.removed) > 0 {
-		noteIndexed(&st.Counters, append(without(promisedRows(ctx, st.Counters), b.removed), b.added...), s.Now())
+		noteIndexed(&st.Counters, append(transaction.Without(promisedRows(ctx, st.Counters), b.removed), b.added...), s.Now())
 		// They are as they were read, so that of two writers who each found no twin, the second looks again (Q5).
 		if !b.payment.Moved() { // or else they go with the payment
 			b.writes = append(b.writes, table.Put(&st.Counters))

@@ -10,7 +10,7 @@ import (
 
 	"lunas/shared/app"
 	"lunas/shared/app/local"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/audit"
 	"lunas/shared/platform/table"
@@ -21,10 +21,10 @@ import (
 // crowd fills a store with sales of one amount, at one moment, that a push and a statement have both reported.
 func crowd(s shoptest.Shop, size int) {
 	scope, err := s.App.Scopes.Scope(s.T.Context(), s.ID)
-	for _, source := range []string{matching.PushSource, matching.StatementSource} {
-		rows := make([]matching.Row, size)
+	for _, source := range []string{transaction.PushSource, transaction.StatementSource} {
+		rows := make([]transaction.Row, size)
 		for n := range rows {
-			rows[n] = matching.Row{ProviderID: fmt.Sprint(s.ID, source, n), Amount: 10_000, Time: s.Now()}
+			rows[n] = transaction.Row{ProviderID: fmt.Sprint(s.ID, source, n), Amount: 10_000, Time: s.Now()}
 		}
 		if err == nil {
 			_, err = s.App.Matching.NewImporting(actor.Lunas, audit.Entry{}).Import(s.T.Context(), scope, source, rows)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/audit"
 	"lunas/shared/scopes"
@@ -22,7 +23,7 @@ func (s *Service) NewImporting(by actor.Actor, act audit.Entry) Importing {
 }
 
 // Import waits until the rows are matched, and says how many were not known before.
-func (i Importing) Import(ctx context.Context, scope scopes.Scope, source string, rows []Row) (added int, err error) {
+func (i Importing) Import(ctx context.Context, scope scopes.Scope, source string, rows []transaction.Row) (added int, err error) {
 	deliveries, err := i.service.lookUpEverywhere(ctx, i.observe(scope, source, rows))
 	if err != nil {
 		return 0, err
@@ -31,7 +32,7 @@ func (i Importing) Import(ctx context.Context, scope scopes.Scope, source string
 }
 
 // Confirm is Import for those of the rows that are known by id. It leaves the others alone.
-func (i Importing) Confirm(ctx context.Context, scope scopes.Scope, source string, rows []Row) error {
+func (i Importing) Confirm(ctx context.Context, scope scopes.Scope, source string, rows []transaction.Row) error {
 	deliveries, err := i.service.lookUp(ctx, i.observe(scope, source, rows))
 	if err != nil {
 		return err
@@ -40,7 +41,7 @@ func (i Importing) Confirm(ctx context.Context, scope scopes.Scope, source strin
 	return i.service.sendInParts(ctx, scope.ID, known)
 }
 
-func (i Importing) observe(scope scopes.Scope, source string, rows []Row) []Observation {
+func (i Importing) observe(scope scopes.Scope, source string, rows []transaction.Row) []transaction.Observation {
 	observed := i.service.observe(scope, source, rows)
 	for n := range observed {
 		observed[n].Act = i.act

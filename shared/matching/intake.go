@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
@@ -15,7 +16,7 @@ import (
 var ErrWriterSlow = errors.New("the writer has not stored the rows yet")
 
 // Accept takes rows from a source, without waiting for them to be matched. Once it returns, they cannot be lost.
-func (s *Service) Accept(ctx context.Context, scope scopes.Scope, source string, rows []Row) error {
+func (s *Service) Accept(ctx context.Context, scope scopes.Scope, source string, rows []transaction.Row) error {
 	for observed := range slices.Chunk(distinct(s.observe(scope, source, rows)), maxObservations) {
 		cmd := recordCommand.For(scope.ID, observed)
 		cmd.Job = ids.Timed(s.Now())
@@ -26,8 +27,8 @@ func (s *Service) Accept(ctx context.Context, scope scopes.Scope, source string,
 	return nil
 }
 
-func (s *Service) observe(scope scopes.Scope, source string, rows []Row) []Observation {
-	observed, now := make([]Observation, len(rows)), s.Now()
+func (s *Service) observe(scope scopes.Scope, source string, rows []transaction.Row) []transaction.Observation {
+	observed, now := make([]transaction.Observation, len(rows)), s.Now()
 	for i, row := range rows {
 		observed[i] = Observe(scope, source, row, now)
 	}
@@ -35,7 +36,7 @@ func (s *Service) observe(scope scopes.Scope, source string, rows []Row) []Obser
 }
 
 // Deliver sends the writer those observations that tell something new, and waits until it has stored them.
-func (s *Service) Deliver(ctx context.Context, scopeID string, observed []Observation) (added int, err error) {
+func (s *Service) Deliver(ctx context.Context, scopeID string, observed []transaction.Observation) (added int, err error) {
 	deliveries, err := s.lookUp(ctx, observed)
 	if err != nil {
 		return 0, err
@@ -66,7 +67,7 @@ func unrecorded(deliveries []*delivery) (known, unknown []*delivery) {
 	for _, d := range deliveries {
 		if !d.stored.Exists() {
 			unknown = append(unknown, d)
-		} else if d.stored.learnsFrom(d.Observation) {
+		} else if d.stored.LearnsFrom(d.Observation) {
 			known = append(known, d)
 		}
 	}
@@ -86,7 +87,7 @@ func (s *Service) sendInParts(ctx context.Context, scopeID string, deliveries []
 func (s *Service) sendAndAwait(ctx context.Context, scopeID string, deliveries []*delivery) error {
 	var commands []writer.Command
 	for some := range slices.Chunk(deliveries, maxObservations) {
-		var observed []Observation
+		var observed []transaction.Observation
 		for _, d := range some {
 			observed = append(observed, d.Observation)
 		}
@@ -105,7 +106,7 @@ func (s *Service) sendAndAwait(ctx context.Context, scopeID string, deliveries [
 
 func (s *Service) awaitTaken(ctx context.Context, deliveries []*delivery) error {
 	taken := func() bool {
-		return !slices.ContainsFunc(deliveries, func(d *delivery) bool { return d.stored.learnsFrom(d.Observation) })
+		return !slices.ContainsFunc(deliveries, func(d *delivery) bool { return d.stored.LearnsFrom(d.Observation) })
 	}
 	s.writer.Await(ctx, taken, storedOf(deliveries)...)
 	if !taken() {

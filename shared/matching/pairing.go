@@ -7,46 +7,19 @@ import (
 	"strings"
 	"time"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/scopes"
 )
 
-// day is how long after a sale a phone may show it (Q5).
-const day = 24 * time.Hour
-
-// mayPair reports whether the observation tells of money that its transaction has not counted in
-// this store before, and that another source may have reported under another name.
-func (t *Transaction) mayPair(o Observation) bool {
-	switch {
-	case !o.Row.isMoney() || o.Row.SaleUnseen:
-		return false
-	case o.Row.Doubtful && o.Row.ProviderID != "": // it is paired if its id turns out to be money
-		return false
-	case !t.Exists() || t.moves(o):
-		return true
-	default:
-		uncounted := t.Outcome == Ignored || (t.Doubtful && !t.vouchedFor() && t.Outcome != Reversed)
-		return t.SameAs == "" && !t.inOtherStore(o) && uncounted && t.revisedBy(o)
-	}
-}
-
-// pairable reports whether another source's report may be merged into the transaction.
-// Nothing is merged into a doubtful or a dismissed row, where sure money would be lost from view.
-func (t *Transaction) pairable() bool {
-	if t.reportedBy(PersonSource) {
-		return t.unbacked()
-	}
-	return t.Outcome != Ignored && t.Outcome != Dismissed && (!t.Doubtful || t.vouchedFor())
-}
-
 // pairing is the search for the transaction that is the same money as an observation.
 type pairing struct {
-	Observation
+	transaction.Observation
 	at time.Time
 	// near is how far two sources' times for one sale may differ, unless one of them is a phone.
 	near time.Duration
 }
 
-func pairingOf(o Observation, at time.Time, settings scopes.Settings) pairing {
+func pairingOf(o transaction.Observation, at time.Time, settings scopes.Settings) pairing {
 	return pairing{Observation: o, at: at, near: 2 * settings.Skew()}
 }
 
@@ -55,31 +28,31 @@ func (p pairing) reach(list string) (within span, possible bool) {
 	sources := strings.Split(list, "#")[1:]
 	has := func(name string) bool { return slices.Contains(sources, name) }
 	if list == personList { // a row with a time of its own finds a confirmation through its payment
-		return span{p.at.Add(-day), p.at}, p.fromPhone() && !p.Row.Doubtful
+		return span{p.at.Add(-day), p.at}, p.FromPhone() && !p.Row.Doubtful
 	}
 	// A source's doubtful words may have been of something else, such as a failed attempt.
-	if has(p.Source) || has(p.Source+hadIDMark) || (p.Row.Doubtful && has(p.Source+doubtfulMark)) {
+	if has(p.Source) || has(p.Source+transaction.HadIDMark) || (p.Row.Doubtful && has(p.Source+transaction.DoubtfulMark)) {
 		return span{}, false
 	}
 	// If both sides have the provider's id for their sale, they would have met by it.
-	knownByID := has(FeedSource) || has(StatementSource) || has(PhoneSource+hadIDMark)
-	otherID := knownByID && p.Row.ProviderID != "" && p.Source != PushSource
+	knownByID := has(transaction.FeedSource) || has(transaction.StatementSource) || has(transaction.PhoneSource+transaction.HadIDMark)
+	otherID := knownByID && p.Row.ProviderID != "" && p.Source != transaction.PushSource
 
 	within = around(p.at, p.near)
 	switch {
 	case p.Row.Doubtful || otherID:
-	case p.fromPhone():
+	case p.FromPhone():
 		within.from = p.at.Add(-day)
-	case len(sources) == 1 && strings.HasPrefix(sources[0], PhoneSource):
+	case len(sources) == 1 && strings.HasPrefix(sources[0], transaction.PhoneSource):
 		within.to = p.at.Add(day)
 	}
 	return within, true
 }
 
 // sameSale reports whether the transaction can be the observation's money, as other sources have reported it.
-func (p pairing) sameSale(t *Transaction) bool {
-	within, possible := p.reach(t.list())
-	if !possible || !t.pairable() || t.Amount != p.Row.Amount || !within.holds(t.Time) {
+func (p pairing) sameSale(t *transaction.Transaction) bool {
+	within, possible := p.reach(t.List())
+	if !possible || !t.Pairable() || t.Amount != p.Row.Amount || !within.holds(t.Time) {
 		return false
 	}
 	// A later notification that has settled a payment is that payment's money, and not a sale from before its window.
@@ -87,10 +60,10 @@ func (p pairing) sameSale(t *Transaction) bool {
 }
 
 // repeats reports whether the source has already reported the transaction in these words.
-func (p pairing) repeats(t *Transaction) bool {
-	seen := p.source()
-	earlier, _ := t.sourceNamed(p.Source)
-	return t.Outcome != Ignored && earlier.Content == seen.Content && earlier.Doubtful == seen.Doubtful &&
+func (p pairing) repeats(t *transaction.Transaction) bool {
+	seen := p.Memory()
+	earlier, _ := t.SourceNamed(p.Source)
+	return t.Outcome != transaction.Ignored && earlier.Content == seen.Content && earlier.Doubtful == seen.Doubtful &&
 		around(p.at, p.near).holds(cmp.Or(earlier.At, t.Time))
 }
 
@@ -103,49 +76,49 @@ func (p pairing) saleSearches(counters scopes.Counters) (searches []search) {
 	}
 	if within := around(p.at, day); formerListReaches(counters, within.from) {
 		own := func(e indexEntry) bool { return e.First.Source == p.Source && !e.First.Doubtful }
-		searches = append(searches, search{list: formerList, within: within, skip: own, accept: p.sameSale})
+		searches = append(searches, search{list: transaction.FormerList, within: within, skip: own, accept: p.sameSale})
 	}
 	return searches
 }
 
 // repeatSearches are the searches for a transaction that the observation repeats. Only a row with neither id nor time needs them.
 func (p pairing) repeatSearches(counters scopes.Counters) (searches []search) {
-	seen, within := p.source(), around(p.at, p.near)
+	seen, within := p.Memory(), around(p.at, p.near)
 	if seen.Content == "" {
 		return nil
 	}
-	searches = append(searches, search{list: repeatsList(seen), within: within, accept: p.repeats})
+	searches = append(searches, search{list: transaction.RepeatsList(seen), within: within, accept: p.repeats})
 	if formerListReaches(counters, within.from) {
-		searches = append(searches, search{list: formerList, within: within, accept: p.repeats})
+		searches = append(searches, search{list: transaction.FormerList, within: within, accept: p.repeats})
 	}
 	return searches
 }
 
 // overtakenSale is for a notification that was forwarded late, and finds every sale before it reported. If a later sale has no
 // notification, that one's may have come first and been taken for the earlier. It returns such an earlier sale, if there is one.
-func (s *Service) overtakenSale(ctx context.Context, counters scopes.Counters, p pairing) (Transaction, error) {
-	if !p.Row.certain() || p.SeenAt.Sub(p.at) <= p.near {
-		return Transaction{}, nil
+func (s *Service) overtakenSale(ctx context.Context, counters scopes.Counters, p pairing) (transaction.Transaction, error) {
+	if !p.Row.Certain() || p.SeenAt.Sub(p.at) <= p.near {
+		return transaction.Transaction{}, nil
 	}
 	var later, earlier []search
 	for _, list := range counters.Lists {
 		sources := strings.Split(list, "#")[1:]
 		switch notified := slices.Contains(sources, p.Source); {
 		case !notified:
-			later = append(later, search{list: list, within: span{p.at.Add(p.near), p.at.Add(day)}, accept: (*Transaction).pairable})
+			later = append(later, search{list: list, within: span{p.at.Add(p.near), p.at.Add(day)}, accept: (*transaction.Transaction).Pairable})
 		case len(sources) > 1:
-			earlier = append(earlier, search{list: list, within: span{p.at.Add(-day), p.at.Add(p.near)}, accept: (*Transaction).pairable})
+			earlier = append(earlier, search{list: list, within: span{p.at.Add(-day), p.at.Add(p.near)}, accept: (*transaction.Transaction).Pairable})
 		}
 	}
 	unreported, err := s.earliestOf(ctx, counters, p.Row.Amount, later)
 	if err != nil || !unreported.Exists() {
-		return Transaction{}, err
+		return transaction.Transaction{}, err
 	}
 	return s.earliestOf(ctx, counters, p.Row.Amount, earlier)
 }
 
 // earliestOf returns the earliest transaction that any of the searches finds. It does not exist if there is none.
-func (s *Service) earliestOf(ctx context.Context, counters scopes.Counters, amount int64, searches []search) (first Transaction, err error) {
+func (s *Service) earliestOf(ctx context.Context, counters scopes.Counters, amount int64, searches []search) (first transaction.Transaction, err error) {
 	for _, q := range searches {
 		found, err := s.earliest(ctx, counters, amount, q)
 		if err != nil {

@@ -3,6 +3,7 @@ package matching
 import (
 	"context"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/actor"
 	"lunas/shared/scopes"
 )
@@ -22,14 +23,14 @@ func (s *Service) NewPreview(by actor.Actor) *Preview {
 }
 
 // Confirm lets those of the rows that are known by id claim their money.
-func (p *Preview) Confirm(ctx context.Context, scope scopes.Scope, source string, rows []Row) error {
+func (p *Preview) Confirm(ctx context.Context, scope scopes.Scope, source string, rows []transaction.Row) error {
 	deliveries, err := p.service.lookUp(ctx, p.service.observe(scope, source, rows))
 	p.claimKnown(deliveries)
 	return err
 }
 
 // Import says how many of the rows are money that the scope does not have yet.
-func (p *Preview) Import(ctx context.Context, scope scopes.Scope, source string, rows []Row) (added int, err error) {
+func (p *Preview) Import(ctx context.Context, scope scopes.Scope, source string, rows []transaction.Row) (added int, err error) {
 	if p.store == nil {
 		p.store = scopes.StoreOf(scope.ID)
 		if err := p.service.Table.Load(ctx, p.store.Records()...); err != nil {
@@ -62,21 +63,21 @@ func (p *Preview) Import(ctx context.Context, scope scopes.Scope, source string,
 
 func (p *Preview) claimKnown(deliveries []*delivery) {
 	for _, d := range deliveries {
-		if d.stored.Exists() && !d.stored.moves(d.Observation) {
+		if d.stored.Exists() && !d.stored.Moves(d.Observation) {
 			p.reported[d.stored.ID] = true
 		}
 	}
 }
 
 // twinOf is the writer's search, less the transactions that the writer would have found to be reported by now.
-func (p *Preview) twinOf(ctx context.Context, d *delivery) (Transaction, error) {
-	if !d.stored.mayPair(d.Observation) {
-		return Transaction{}, nil
+func (p *Preview) twinOf(ctx context.Context, d *delivery) (transaction.Transaction, error) {
+	if !d.stored.MayPair(d.Observation) {
+		return transaction.Transaction{}, nil
 	}
 	pairing := pairingOf(d.Observation, d.Row.Time, p.store.Scope.Settings)
 	searches := pairing.saleSearches(p.store.Counters)
 	for i, q := range searches {
-		searches[i].accept = func(t *Transaction) bool { return !p.reported[t.ID] && q.accept(t) }
+		searches[i].accept = func(t *transaction.Transaction) bool { return !p.reported[t.ID] && q.accept(t) }
 	}
 	return p.service.earliestOf(ctx, p.store.Counters, d.Row.Amount, searches)
 }

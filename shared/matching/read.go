@@ -3,43 +3,26 @@ package matching
 import (
 	"context"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
-	"lunas/shared/scopes"
 )
 
-// transactionsIn selects a scope's transactions with those outcomes, or every scope's if it is empty.
-func transactionsIn(scopeID string, outcomes ...Outcome) table.Listing[Transaction] {
-	listing := table.Listing[Transaction]{Index: scopes.IndexFor(scopeID)}
-	for _, outcome := range outcomes {
-		if scopeID == "" {
-			listing.PKs = append(listing.PKs, allTransactions(outcome).Partitions()...)
-		} else {
-			listing.PKs = append(listing.PKs, transactionsPartition(scopeID, outcome))
-		}
-	}
-	return listing
-}
-
 // Transaction returns a transaction, or NOT_FOUND.
-func (s *Service) Transaction(ctx context.Context, by actor.Actor, id string) (Transaction, error) {
-	t := Transaction{ID: id}
+func (s *Service) Transaction(ctx context.Context, by actor.Actor, id string) (transaction.Transaction, error) {
+	t := transaction.Transaction{ID: id}
 	err := s.Table.Load(ctx, &t)
-	if err == nil && !t.visibleTo(by) {
+	if err == nil && !t.VisibleTo(by) {
 		err = reject.Missing("transaction", id)
 	}
 	return t, err
 }
 
-func (t *Transaction) visibleTo(by actor.Actor) bool {
-	return t.counts() && scopes.Reaches(by, t.ScopeID)
-}
-
-// followNames replaces a second name with its transaction. A row that has come from another store may name a second name.
-func (s *Service) followNames(ctx context.Context, t *Transaction) error {
+// FollowNames replaces a second name with its transaction. A row that has come from another store may name a second name.
+func (s *Service) FollowNames(ctx context.Context, t *transaction.Transaction) error {
 	for t.SameAs != "" {
-		*t = Transaction{ID: t.SameAs}
+		*t = transaction.Transaction{ID: t.SameAs}
 		if err := s.Table.Load(ctx, t); err != nil {
 			return err
 		}

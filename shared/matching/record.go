@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
@@ -27,7 +28,7 @@ func (s *Service) newRecording(st *scopes.Store) *recording {
 }
 
 // record is the writer's part.
-func (s *Service) record(ctx context.Context, cmd writer.Command, observed []Observation) error {
+func (s *Service) record(ctx context.Context, cmd writer.Command, observed []transaction.Observation) error {
 	r := s.newRecording(scopes.StoreOf(cmd.ScopeID))
 	for i := range observed {
 		observed[i].ScopeID = cmd.ScopeID
@@ -42,10 +43,10 @@ func (s *Service) record(ctx context.Context, cmd writer.Command, observed []Obs
 			strays, d = append(strays, d), &delivery{Observation: d.Observation, stored: d.own}
 		}
 		switch t := &d.stored; {
-		case !t.learnsFrom(d.Observation):
-		case !t.Exists() || t.mayPair(d.Observation):
+		case !t.LearnsFrom(d.Observation):
+		case !t.Exists() || t.MayPair(d.Observation):
 			unseen = append(unseen, d)
-		case t.SameAs != "" || t.revisedBy(d.Observation):
+		case t.SameAs != "" || t.RevisedBy(d.Observation):
 			revised = append(revised, d)
 		default: // one more source and nothing else, as most of a statement is
 			confirmed = append(confirmed, d)
@@ -82,7 +83,7 @@ func (s *Service) record(ctx context.Context, cmd writer.Command, observed []Obs
 }
 
 // load reads the store, and each row's transaction and total.
-func (r *recording) load(ctx context.Context, observed []Observation) ([]*delivery, error) {
+func (r *recording) load(ctx context.Context, observed []transaction.Observation) ([]*delivery, error) {
 	others := r.store.Records()
 	for _, o := range observed {
 		slot := &uniqueamount.Slot{ScopeID: r.store.Scope.ID, Total: o.Row.Amount}
@@ -107,34 +108,34 @@ func (r *recording) readHoldersAhead(ctx context.Context, deliveries []*delivery
 
 // recordAll commits at once a decision that the next may depend on. The rest share one commit with the writes.
 func (r *recording) recordAll(ctx context.Context, deliveries []*delivery, writes []table.Write) error {
-	var together []decision
+	var together []transaction.Decision
 	for _, delivered := range deliveries {
 		e, err := r.gather(ctx, delivered)
 		if err != nil {
 			return err
 		}
 		d := r.decide(e, delivered.Observation)
-		if !d.payment.Moved() && d.alias == nil {
+		if !d.Payment.Moved() && d.Alias == nil {
 			together = append(together, d)
-		} else if err := r.commit(ctx, r.store, []decision{d}); err != nil {
+		} else if err := r.Commit(ctx, r.store, []transaction.Decision{d}); err != nil {
 			return err
 		}
 	}
-	return r.commit(ctx, r.store, together, writes...)
+	return r.Commit(ctx, r.store, together, writes...)
 }
 
 // decide gives the decision the total that it frees, if it pays a pending payment.
-func (r *recording) decide(e evidence, o Observation) decision {
-	d := decide(e, o, r.Now())
-	if d.payment.Was == payments.Pending {
-		d.payment.Reservation = r.slots[d.after.Amount]
+func (r *recording) decide(e transaction.Evidence, o transaction.Observation) transaction.Decision {
+	d := transaction.Decide(e, o, r.Now())
+	if d.Payment.Was == payments.Pending {
+		d.Payment.Reservation = r.slots[d.After.Amount]
 	}
 	return d
 }
 
 // gather reads as much of the evidence as the observation needs.
-func (r *recording) gather(ctx context.Context, d *delivery) (evidence, error) {
-	e := evidence{counters: r.store.Counters, named: d.stored}
+func (r *recording) gather(ctx context.Context, d *delivery) (transaction.Evidence, error) {
+	e := transaction.Evidence{Counters: r.store.Counters, Named: d.stored}
 	if err := r.gatherTwins(ctx, &e, d.Observation); err != nil {
 		return e, err
 	}
@@ -143,54 +144,54 @@ func (r *recording) gather(ctx context.Context, d *delivery) (evidence, error) {
 }
 
 // gatherJudgement reads the rest, if the outcome is to be decided afresh.
-func (r *recording) gatherJudgement(ctx context.Context, e *evidence, o Observation) error {
-	merged := merge(*e, o)
-	if !merged.judged {
+func (r *recording) gatherJudgement(ctx context.Context, e *transaction.Evidence, o transaction.Observation) error {
+	merged := transaction.Merge(*e, o)
+	if !merged.Judged {
 		return nil
 	}
-	return r.gatherPayments(ctx, e, merged.after)
+	return r.gatherPayments(ctx, e, merged.After)
 }
 
-func (r *recording) gatherTwins(ctx context.Context, e *evidence, o Observation) (err error) {
-	if e.named.SameAs != "" {
-		e.paired = e.named
-		if err := r.followNames(ctx, &e.paired); err != nil {
+func (r *recording) gatherTwins(ctx context.Context, e *transaction.Evidence, o transaction.Observation) (err error) {
+	if e.Named.SameAs != "" {
+		e.Paired = e.Named
+		if err := r.FollowNames(ctx, &e.Paired); err != nil {
 			return err
 		}
 	}
-	if !e.named.mayPair(o) {
+	if !e.Named.MayPair(o) {
 		return nil
 	}
-	p := pairingOf(o, e.named.after(o, e.counters).Time, r.store.Scope.Settings)
-	e.repeated, err = r.earliestOf(ctx, e.counters, o.Row.Amount, p.repeatSearches(e.counters))
+	p := pairingOf(o, e.Named.After(o, e.Counters).Time, r.store.Scope.Settings)
+	e.Repeated, err = r.earliestOf(ctx, e.Counters, o.Row.Amount, p.repeatSearches(e.Counters))
 	if err != nil {
 		return err
 	}
-	e.unreported, err = r.earliestOf(ctx, e.counters, o.Row.Amount, p.saleSearches(e.counters))
+	e.Unreported, err = r.earliestOf(ctx, e.Counters, o.Row.Amount, p.saleSearches(e.Counters))
 	if err != nil {
 		return err
 	}
 	err = r.gatherConfirmation(ctx, e, p)
 	switch {
-	case err != nil || !o.fromPhone():
-	case e.unreported.Exists():
-		e.rival, err = r.totals.HolderAt(ctx, r.slots[o.Row.Amount], p.at)
-	case !e.repeated.Exists():
-		e.overtaken, err = r.overtakenSale(ctx, e.counters, p)
+	case err != nil || !o.FromPhone():
+	case e.Unreported.Exists():
+		e.Rival, err = r.totals.HolderAt(ctx, r.slots[o.Row.Amount], p.at)
+	case !e.Repeated.Exists():
+		e.Overtaken, err = r.overtakenSale(ctx, e.Counters, p)
 	}
 	return err
 }
 
-func (r *recording) gatherPayments(ctx context.Context, e *evidence, t Transaction) (err error) {
-	if t.State != RowReceived || !t.isMoney() || t.ScopeID != r.store.Scope.ID {
-		if t.PaymentID == "" || t.State == RowReceived {
+func (r *recording) gatherPayments(ctx context.Context, e *transaction.Evidence, t transaction.Transaction) (err error) {
+	if t.State != transaction.RowReceived || !t.IsMoney() || t.ScopeID != r.store.Scope.ID {
+		if t.PaymentID == "" || t.State == transaction.RowReceived {
 			return nil
 		}
-		e.holder.ID = t.PaymentID
-		return r.Table.Load(ctx, &e.holder)
+		e.Holder.ID = t.PaymentID
+		return r.Table.Load(ctx, &e.Holder)
 	}
-	e.holder, err = r.totals.HolderAt(ctx, r.slots[t.Amount], t.Time)
-	if err != nil || !r.store.Scope.Settings.CounterSales || match(t, e.holder) != Unmatched {
+	e.Holder, err = r.totals.HolderAt(ctx, r.slots[t.Amount], t.Time)
+	if err != nil || !r.store.Scope.Settings.CounterSales || transaction.Match(t, e.Holder) != transaction.Unmatched {
 		return err
 	}
 	hour := t.Time.Truncate(time.Hour)
@@ -199,6 +200,6 @@ func (r *recording) gatherPayments(ctx context.Context, e *evidence, t Transacti
 		unpaid, err = r.unpaidAround(ctx, t.ScopeID, span{hour, hour.Add(time.Hour)})
 		r.unpaid[hour] = unpaid
 	}
-	e.walkIn = unpaid.complete && len(unpaid.resembling(t)) == 0
+	e.WalkIn = unpaid.complete && len(unpaid.resembling(t)) == 0
 	return err
 }

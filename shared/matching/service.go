@@ -1,9 +1,11 @@
 // Package matching turns what sources observe into transactions, one for each sale, and gives
-// each its outcome: it settles a payment, or waits in the inbox for a person.
+// each its outcome: it settles a payment, or waits in the inbox for a person. The rules are in package transaction.
 package matching
 
 import (
-	"context"
+	"time"
+
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform"
 	"lunas/shared/scopes"
@@ -13,16 +15,12 @@ import (
 
 // The writer's commands.
 const (
-	recordCommand       writer.Kind[[]Observation] = "reports"
-	resolveCommand      writer.Kind[resolving]     = "resolve"
-	resolveManyCommand  writer.Kind[[]resolving]   = "resolveMany"
-	reopenCommand       writer.Kind[reopening]     = "reopen"
-	restoreCommand      writer.Kind[[]string]      = "restore"
-	forgetCommand       writer.Kind[leaving]       = "forget"
-	confirmCommand      writer.Kind[confirming]    = "confirm"
-	checkBackingCommand writer.Kind[string]        = "checkBacking"
-	reverseCommand      writer.Kind[reversing]     = "reverse"
+	recordCommand  writer.Kind[[]transaction.Observation] = "reports"
+	restoreCommand writer.Kind[[]string]                  = "restore"
+	forgetCommand  writer.Kind[transaction.Leaving]       = "forget"
 )
+
+const day = 24 * time.Hour
 
 // Service is the matching domain.
 type Service struct {
@@ -38,18 +36,7 @@ type Service struct {
 func New(p platform.Platform, pay *payments.Service, totals *uniqueamount.Method, w *writer.Writer) *Service {
 	s := &Service{Platform: p, Scopes: pay.Scopes, payments: pay, totals: totals, writer: w}
 	recordCommand.Handle(w, s.record)
-	resolveCommand.Handle(w, s.resolve)
-	resolveManyCommand.Handle(w, s.resolveMany)
-	reopenCommand.Handle(w, s.reopen)
 	restoreCommand.Handle(w, s.restore)
 	forgetCommand.Handle(w, s.forget)
-	confirmCommand.Handle(w, s.confirm)
-	checkBackingCommand.Handle(w, s.checkBacking)
-	reverseCommand.Handle(w, s.reverse)
 	return s
-}
-
-// Module returns the domain's functions.
-func (s *Service) Module() platform.Module {
-	return platform.Module{Routes: s.routes(), EveryMinute: []func(context.Context) error{s.noteInbox}}
 }

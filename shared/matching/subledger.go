@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lunas/shared/books"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/table"
 	"lunas/shared/refunds/refund"
@@ -14,46 +15,46 @@ import (
 var Subledger = books.Subledger{Backfill: books.BackfillFrom(withMoney(), backfill), Balances: balances}
 
 // withMoney lists every transaction that may be in the books.
-func withMoney() table.Listing[Transaction] {
-	listing := table.Listing[Transaction]{Index: table.IndexA}
-	for _, outcome := range outcomes {
-		if outcome != Ignored {
-			listing.PKs = append(listing.PKs, allTransactions(outcome).Partitions()...)
+func withMoney() table.Listing[transaction.Transaction] {
+	listing := table.Listing[transaction.Transaction]{Index: table.IndexA}
+	for _, outcome := range transaction.Outcomes {
+		if outcome != transaction.Ignored {
+			listing.PKs = append(listing.PKs, transaction.AllTransactions(outcome).Partitions()...)
 		}
 	}
 	return listing
 }
 
-func backfill(ctx context.Context, items *table.Table, t *Transaction, now time.Time) (writes []table.Write, err error) {
+func backfill(ctx context.Context, items *table.Table, t *transaction.Transaction, now time.Time) (writes []table.Write, err error) {
 	if t.Booking.Told {
 		return nil, nil
 	}
-	if err := t.recallPayment(ctx, items); err != nil {
+	if err := recallPayment(ctx, items, t); err != nil {
 		return nil, err
 	}
-	if t.Outcome == Refunded {
-		writes, err = t.recallRefund(ctx, items, now)
+	if t.Outcome == transaction.Refunded {
+		writes, err = recallRefund(ctx, items, t, now)
 		if err != nil {
 			return nil, err
 		}
 	}
 	t.Booking.Told = true
-	writes = append(writes, books.Correct(nil, t.story(), now)...)
+	writes = append(writes, books.Correct(nil, t.Story(), now)...)
 	return append(writes, table.Put(t)), nil // as it was read, so it does not race the writer
 }
 
 // recallPayment fills in the booking of a transaction that 0.1.0 stored, if it settled a payment.
-func (t *Transaction) recallPayment(ctx context.Context, items *table.Table) error {
-	if t.Outcome != Settled && t.Outcome != Refunded {
+func recallPayment(ctx context.Context, items *table.Table, t *transaction.Transaction) error {
+	if t.Outcome != transaction.Settled && t.Outcome != transaction.Refunded {
 		return nil
 	}
 	p := payments.Payment{ID: t.PaymentID}
 	if err := items.Load(ctx, &p); err != nil {
 		return err
 	}
-	if t.Outcome == Settled || p.TransactionID == t.ID {
-		t.Booking.Stood = Settled
-		t.notePaid(p, true)
+	if t.Outcome == transaction.Settled || p.TransactionID == t.ID {
+		t.Booking.Stood = transaction.Settled
+		t.NotePaid(p, true)
 	}
 	return nil
 }
@@ -62,11 +63,11 @@ func (t *Transaction) recallPayment(ctx context.Context, items *table.Table) err
 func balances(ctx context.Context, items *table.Table, cursor string) (lines books.Lines, next string, err error) {
 	listing := withMoney()
 	listing.Cursor, listing.Limit = cursor, books.StepItems
-	transactions, next, err := table.List[Transaction](ctx, items, listing)
+	transactions, next, err := table.List[transaction.Transaction](ctx, items, listing)
 	for _, t := range transactions {
 		clearing := books.Clearing(t.ScopeID)
-		lines.Add(clearing, books.Rupiah(-t.sumOfRefunds(func(r RefundBrief) bool { return r.Method == refund.Provider && !r.Pending })))
-		if !t.Came() || t.Outcome == Reversed {
+		lines.Add(clearing, books.Rupiah(-t.SumOfRefunds(func(r transaction.RefundBrief) bool { return r.Method == refund.Provider && !r.Pending })))
+		if !t.Came() || t.Outcome == transaction.Reversed {
 			continue
 		}
 		lines.Add(clearing, books.Rupiah(t.Amount))
@@ -75,7 +76,7 @@ func balances(ctx context.Context, items *table.Table, cursor string) (lines boo
 		}
 		if t.Outcome.InInbox() {
 			lines.Add(books.Unapplied, books.Rupiah(t.Refunded()-t.Amount))
-		} else if t.Outcome == Settled {
+		} else if t.Outcome == transaction.Settled {
 			lines.Add(books.Unapplied, books.Rupiah(-max(0, t.Excess()+t.RefundedFirst-t.Refunded())))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/uniqueamount"
 )
@@ -65,7 +66,7 @@ func (s *Service) unpaidAround(ctx context.Context, scopeID string, money span) 
 }
 
 // resembling returns the payments that the transaction may be meant for, the likeliest first.
-func (u unpaidPayments) resembling(t Transaction) (alike []payments.Payment) {
+func (u unpaidPayments) resembling(t transaction.Transaction) (alike []payments.Payment) {
 	created := createdBefore(span{t.Time, t.Time})
 	for _, p := range u.listed {
 		if created.holds(p.CreatedAt) && likeness(t.Amount, p) >= 0 {
@@ -76,7 +77,8 @@ func (u unpaidPayments) resembling(t Transaction) (alike []payments.Payment) {
 	return alike
 }
 
-func (s *Service) suggest(ctx context.Context, t Transaction) ([]Suggestion, error) {
+// Suggest returns the payments that a row in the inbox may have been meant for, the likeliest first.
+func (s *Service) Suggest(ctx context.Context, t transaction.Transaction) ([]Suggestion, error) {
 	suggestions := []Suggestion{}
 	if !t.Outcome.InInbox() {
 		return suggestions, nil

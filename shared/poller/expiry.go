@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/table"
@@ -73,7 +73,7 @@ func (s *Service) expirable(ctx context.Context, st *scopes.Store, before time.T
 }
 
 // withoutHeld drops the windows whose expiry one of the rows holds off.
-func (s *Service) withoutHeld(ctx context.Context, closed []uniqueamount.Window, rows []matching.Transaction) ([]uniqueamount.Window, error) {
+func (s *Service) withoutHeld(ctx context.Context, closed []uniqueamount.Window, rows []transaction.Transaction) ([]uniqueamount.Window, error) {
 	if len(rows) == 0 {
 		return closed, nil
 	}
@@ -87,7 +87,7 @@ func (s *Service) withoutHeld(ctx context.Context, closed []uniqueamount.Window,
 	}
 	var free []uniqueamount.Window
 	for i, w := range closed {
-		held := slices.ContainsFunc(rows, func(row matching.Transaction) bool { return holdsOffExpiry(row, w, waiting[i].Total, s.Now()) })
+		held := slices.ContainsFunc(rows, func(row transaction.Transaction) bool { return holdsOffExpiry(row, w, waiting[i].Total, s.Now()) })
 		if !held {
 			free = append(free, w)
 		}
@@ -97,11 +97,11 @@ func (s *Service) withoutHeld(ctx context.Context, closed []uniqueamount.Window,
 
 // holdsOffExpiry judges a pending or unreadable row. An unreadable one holds until a person resolves it,
 // and without an amount it may be any payment's money.
-func holdsOffExpiry(row matching.Transaction, w uniqueamount.Window, total int64, now time.Time) bool {
+func holdsOffExpiry(row transaction.Transaction, w uniqueamount.Window, total int64, now time.Time) bool {
 	switch {
 	case !w.Holds(row.Time):
 		return false
-	case row.State == matching.RowPending:
+	case row.State == transaction.RowPending:
 		return row.Amount == total && now.Sub(w.ClosesAt) < pendingHold
 	default:
 		return row.Amount == total || row.Amount == 0

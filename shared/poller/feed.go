@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/scopes"
 )
 
@@ -43,6 +43,6 @@ type FeedQuery struct {
 
 // FeedPage holds only the rows of the store that was asked for.
 type FeedPage struct {
-	Rows []matching.Row
+	Rows []transaction.Row
 	Next string // empty on the last page
 }

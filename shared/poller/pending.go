@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/scopes"
 )
 
@@ -21,11 +21,11 @@ func followAgainAt(rowTime, now time.Time) time.Time {
 }
 
 // notePending follows each pending row until it is final or a day old (Q7). The rows have been stored.
-func (r *reading) notePending(rows []matching.Row) {
+func (r *reading) notePending(rows []transaction.Row) {
 	followed := r.Poll.Followed
 	for _, row := range rows {
 		followed = slices.DeleteFunc(followed, func(f scopes.FollowedRow) bool { return f.ProviderID == row.ProviderID })
-		if row.State == matching.RowPending && row.ProviderID != "" && r.began.Sub(row.Time).Abs() < lookback {
+		if row.State == transaction.RowPending && row.ProviderID != "" && r.began.Sub(row.Time).Abs() < lookback {
 			followed = append(followed, scopes.FollowedRow{ProviderID: row.ProviderID, Time: row.Time, ReadAt: followAgainAt(row.Time, r.began)})
 		}
 		if len(followed) > maxFollowed {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/secret"
 	"lunas/shared/platform/table"
@@ -68,7 +69,7 @@ func (r *reading) readSlice(ctx context.Context, slice *scopes.Bookmark) error {
 		query.To = slice.To.Add(r.Scope.Settings.Skew()) // the provider's clock may be ahead
 	}
 	var (
-		rows    []matching.Row
+		rows    []transaction.Row
 		failure error
 	)
 	for more := true; more; more = slice.Cursor != "" && slice.Pages < maxPages && !r.outOfTime(sliceTime) {
@@ -91,10 +92,10 @@ func (r *reading) readSlice(ctx context.Context, slice *scopes.Bookmark) error {
 }
 
 // store hands rows to matching, and notes those that need another look.
-func (r *reading) store(ctx context.Context, rows []matching.Row) error {
-	observed := make([]matching.Observation, len(rows))
+func (r *reading) store(ctx context.Context, rows []transaction.Row) error {
+	observed := make([]transaction.Observation, len(rows))
 	for i, row := range rows {
-		observed[i] = matching.Observe(r.Scope, matching.FeedSource, row, r.Now())
+		observed[i] = matching.Observe(r.Scope, transaction.FeedSource, row, r.Now())
 	}
 	if _, err := r.matching.Deliver(ctx, r.Scope.ID, observed); err != nil {
 		return err

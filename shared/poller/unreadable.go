@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/scopes"
 )
 
@@ -16,7 +16,7 @@ func noteUnreadable(state *scopes.PollState, at time.Time) {
 }
 
 // unreadableRows returns, oldest first, the feed's rows that a person has yet to make sense of.
-func (s *Service) unreadableRows(ctx context.Context, st *scopes.Store) ([]matching.Transaction, error) {
+func (s *Service) unreadableRows(ctx context.Context, st *scopes.Store) ([]transaction.Transaction, error) {
 	if st.Poll.UnreadableSince.IsZero() {
 		return nil, nil
 	}

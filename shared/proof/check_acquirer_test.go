@@ -2,7 +2,7 @@ package proof
 
 import (
 	"lunas/shared/acquirers/snap"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/refunds/refund"
 	"lunas/shared/sandbox/acquirersim"
@@ -67,7 +67,7 @@ func (s *acquiredStore) check() {
 	}
 }
 
-func (sale *acquiredSale) checkCode(check finding, p payments.Payment, code acquirersim.Transaction, rows []matching.Transaction) {
+func (sale *acquiredSale) checkCode(check finding, p payments.Payment, code acquirersim.Transaction, rows []transaction.Transaction) {
 	w, status := sale.store.w, code.Status(now())
 	w.reach("code made, and never shown", p.Total == 0)
 	check(status != acquirersim.Pending, "A1: it is %s, and its code can still be paid", p.Status)

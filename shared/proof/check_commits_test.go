@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/refunds/refund"
 	"lunas/shared/wallet"
@@ -80,7 +80,7 @@ func (r *replay) owedBy(e edit) (events []string) {
 		}
 	}
 	if strings.HasPrefix(e.key.PK, "transaction#") {
-		return append(events, r.takeTransaction(decoded[matching.Transaction](e.before), decoded[matching.Transaction](e.after))...)
+		return append(events, r.takeTransaction(decoded[transaction.Transaction](e.before), decoded[transaction.Transaction](e.after))...)
 	}
 	if eventType, subject := r.take(e); eventType != "" {
 		events = append(events, eventType+" "+subject)

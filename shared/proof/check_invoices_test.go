@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"lunas/shared/invoices"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/points/deductions"
 	"lunas/shared/refunds/refund"
@@ -34,7 +34,7 @@ type ledgers struct {
 	entries  map[string][]wallet.Entry     // by reference
 	refunds  map[string][]refund.Refund    // likewise
 	journal  map[string][]journalEntry     // the host's, by its own reference
-	rows     map[string][]matching.Transaction
+	rows     map[string][]transaction.Transaction
 	sales    map[string][]*sale // by the payment that they were meant for
 }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
 	"lunas/shared/qris"
@@ -150,25 +150,25 @@ func (r *replay) takeWatch(was, feed watch) (eventType, subject string) {
 	}
 }
 
-func (r *replay) takeTransaction(was, t matching.Transaction) (events []string) {
+func (r *replay) takeTransaction(was, t transaction.Transaction) (events []string) {
 	r.rows[t.ProviderID] = true
 	moved := was.ID != "" && was.ScopeID != t.ScopeID
-	kept := t.PaymentID == was.PaymentID && (t.Outcome == was.Outcome || t.Outcome == matching.Refunded)
+	kept := t.PaymentID == was.PaymentID && (t.Outcome == was.Outcome || t.Outcome == transaction.Refunded)
 	switch check := r.about(t.ID); {
 	case moved:
-		check(was.Outcome != matching.Settled || t.Reopened > was.Reopened, "Q5: it had paid %s, and was moved with no person involved", was.PaymentID)
-	case was.Outcome == matching.Settled:
-		check(kept || (t.PaymentID == was.PaymentID && t.Outcome == matching.Reversed), "Q5: it had paid %s, and became %s for %q", was.PaymentID, t.Outcome, t.PaymentID)
-	case was.Outcome == matching.Refunded, was.Outcome == matching.Dismissed && !was.Doubtful && t.State != matching.RowFailed:
+		check(was.Outcome != transaction.Settled || t.Reopened > was.Reopened, "Q5: it had paid %s, and was moved with no person involved", was.PaymentID)
+	case was.Outcome == transaction.Settled:
+		check(kept || (t.PaymentID == was.PaymentID && t.Outcome == transaction.Reversed), "Q5: it had paid %s, and became %s for %q", was.PaymentID, t.Outcome, t.PaymentID)
+	case was.Outcome == transaction.Refunded, was.Outcome == transaction.Dismissed && !was.Doubtful && t.State != transaction.RowFailed:
 		check(kept, "Q5: it was %s for %q, and became %s for %q", was.Outcome, was.PaymentID, t.Outcome, t.PaymentID)
 	}
 
-	if moved && was.Outcome == matching.Settled {
+	if moved && was.Outcome == transaction.Settled {
 		events = append(events, "transaction.reversed "+t.ID)
 	}
 	changed := moved || t.Outcome != was.Outcome || t.PaymentID != was.PaymentID
-	imported := was.ID == "" && t.Outcome == matching.Unmatched && len(t.Sources) == 1 && t.Sources[0].Source == matching.StatementSource
-	if changed && !imported && (t.Outcome.InInbox() || t.Outcome == matching.Refunded || t.Outcome == matching.Reversed) {
+	imported := was.ID == "" && t.Outcome == transaction.Unmatched && len(t.Sources) == 1 && t.Sources[0].Source == transaction.StatementSource
+	if changed && !imported && (t.Outcome.InInbox() || t.Outcome == transaction.Refunded || t.Outcome == transaction.Reversed) {
 		events = append(events, "transaction."+string(t.Outcome)+" "+t.ID)
 	}
 	return events

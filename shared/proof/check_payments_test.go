@@ -6,14 +6,14 @@ import (
 	"time"
 
 	"lunas/shared/invoices"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
 )
 
-func (w *world) transactionsBySale() map[string][]matching.Transaction {
-	all := slices.DeleteFunc(stored[matching.Transaction](w.table.memory, "transaction#"), func(t matching.Transaction) bool { return t.SameAs != "" })
-	return groupBy(all, func(t matching.Transaction) string { return t.ProviderID })
+func (w *world) transactionsBySale() map[string][]transaction.Transaction {
+	all := slices.DeleteFunc(stored[transaction.Transaction](w.table.memory, "transaction#"), func(t transaction.Transaction) bool { return t.SameAs != "" })
+	return groupBy(all, func(t transaction.Transaction) string { return t.ProviderID })
 }
 
 // checkPayments compares the payments and the transactions with what the buyers really paid.
@@ -23,7 +23,7 @@ func (w *world) checkPayments() {
 	for _, p := range all {
 		byID[p.ID] = p
 	}
-	paidBy := map[string]matching.Transaction{} // by payment
+	paidBy := map[string]transaction.Transaction{} // by payment
 	for _, s := range w.stores {
 		for _, paid := range s.sales {
 			if row, found := w.checkSale(s, paid, rows[paid.id], byID); found && byID[row.PaymentID].TransactionID == row.ID {
@@ -48,7 +48,7 @@ func (w *world) checkPayments() {
 }
 
 // checkSale sees that the sale is one transaction, and that this went where it belongs.
-func (w *world) checkSale(s *store, paid *sale, rows []matching.Transaction, byID map[string]payments.Payment) (row matching.Transaction, found bool) {
+func (w *world) checkSale(s *store, paid *sale, rows []transaction.Transaction, byID map[string]payments.Payment) (row transaction.Transaction, found bool) {
 	check := w.about(paid.id, paid.meantFor)
 	if len(rows) == 0 && paid.status == "failed" || !check(len(rows) == 1, "Q5, Q9: the sale is %d transactions", len(rows)) {
 		return row, false
@@ -58,20 +58,20 @@ func (w *world) checkSale(s *store, paid *sale, rows []matching.Transaction, byI
 	named := byID[row.PaymentID]
 	switch {
 	case paid.status == "failed":
-		want := matching.Ignored
+		want := transaction.Ignored
 		if named.TransactionID == row.ID && !paid.knownAt.IsZero() {
-			want = matching.Reversed
+			want = transaction.Reversed
 		}
 		check(row.Outcome == want, "Q6: the sale failed, and its transaction is %s", row.Outcome)
 	case paid.status == "refunded":
-		check(row.Outcome == matching.Refunded, "Q9: the sale was refunded, and its transaction is %s", row.Outcome)
-	case row.Outcome == matching.Settled:
+		check(row.Outcome == transaction.Refunded, "Q9: the sale was refunded, and its transaction is %s", row.Outcome)
+	case row.Outcome == transaction.Settled:
 		check(named.Status == payments.Paid && named.TransactionID == row.ID, "Q5: it settled %s, which is %s by %q", named.ID, named.Status, named.TransactionID)
-	case row.Outcome != matching.Dismissed:
+	case row.Outcome != transaction.Dismissed:
 		check(row.Outcome.InInbox(), "Q9: money came, and its transaction is %s", row.Outcome)
 	}
 	billPaid := named.For.ID != "" && !named.IntoWallet() && stored[invoices.Invoice](w.table.memory, "invoice#"+named.For.ID)[0].Status == invoices.Paid
-	check(row.Outcome != matching.Duplicate || named.Status == payments.Paid || billPaid, "Q9: it is a duplicate for %s, which is %s", named.ID, named.Status)
+	check(row.Outcome != transaction.Duplicate || named.Status == payments.Paid || billPaid, "Q9: it is a duplicate for %s, which is %s", named.ID, named.Status)
 	// Money that comes after its payment's window can be traced only while the total rests.
 	traceable := (s.rests && paid.amount < scarcePrice) || !paid.at.After(windowClosed(byID[paid.meantFor]))
 	if traceable && row.Resolution == nil && paid.status == "success" {
@@ -85,7 +85,7 @@ func windowClosed(p payments.Payment) time.Time {
 	return clock.Earlier(p.EndedAt, p.ExpiresAt).Add(storeSkew)
 }
 
-func (w *world) checkPurchase(story *purchase, p payments.Payment, paidBy matching.Transaction) {
+func (w *world) checkPurchase(story *purchase, p payments.Payment, paidBy transaction.Transaction) {
 	check := w.about(p.ID, story.ref)
 	check(p.ScopeID == story.store.id && p.Amount == story.price && p.AccountID == story.account, "it is not what was asked for: %+v", p)
 	check(p.Status != payments.Cancelled || story.cancelled.mayHaveActed(), "it was cancelled unasked")
@@ -113,7 +113,7 @@ func (w *world) checkPurchase(story *purchase, p payments.Payment, paidBy matchi
 		}
 	}
 	for _, r := range story.resolved {
-		if told := read[matching.TransactionView](r); r.status == http.StatusOK && told.Outcome == matching.Settled {
+		if told := read[transaction.TransactionView](r); r.status == http.StatusOK && told.Outcome == transaction.Settled {
 			paid := stored[payments.Payment](w.table.memory, "payment#"+*told.PaymentID)[0]
 			check(paid.TransactionID == told.ID, "Q5: a clerk was told that %s paid %s, which %q did", told.ID, paid.ID, paid.TransactionID)
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/table"
 )
@@ -97,7 +97,7 @@ func (w *world) unfinished() (name, what string) {
 	return w.unsyncedMember()
 }
 
-var stateOf = map[string]matching.RowState{"success": matching.RowReceived, "pending": matching.RowPending, "failed": matching.RowFailed, "refunded": matching.RowRefunded}
+var stateOf = map[string]transaction.RowState{"success": transaction.RowReceived, "pending": transaction.RowPending, "failed": transaction.RowFailed, "refunded": transaction.RowRefunded}
 
 // decoded returns an item's record, or the zero one if there is no item.
 func decoded[T any](item *table.Item) (record T) {

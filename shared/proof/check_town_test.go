@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 )
 
@@ -21,10 +21,10 @@ type audit struct {
 	*town
 	findings
 	payments map[string]payments.Payment
-	rows     map[string]matching.Transaction // by id, without second names
-	names    []matching.Transaction          // with them
+	rows     map[string]transaction.Transaction // by id, without second names
+	names    []transaction.Transaction          // with them
 	// byName has those too, and secondNames only those, by their providers' ids.
-	byName, secondNames map[string]matching.Transaction
+	byName, secondNames map[string]transaction.Transaction
 	tally
 }
 
@@ -48,13 +48,13 @@ func (t tally) String() string {
 }
 
 func (t *town) audit() *audit {
-	a := &audit{town: t, payments: map[string]payments.Payment{}, rows: map[string]matching.Transaction{}}
-	a.byName, a.secondNames = map[string]matching.Transaction{}, map[string]matching.Transaction{}
+	a := &audit{town: t, payments: map[string]payments.Payment{}, rows: map[string]transaction.Transaction{}}
+	a.byName, a.secondNames = map[string]transaction.Transaction{}, map[string]transaction.Transaction{}
 	for _, p := range stored[payments.Payment](t.stored(), "payment#") {
 		a.payments[p.ID] = p
 	}
-	a.names = stored[matching.Transaction](t.stored(), "transaction#")
-	all := slices.DeleteFunc(slices.Clone(a.names), func(row matching.Transaction) bool { return row.SameAs != "" })
+	a.names = stored[transaction.Transaction](t.stored(), "transaction#")
+	all := slices.DeleteFunc(slices.Clone(a.names), func(row transaction.Transaction) bool { return row.SameAs != "" })
 	for _, name := range a.names {
 		a.byName[name.ID] = name
 		if name.SameAs != "" && name.ProviderID != "" {
@@ -67,7 +67,7 @@ func (t *town) audit() *audit {
 			a.needPerson++
 		}
 	}
-	rows := groupBy(all, func(row matching.Transaction) string { return fmt.Sprint(row.ScopeID, " ", row.Amount) })
+	rows := groupBy(all, func(row transaction.Transaction) string { return fmt.Sprint(row.ScopeID, " ", row.Amount) })
 	monies := map[string][]*money{}
 	for _, s := range t.shops {
 		maps.Copy(monies, groupBy(s.monies, func(m *money) string { return fmt.Sprint(s.id, " ", m.amount) }))
@@ -90,13 +90,13 @@ func (t *town) audit() *audit {
 }
 
 // counted reports whether Lunas holds the row for money that came, wherever it has put it.
-func counted(row matching.Transaction) bool {
-	return row.Outcome.InTakings() || (!row.Doubtful && (row.Outcome.InInbox() || row.Outcome == matching.Dismissed))
+func counted(row transaction.Transaction) bool {
+	return row.Outcome.InTakings() || (!row.Doubtful && (row.Outcome.InInbox() || row.Outcome == transaction.Dismissed))
 }
 
 // shownInDoubt reports whether a person has the row before them, or has seen it, though it is not counted.
-func shownInDoubt(row matching.Transaction) bool {
-	return !counted(row) && (row.Outcome.InInbox() || row.Outcome == matching.Dismissed)
+func shownInDoubt(row transaction.Transaction) bool {
+	return !counted(row) && (row.Outcome.InInbox() || row.Outcome == transaction.Dismissed)
 }
 
 // verdict is what the reports that bear a sale's id come to.
@@ -122,7 +122,7 @@ func (m *money) verdict() verdict {
 	sure := m.reported(func(r *telling) bool { return r.byID() && r.sure() })
 	failures := m.reported(func(r *telling) bool { return r.byID() && r.status == failed })
 	unclear := slices.ContainsFunc(all, func(r *telling) bool { return r.status == mislabeled })
-	listed := m.reported(func(r *telling) bool { return r.source == matching.FeedSource })
+	listed := m.reported(func(r *telling) bool { return r.source == transaction.FeedSource })
 	lastListed := func(test func(*telling) bool) bool { return len(listed) > 0 && test(listed[len(listed)-1]) }
 	switch {
 	case len(all) == 0:
@@ -133,7 +133,7 @@ func (m *money) verdict() verdict {
 		return isInDoubt
 	case len(sure) == 0 && !unclear:
 		return isNoMoney
-	case len(failures) == len(m.reported(func(r *telling) bool { return r.source == matching.FeedSource && r.status == failed })) && lastListed((*telling).sure):
+	case len(failures) == len(m.reported(func(r *telling) bool { return r.source == transaction.FeedSource && r.status == failed })) && lastListed((*telling).sure):
 		return isMoney // the feed took its own word back
 	case len(sure) > 0 && len(listed) > 0 && lastListed(func(r *telling) bool { return r.status == failed }) && sure[len(sure)-1].from.Before(listed[len(listed)-1].from.Add(-orderMargin)):
 		return isNoMoney
@@ -186,8 +186,8 @@ func unexplained(notices []notice, sales []*money, near time.Duration) int {
 }
 
 // checkAmount sees that a shop's money of one amount is counted once each, or is before a person.
-func (a *audit) checkAmount(monies []*money, rows []matching.Transaction) {
-	s, byID := monies[0].shop, groupBy(rows, func(row matching.Transaction) string { return row.ProviderID })
+func (a *audit) checkAmount(monies []*money, rows []transaction.Transaction) {
+	s, byID := monies[0].shop, groupBy(rows, func(row transaction.Transaction) string { return row.ProviderID })
 	var (
 		real    int      // money that came, and that some source was sure of
 		known   []*money // what Lunas knows by id, and may have paired a notification with
@@ -229,13 +229,13 @@ func (a *audit) checkAmount(monies []*money, rows []matching.Transaction) {
 	most := a.mostPhoneOnly(notices, byID)
 	check(phoneOnly <= most, "Q5: money is counted twice: at most %d sales can be known from the phone alone, and %d are counted", most, phoneOnly)
 
-	waiting := len(slices.DeleteFunc(slices.Clone(rows), func(row matching.Transaction) bool { return !shownInDoubt(row) }))
+	waiting := len(slices.DeleteFunc(slices.Clone(rows), func(row transaction.Transaction) bool { return !shownInDoubt(row) }))
 	a.hidden += max(0, real-certain-phoneOnly-waiting)
 	a.phantoms += max(0, certain+phoneOnly-real)
 }
 
 // checkMoney judges the transaction that has a sale's id.
-func (a *audit) checkMoney(m *money, rows []matching.Transaction) {
+func (a *audit) checkMoney(m *money, rows []transaction.Transaction) {
 	check := a.about(m.id, m.payer)
 	v := m.verdict()
 	if v == unreported || len(rows) == 0 {
@@ -272,13 +272,13 @@ func (a *audit) passesForAnother(m *money) bool {
 }
 
 // mostPhoneOnly is how many counted rows may lack an id: one for each notification that Lunas had no way to pair.
-func (a *audit) mostPhoneOnly(notices []notice, byID map[string][]matching.Transaction) (most int) {
+func (a *audit) mostPhoneOnly(notices []notice, byID map[string][]transaction.Transaction) (most int) {
 	for _, n := range notices {
 		own := byID[n.of.id]
 		switch {
 		case len(own) == 0 || !counted(own[0]) || n.of.verdict() != isMoney: // no other source is sure of the sale
 			most++
-		case own[0].Outcome == matching.Dismissed, own[0].Doubtful: // a person has dismissed its sale, or counted it on their own word
+		case own[0].Outcome == transaction.Dismissed, own[0].Doubtful: // a person has dismissed its sale, or counted it on their own word
 			most++
 		case n.overtakenByUnknownSale(notices):
 			most++
@@ -286,10 +286,10 @@ func (a *audit) mostPhoneOnly(notices []notice, byID map[string][]matching.Trans
 	}
 	for _, row := range byID[""] {
 		// A late notification may have paid a later order on its total, before any other source told of its sale.
-		takenForNew := row.Outcome == matching.Settled && row.Resolution == nil && a.moneyOf(row).at.Before(row.SettledFrom)
+		takenForNew := row.Outcome == transaction.Settled && row.Resolution == nil && a.moneyOf(row).at.Before(row.SettledFrom)
 		// Or another shop's row may have stood in for its sale until that was moved. It must then wait for a person.
 		keptApart := a.moneyOf(row).shop.misplaced[row.Amount] && (row.Outcome.InInbox() || row.Resolution != nil)
-		if counted(row) && (takenForNew || keptApart || row.Outcome == matching.Dismissed) {
+		if counted(row) && (takenForNew || keptApart || row.Outcome == transaction.Dismissed) {
 			most++
 		}
 	}
@@ -322,12 +322,12 @@ func (a *audit) checkOrder(s *shop, o *shopOrder, monies []*money) {
 	}
 	// A transaction keeps the id of whichever sale its notification was paired with, so the order's own money may still be what paid it.
 	ownNotice := func(n notice) bool { return n.of.meantFor == o && inWindow(n.shownAt) }
-	if slices.ContainsFunc(noticesOf(monies), ownNotice) && row.View().Sources[0] == matching.PhoneSource && a.monies[payerName.FindString(row.Text)].meantFor == o {
+	if slices.ContainsFunc(noticesOf(monies), ownNotice) && row.View().Sources[0] == transaction.PhoneSource && a.monies[payerName.FindString(row.Text)].meantFor == o {
 		return
 	}
 	a.strangers++
 	shownInWindow := func(r *telling) bool { return r.sure() && inWindow(r.shownAt) && (m.shop == s || r.astray) }
-	check(m.amount == p.Total && (slices.ContainsFunc(m.reports, shownInWindow) || row.View().Sources[0] == matching.PhoneSource),
+	check(m.amount == p.Total && (slices.ContainsFunc(m.reports, shownInWindow) || row.View().Sources[0] == transaction.PhoneSource),
 		"Q4: it was paid by sale %s, which no source showed in its window", m.id)
 	if earlier := m.meantFor; earlier != nil && m.shop == s && m.amount == earlier.total && s.rests && o.at.Sub(earlier.at) < day {
 		check(s.wasShortAt(o), "Q3: it was given the total of %s, which was resting, while others were free", earlier.id)

@@ -10,7 +10,8 @@ import (
 	"testing/cryptotest"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/inbox"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
 	"lunas/shared/sandbox/feedsim"
@@ -168,13 +169,13 @@ func (x *throughAPI) report(d dice, m *money, r *telling) {
 	s := m.shop
 	x.w.history.note(nil, "%s tells of sale %s by %s, Rp%d at %s, as %s; it is really %v", r.source, m.id, m.payer, m.amount, m.at.Format(time.TimeOnly), r.status, m.course)
 	switch r.source {
-	case matching.FeedSource:
+	case transaction.FeedSource:
 		x.w.operations.Add(1)
 		_, err := x.w.outside.feeds.Add(x.w.ctx, feedsim.Sale{
 			Provider: s.provider, AccountID: s.accountID, MerchantID: s.merchantID, ID: m.id, Amount: m.amount, Time: m.at, Status: r.status,
 		})
 		x.w.must(err)
-	case matching.PushSource:
+	case transaction.PushSource:
 		row := object{"id": m.id, "amount": m.amount, "time": m.at, "status": r.status}
 		x.mustPost(d, "/api/scopes/"+s.id+"/transactions", object{"transactions": []object{row}})
 	default:
@@ -203,7 +204,7 @@ func (x *throughAPI) importStatement(d dice, at *shop, lines []statementLine, na
 	}
 }
 
-func (x *throughAPI) resolve(d dice, transactionID string, request matching.ResolveRequest) {
+func (x *throughAPI) resolve(d dice, transactionID string, request inbox.ResolveRequest) {
 	x.post(d, "/api/transactions/"+transactionID+"/resolve", request) // the row or the payment may have moved on
 }
 

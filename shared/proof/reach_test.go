@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/webhooks"
 )
 
@@ -36,10 +36,10 @@ func (w *world) countInto(seen map[string]int) {
 	for _, event := range w.events() {
 		seen["event: "+event.Type]++
 	}
-	for _, t := range stored[matching.Transaction](w.table.memory, "transaction#") {
+	for _, t := range stored[transaction.Transaction](w.table.memory, "transaction#") {
 		w.reach("transaction "+string(t.Outcome), t.SameAs == "")
 		w.reach("transaction paired", t.SameAs != "")
-		w.reach("transaction applied by hand", t.Outcome == matching.Settled && t.Resolution != nil)
+		w.reach("transaction applied by hand", t.Outcome == transaction.Settled && t.Resolution != nil)
 	}
 	for _, story := range w.purchases {
 		w.reach("sale refused by a blind store", story.created.withCode("FEED_DOWN"))

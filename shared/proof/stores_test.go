@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/sandbox/feedsim"
 	"lunas/shared/scopes"
@@ -114,17 +114,17 @@ func (s *store) list(a *actor, paid *sale, status string) {
 }
 
 // find is a person who looks for a sale's transaction, for as long as they have patience.
-func (s *store) find(a *actor, paid *sale) matching.TransactionView {
+func (s *store) find(a *actor, paid *sale) transaction.TransactionView {
 	for range a.patience {
 		a.wait(30 * time.Second)
 		listed := a.send(http.MethodGet, fmt.Sprintf("/api/transactions?scopeId=%s&amount=%d", s.id, paid.amount), nil)
-		for _, row := range read[httpapi.Page[matching.TransactionView]](listed).Items {
+		for _, row := range read[httpapi.Page[transaction.TransactionView]](listed).Items {
 			if row.ProviderID != nil && *row.ProviderID == paid.id {
 				return row
 			}
 		}
 	}
-	return matching.TransactionView{}
+	return transaction.TransactionView{}
 }
 
 // notify has a second source tell of a sale, with no id: the notification of the merchant's app.

@@ -12,7 +12,9 @@ import (
 
 	"lunas/shared/app"
 	"lunas/shared/app/parts/paymentspart"
+	"lunas/shared/inbox"
 	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform"
 	keyholder "lunas/shared/platform/actor"
@@ -111,12 +113,12 @@ func (x *direct) order(d dice, at *shop, price int64, reference string) payments
 	return payments.PaymentView{ID: p.ID, TotalAmount: &p.Total}
 }
 
-func rowOf(m *money, r *telling) matching.Row {
-	row := matching.Row{ProviderID: m.id, Amount: m.amount, Time: r.shownAt, Status: r.status}
+func rowOf(m *money, r *telling) transaction.Row {
+	row := transaction.Row{ProviderID: m.id, Amount: m.amount, Time: r.shownAt, Status: r.status}
 	switch {
 	case !r.byID():
 		_, text := m.notification(r.status)
-		row = matching.Row{Amount: m.amount, Time: r.shownAt, Text: text, Doubtful: !r.sure()}
+		row = transaction.Row{Amount: m.amount, Time: r.shownAt, Text: text, Doubtful: !r.sure()}
 	case r.status == mislabeled:
 		row.Doubtful = !r.sure()
 	default:
@@ -126,32 +128,32 @@ func rowOf(m *money, r *telling) matching.Row {
 }
 
 func (x *direct) report(_ dice, m *money, r *telling) {
-	_, err := x.app.Matching.Deliver(x.b.Context(), m.shop.id, []matching.Observation{matching.Observe(x.scopes[m.shop.id], r.source, rowOf(m, r), x.at)})
+	_, err := x.app.Matching.Deliver(x.b.Context(), m.shop.id, []transaction.Observation{matching.Observe(x.scopes[m.shop.id], r.source, rowOf(m, r), x.at)})
 	x.must(err)
 }
 
 func (x *direct) importStatement(_ dice, at *shop, lines []statementLine, named bool) {
 	for len(lines) > 0 {
-		var rows []matching.Row
+		var rows []transaction.Row
 		for ; len(lines) > 0 && len(rows) < 100; lines = lines[1:] { // as many as are sent before a wait
-			row := rowOf(lines[0].money, &telling{source: matching.StatementSource, status: lines[0].status, shownAt: lines[0].at})
+			row := rowOf(lines[0].money, &telling{source: transaction.StatementSource, status: lines[0].status, shownAt: lines[0].at})
 			row.NamesStore = named
 			rows = append(rows, row)
 		}
-		_, err := x.app.Matching.NewImporting(keyholder.Lunas, trail.Entry{}).Import(x.b.Context(), x.scopes[at.id], matching.StatementSource, rows)
+		_, err := x.app.Matching.NewImporting(keyholder.Lunas, trail.Entry{}).Import(x.b.Context(), x.scopes[at.id], transaction.StatementSource, rows)
 		x.must(err)
 	}
 }
 
-func (x *direct) resolve(_ dice, transactionID string, request matching.ResolveRequest) {
-	_, _, err := x.app.Matching.Resolve(x.b.Context(), keyholder.Lunas, transactionID, request)
+func (x *direct) resolve(_ dice, transactionID string, request inbox.ResolveRequest) {
+	_, _, err := x.app.Inbox.Resolve(x.b.Context(), keyholder.Lunas, transactionID, request)
 	if _, rejected := errors.AsType[*reject.Error](err); !rejected { // the payment may have been paid since
 		x.must(err)
 	}
 }
 
 func (x *direct) reopen(_ dice, transactionID string) {
-	_, _, err := x.app.Matching.Reopen(x.b.Context(), keyholder.Lunas, transactionID)
+	_, _, err := x.app.Inbox.Reopen(x.b.Context(), keyholder.Lunas, transactionID)
 	x.must(err)
 	x.resendCommands()
 }

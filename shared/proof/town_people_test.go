@@ -5,7 +5,8 @@ import (
 	"regexp"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/inbox"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/table"
 )
 
@@ -33,23 +34,23 @@ func (t *town) tidy(d dice, s *shop) {
 		switch roll := d.Float64(); {
 		case roll < 0.2:
 		case roll < 0.25, row.Doubtful && (roll < 0.6 || m.statusAt(t.now()) != success):
-			t.resolve(d, row.ID, matching.ResolveRequest{Dismiss: true})
+			t.resolve(d, row.ID, inbox.ResolveRequest{Dismiss: true})
 		case row.Doubtful && (row.ProviderID == "" || !m.real()), m.shop != s: // they cannot tell
-		case m.meantFor != nil && row.Outcome != matching.Duplicate:
+		case m.meantFor != nil && row.Outcome != transaction.Duplicate:
 			m.meantFor.applied = append(m.meantFor.applied, row.ID)
-			t.resolve(d, row.ID, matching.ResolveRequest{PaymentID: m.meantFor.id, AcceptShort: true, AcceptOver: true})
+			t.resolve(d, row.ID, inbox.ResolveRequest{PaymentID: m.meantFor.id, AcceptShort: true, AcceptOver: true})
 		default:
-			t.resolve(d, row.ID, matching.ResolveRequest{Sale: true})
+			t.resolve(d, row.ID, inbox.ResolveRequest{Sale: true})
 		}
 	}
 }
 
-func (t *town) inbox(s *shop) (rows []matching.Transaction) {
-	for _, outcome := range []matching.Outcome{matching.Late, matching.Duplicate, matching.Unmatched} {
-		listed := (&matching.Transaction{ScopeID: s.id, Outcome: outcome}).Place().IndexB
+func (t *town) inbox(s *shop) (rows []transaction.Transaction) {
+	for _, outcome := range []transaction.Outcome{transaction.Late, transaction.Duplicate, transaction.Unmatched} {
+		listed := (&transaction.Transaction{ScopeID: s.id, Outcome: outcome}).Place().IndexB
 		items, _ := t.stored().Query(context.Background(), table.Range{Index: table.IndexB, PK: listed.PK, Limit: 10_000}) // it never fails
 		for _, item := range items {
-			rows = append(rows, decoded[matching.Transaction](&item))
+			rows = append(rows, decoded[transaction.Transaction](&item))
 		}
 	}
 	return rows
@@ -57,8 +58,8 @@ func (t *town) inbox(s *shop) (rows []matching.Transaction) {
 
 // moveMisplaced is an admin who does what the problem misplaced_transaction asks.
 func (t *town) moveMisplaced(d dice) {
-	for _, row := range stored[matching.Transaction](t.stored(), "transaction#") {
-		if row.BelongsTo != "" && row.SameAs == "" && row.State == matching.RowReceived {
+	for _, row := range stored[transaction.Transaction](t.stored(), "transaction#") {
+		if row.BelongsTo != "" && row.SameAs == "" && row.State == transaction.RowReceived {
 			t.reopen(d, row.ID)
 		}
 	}
@@ -67,7 +68,7 @@ func (t *town) moveMisplaced(d dice) {
 var payerName = regexp.MustCompile(`BANK [0-9A-F]+`)
 
 // moneyOf returns the money that a transaction's id is of or, without one, the money of its notification.
-func (t *town) moneyOf(row matching.Transaction) *money {
+func (t *town) moneyOf(row transaction.Transaction) *money {
 	if row.ProviderID != "" {
 		return t.monies[row.ProviderID]
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 )
 
 // telling is what one source said of some money.
@@ -18,11 +18,11 @@ type telling struct {
 	astray bool
 }
 
-func (r *telling) byID() bool { return r.source != matching.PhoneSource }
+func (r *telling) byID() bool { return r.source != transaction.PhoneSource }
 
 // sure reports whether Lunas is to take it for money. A feed is believed whatever it calls a row (Q6).
 func (r *telling) sure() bool {
-	return r.status == success || (r.status == mislabeled && r.source == matching.FeedSource)
+	return r.status == success || (r.status == mislabeled && r.source == transaction.FeedSource)
 }
 
 // longestDelay stays within the day that Lunas allows a source.
@@ -49,7 +49,7 @@ func (t *town) tell(d dice, m *money, r telling) {
 	m.reports = append(m.reports, &r)
 	t.report(d, m, &r)
 	r.until = t.now()
-	if r.source == matching.FeedSource {
+	if r.source == transaction.FeedSource {
 		r.until = m.at.Add(day + time.Hour) // when the poller has looked for the last time
 	}
 }
@@ -68,7 +68,7 @@ func (t *town) list(d dice, m *money) {
 	}
 	for _, moment := range moments {
 		t.after(d, moment.Sub(t.now()), func(d dice) {
-			t.tell(d, m, telling{source: matching.FeedSource, status: t.label(d, m.statusAt(moment)), shownAt: m.at})
+			t.tell(d, m, telling{source: transaction.FeedSource, status: t.label(d, m.statusAt(moment)), shownAt: m.at})
 		})
 	}
 }
@@ -76,7 +76,7 @@ func (t *town) list(d dice, m *money) {
 // push has the merchant's program send each change on its own way, so they come in any order, twice or not at all.
 func (t *town) push(d dice, m *money) {
 	for _, c := range m.course {
-		t.send(d, m, c.at, telling{source: matching.PushSource, status: t.label(d, c.status), shownAt: m.at})
+		t.send(d, m, c.at, telling{source: transaction.PushSource, status: t.label(d, c.status), shownAt: m.at})
 	}
 }
 
@@ -85,7 +85,7 @@ func (t *town) notify(d dice, m *money) {
 	for i, c := range m.course {
 		shown := c.at.Add(t.delay(d)).Truncate(time.Second)
 		if (c.status == success || (c.status == failed && i == 0)) && shown.Before(m.at.Add(longestDelay)) {
-			t.send(d, m, shown, telling{source: matching.PhoneSource, status: t.label(d, c.status), shownAt: shown})
+			t.send(d, m, shown, telling{source: transaction.PhoneSource, status: t.label(d, c.status), shownAt: shown})
 		}
 	}
 }
@@ -139,7 +139,7 @@ func (t *town) importAt(d dice, at *shop, lines []statementLine, named bool) {
 	}
 	var reports []*telling
 	for _, line := range lines {
-		r := &telling{source: matching.StatementSource, status: line.status, shownAt: line.at, from: t.now(), astray: line.shop != at}
+		r := &telling{source: transaction.StatementSource, status: line.status, shownAt: line.at, from: t.now(), astray: line.shop != at}
 		if r.astray {
 			at.misplaced[line.amount] = true
 		}

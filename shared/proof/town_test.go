@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/inbox"
 	"lunas/shared/payments"
 	"lunas/shared/scopes"
 )
@@ -33,7 +33,7 @@ type access interface {
 	report(d dice, m *money, r *telling)
 	// importStatement takes a file at a shop, whose ever it is. Only a named one says whose.
 	importStatement(d dice, at *shop, lines []statementLine, named bool)
-	resolve(d dice, transactionID string, request matching.ResolveRequest)
+	resolve(d dice, transactionID string, request inbox.ResolveRequest)
 	reopen(d dice, transactionID string)
 	stored() *memory
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
@@ -15,7 +15,7 @@ import (
 const maxPaired = 50
 
 // Reported lists refunds of which only the provider has told, each with as much of its amount as a person's record is of.
-type Reported []matching.RefundBrief
+type Reported []transaction.RefundBrief
 
 // ReportedAs returns the refunds that a person is recording, if the provider has told of them first (R2).
 // The two need not divide the money alike: a running total shows several refunds as one, and a person may record their sum. If the record
@@ -24,7 +24,7 @@ func (m Money) ReportedAs(request RefundRequest) (meant Reported) {
 	if request.Method != refund.Provider || m.store.Scope.Method != "" { // a request to an acquirer asks for a refund
 		return nil
 	}
-	unpaired := slices.DeleteFunc(slices.Clone(m.Transaction.Refunds), func(r matching.RefundBrief) bool { return !r.Unpaired })
+	unpaired := slices.DeleteFunc(slices.Clone(m.Transaction.Refunds), func(r transaction.RefundBrief) bool { return !r.Unpaired })
 	if request.Amount == nil {
 		if m.Transaction.Refundable() > 0 {
 			return nil
@@ -32,7 +32,7 @@ func (m Money) ReportedAs(request RefundRequest) (meant Reported) {
 		return unpaired
 	}
 	left := *request.Amount
-	if at := slices.IndexFunc(unpaired, func(r matching.RefundBrief) bool { return r.Amount == left }); at >= 0 {
+	if at := slices.IndexFunc(unpaired, func(r transaction.RefundBrief) bool { return r.Amount == left }); at >= 0 {
 		return unpaired[at : at+1]
 	}
 	for _, r := range unpaired {

@@ -8,6 +8,7 @@ import (
 	"context"
 
 	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/reject"
@@ -24,7 +25,7 @@ const (
 
 // Ask returns what commits with a pending refund and will see it asked of an acquirer, such as a job, or a rejection.
 // It calls no upstream. The acquirer's answer goes to Service.End.
-type Ask func(ctx context.Context, r *refund.Refund, t matching.Transaction) ([]table.Write, error)
+type Ask func(ctx context.Context, r *refund.Refund, t transaction.Transaction) ([]table.Write, error)
 
 // Service is the refunds domain.
 type Service struct {

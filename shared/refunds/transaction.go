@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"lunas/shared/books"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/reject"
@@ -22,7 +22,7 @@ const maxRefunds = 100
 
 // Money is a transaction as it was read, with what a refund of it needs.
 type Money struct {
-	Transaction matching.Transaction
+	Transaction transaction.Transaction
 	// Payment is the one that it has paid, if any.
 	Payment payments.Payment
 	// Credited is the account that a refund to a wallet goes to, if the caller's own writes change it too.
@@ -122,9 +122,9 @@ func (m Money) refundable(request RefundRequest) (int64, error) {
 // Check says why the money can take no such refund, whatever is left of it.
 func (m Money) Check(request RefundRequest) error {
 	switch t := &m.Transaction; {
-	case t.Outcome == matching.Refunded:
+	case t.Outcome == transaction.Refunded:
 		return nil // nothing is left, which the cap says
-	case t.Outcome == matching.Ignored || t.Outcome == matching.Reversed:
+	case t.Outcome == transaction.Ignored || t.Outcome == transaction.Reversed:
 		return ErrNotRefundable.Because("no_money", "the transaction is {outcome}, so there is no money to give back", t.Outcome)
 	case !t.Came():
 		return ErrNotRefundable.Because("doubtful_money", "no source is sure that this money came; if it did, resolve it as a sale first")

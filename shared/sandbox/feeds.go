@@ -7,6 +7,7 @@ import (
 
 	"lunas/shared/app"
 	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
@@ -101,7 +102,7 @@ func (b buyers) pay(ctx context.Context, in *struct{ Body Purchase }) (*httpapi.
 			return nil, err
 		}
 	}
-	return sold, b.matching.Accept(ctx, scope, "push", []matching.Row{{ProviderID: sold.Body.IDs[0], Amount: p.Total, Time: b.Clock.Now()}})
+	return sold, b.matching.Accept(ctx, scope, "push", []transaction.Row{{ProviderID: sold.Body.IDs[0], Amount: p.Total, Time: b.Clock.Now()}})
 }
 
 func (b buyers) sell(ctx context.Context, scope scopes.Scope, sale feedsim.Sale) (*httpapi.Reply[Sold], error) {

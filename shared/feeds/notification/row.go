@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/upstream"
 )
@@ -27,12 +27,12 @@ var (
 const unreadableTime = "Its time cannot be read. Send " + listing.TimeSpellings + ", or no time."
 
 // read returns a row for each sale that a notification tells of. The result is the best that any of them had.
-func (n Notification) read(at store, now time.Time) ([]matching.Row, NotificationResult) {
+func (n Notification) read(at store, now time.Time) ([]transaction.Row, NotificationResult) {
 	app, known := merchantApps[strings.TrimSpace(n.App)]
 	if !known {
 		return nil, otherApp
 	}
-	var rows []matching.Row
+	var rows []transaction.Row
 	best := noAmount
 	for _, text := range app.salesIn(oneLine(n.Text)) {
 		row, result := n.readSale(app, text, at, now)
@@ -47,13 +47,13 @@ func (n Notification) read(at store, now time.Time) ([]matching.Row, Notificatio
 	return rows, best
 }
 
-func (n Notification) readSale(app merchantApp, text string, at store, now time.Time) (matching.Row, NotificationResult) {
+func (n Notification) readSale(app merchantApp, text string, at store, now time.Time) (transaction.Row, NotificationResult) {
 	title := oneLine(n.Title)
 	found, fits := app.recognise(title, text)
 	if !fits {
 		hundredths, mentioned := firstAmount(text + "\n" + title)
 		if !mentioned {
-			return matching.Row{}, noAmount
+			return transaction.Row{}, noAmount
 		}
 		row := n.row(said{hundredths: hundredths}, now)
 		row.Text, row.Doubtful = kept(app.name, title, text), true
@@ -77,7 +77,7 @@ func (n Notification) readSale(app merchantApp, text string, at store, now time.
 }
 
 // row has the sale's amount, and whatever tells it from other sales.
-func (n Notification) row(found said, now time.Time) matching.Row {
+func (n Notification) row(found said, now time.Time) transaction.Row {
 	row := listing.Entry{
 		ID: upstream.Text(found.id), Hundredths: found.hundredths, Issuer: upstream.Text(found.issuer), Time: n.Time.Text,
 	}.Row()

@@ -9,6 +9,7 @@ import (
 
 	"lunas/shared/feeds/internal/listing"
 	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform"
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/reject"
@@ -58,7 +59,7 @@ func (s source) push(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]matching.Row, len(in.Body.Transactions))
+	rows := make([]transaction.Row, len(in.Body.Transactions))
 	for i, pushed := range in.Body.Transactions {
 		if pushed.hasUnreadableTime() {
 			return nil, reject.Field(fmt.Sprintf("transactions[%d].time", i), "unreadable_time",

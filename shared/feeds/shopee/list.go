@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/upstream"
 	"lunas/shared/poller"
 )
@@ -57,7 +57,7 @@ func newListRequest(query poller.FeedQuery) (request listRequest) {
 	return request
 }
 
-type transaction struct {
+type listed struct {
 	ID         upstream.Text   `json:"transactionId"`
 	MerchantID upstream.Text   `json:"merchantId"`
 	StoreID    upstream.Text   `json:"storeId"`
@@ -69,7 +69,7 @@ type transaction struct {
 }
 
 // decodeList returns a page's transactions, and the position of the next page.
-func decodeList(body []byte, firstPage bool) (transactions []transaction, next string, err error) {
+func decodeList(body []byte, firstPage bool) (transactions []listed, next string, err error) {
 	var reply struct {
 		Data map[string]json.RawMessage `json:"data"`
 	}
@@ -102,26 +102,26 @@ func isEmptyPage(fields map[string]json.RawMessage, firstPage bool) bool {
 	return total == 0 || !firstPage
 }
 
-func (t transaction) entry() listing.Entry {
+func (t listed) entry() listing.Entry {
 	entry := listing.Entry{
 		ID: t.ID, Store: t.StoreID, Time: t.CreateTime, Currency: t.Currency, Status: t.Status, State: stateOf(t.Status),
 	}
 	entry.Hundredths, entry.HasAmount = readAmount(t.Amount)
-	if t.Type != "" && t.Type != moneyIn && entry.State != matching.RowRefunded {
+	if t.Type != "" && t.Type != moneyIn && entry.State != transaction.RowRefunded {
 		// What the other types are is not known, so the row is kept, as one that is no payment.
-		entry.State, entry.Status = matching.RowFailed, t.Status+", transactionType "+t.Type
+		entry.State, entry.Status = transaction.RowFailed, t.Status+", transactionType "+t.Type
 	}
 	return entry
 }
 
-func stateOf(status upstream.Text) matching.RowState {
+func stateOf(status upstream.Text) transaction.RowState {
 	switch status {
 	case "1":
-		return matching.RowPending
+		return transaction.RowPending
 	case "2", "5": // failed, expired
-		return matching.RowFailed
+		return transaction.RowFailed
 	case "4":
-		return matching.RowRefunded
+		return transaction.RowRefunded
 	default:
 		return listing.StateOf(status)
 	}

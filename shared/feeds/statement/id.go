@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 )
 
 const (
@@ -84,11 +84,11 @@ func looksRounded(id string) bool {
 func sourceOf(taken []*entry) string {
 	switch {
 	case slices.ContainsFunc(taken, func(e *entry) bool { return e.ProviderID != "" }):
-		return matching.StatementSource
+		return transaction.StatementSource
 	case slices.ContainsFunc(taken, func(e *entry) bool { return e.Time.Second() != 0 }):
-		return matching.StatementSource + "/without-ids"
+		return transaction.StatementSource + "/without-ids"
 	default:
-		return matching.StatementSource + "/without-seconds"
+		return transaction.StatementSource + "/without-seconds"
 	}
 }
 
@@ -111,7 +111,7 @@ func mergeByID(taken []*entry) {
 		}
 		paid.RefundRows = refunds
 		for _, e := range group {
-			if e.State == matching.RowReceived && e.Amount != paid.Amount {
+			if e.State == transaction.RowReceived && e.Amount != paid.Amount {
 				e.skipped = skip("repeated_id", "line {otherLine} has the same id and another amount", paid.line)
 			} else {
 				e.Row, e.zoneless = paid.Row, paid.zoneless
@@ -139,7 +139,7 @@ func latestOf(sale []*entry) entry {
 // firstReceived prefers a row that is sure to one whose status is unknown.
 func firstReceived(group []*entry) (first *entry) {
 	for _, e := range group {
-		if e.State == matching.RowReceived && (first == nil || (first.Doubtful && !e.Doubtful)) {
+		if e.State == transaction.RowReceived && (first == nil || (first.Doubtful && !e.Doubtful)) {
 			first = e
 		}
 	}

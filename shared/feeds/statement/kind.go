@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/reject"
 	"lunas/shared/scopes"
 )
@@ -91,5 +91,5 @@ func (r record) whyNotQRIS(provider string, stated *[columnCount]bool) *reject.E
 // paysOutNothing tells a till entry in a file that has lost its payment types. A sale that failed or went back nets nothing either.
 func (r record) paysOutNothing() bool {
 	hundredths, readable := readAmount(r.cells[net])
-	return readable && hundredths == 0 && r.state() == matching.RowReceived
+	return readable && hundredths == 0 && r.state() == transaction.RowReceived
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"lunas/shared/books"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
@@ -23,7 +23,7 @@ func (r record) isPayout() bool {
 // payout reads a row that sent money to the bank. It is nil unless the row plainly says that it did, when, and how much.
 func (r record) payout(calendar calendar, ids idColumn, zone Zone) *books.PayoutRequest {
 	at, amount := calendar.read(r.cells[createdAt]), r.magnitude(gross)
-	if at.IsZero() || amount == 0 || r.state() != matching.RowReceived {
+	if at.IsZero() || amount == 0 || r.state() != transaction.RowReceived {
 		return nil
 	}
 	if !namesZone(r.cells[createdAt]) {

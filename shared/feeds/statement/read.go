@@ -8,7 +8,7 @@ import (
 
 	"lunas/shared/books"
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/upstream"
 	"lunas/shared/scopes"
@@ -26,7 +26,7 @@ type statement struct {
 
 // entry is a row below the header: money, or the reason why it is skipped.
 type entry struct {
-	matching.Row
+	transaction.Row
 	line    int
 	skipped *reject.Error
 	store   string
@@ -92,7 +92,7 @@ func entriesOf(s *sheet, provider string, dates DateOrder, zone Zone) ([]entry, 
 			e.payout = r.payout(calendar, ids, zone)
 		}
 		signed, _ := readAmount(r.cells[gross])
-		e.isRefund = e.State == matching.RowRefunded && (r.isRefund() || signed < 0)
+		e.isRefund = e.State == transaction.RowRefunded && (r.isRefund() || signed < 0)
 		if r.isRefund() {
 			e.reverses = listing.Entry{ID: upstream.Text(ids.read(r.cells[parentID]))}.Row().ProviderID
 		}
@@ -102,19 +102,19 @@ func entriesOf(s *sheet, provider string, dates DateOrder, zone Zone) ([]entry, 
 }
 
 // money reads a row of a kind that counts, or says why it cannot be read.
-func (r record) money(calendar calendar, ids idColumn) (matching.Row, *reject.Error) {
+func (r record) money(calendar calendar, ids idColumn) (transaction.Row, *reject.Error) {
 	at := calendar.read(r.cells[createdAt])
 	hundredths, readable := readAmount(r.cells[gross])
 	state, said := r.state(), listing.StateOf(upstream.Text(r.status()))
 	switch {
 	case at.IsZero():
-		return matching.Row{}, skip("unreadable_time", `no readable date and time of day: "{value}"`, shown(r.cells[createdAt]))
+		return transaction.Row{}, skip("unreadable_time", `no readable date and time of day: "{value}"`, shown(r.cells[createdAt]))
 	case !readable:
-		return matching.Row{}, skip("unreadable_amount", `no readable amount: "{value}"`, shown(r.cells[gross]))
-	case hundredths == 0 && state != matching.RowRefunded:
-		return matching.Row{}, skip("zero_amount", "the amount is zero")
-	case r.isRefund() && (said == matching.RowFailed || said == matching.RowPending):
-		return matching.Row{}, skip("refund_not_made", `a refund that has not been made: its status is "{value}"`, shown(r.status()))
+		return transaction.Row{}, skip("unreadable_amount", `no readable amount: "{value}"`, shown(r.cells[gross]))
+	case hundredths == 0 && state != transaction.RowRefunded:
+		return transaction.Row{}, skip("zero_amount", "the amount is zero")
+	case r.isRefund() && (said == transaction.RowFailed || said == transaction.RowPending):
+		return transaction.Row{}, skip("refund_not_made", `a refund that has not been made: its status is "{value}"`, shown(r.status()))
 	}
 	row := listing.Entry{
 		ID:         upstream.Text(ids.read(r.cells[transactionID])),
@@ -139,9 +139,9 @@ func (r record) money(calendar calendar, ids idColumn) (matching.Row, *reject.Er
 
 func (r record) status() string { return r.cells[status][:min(len(r.cells[status]), maxStatusBytes)] }
 
-func (r record) state() matching.RowState {
+func (r record) state() transaction.RowState {
 	if r.magnitude(refundAmount) != 0 || r.isRefund() {
-		return matching.RowRefunded
+		return transaction.RowRefunded
 	}
 	return listing.StateOf(upstream.Text(r.status()))
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/table"
 )
@@ -26,16 +26,16 @@ func (r record) fee(gross int64) *int64 {
 }
 
 // refundRow returns an entry that is a refund itself as a line of its sale. One without an id of its own is known by its time and amount.
-func (e *entry) refundRow() matching.RefundRow {
+func (e *entry) refundRow() transaction.RefundRow {
 	id := cmp.Or(e.refundID, ids.Derived(table.TimeKey(e.Time), fmt.Sprint(e.Amount)))
-	return matching.RefundRow{ID: id, Amount: e.Amount, At: e.Time.UTC()}
+	return transaction.RefundRow{ID: id, Amount: e.Amount, At: e.Time.UTC()}
 }
 
 // splitRefunds parts the rows of one transaction into those that tell of the sale, and its refunds.
-func splitRefunds(group []*entry) (sale []*entry, refunds []matching.RefundRow) {
+func splitRefunds(group []*entry) (sale []*entry, refunds []transaction.RefundRow) {
 	received, seen := firstReceived(group), map[string]bool{}
 	for _, e := range group {
-		smaller := received != nil && e.State == matching.RowRefunded && e.Amount < received.Amount && e.RefundedSoFar == 0
+		smaller := received != nil && e.State == transaction.RowRefunded && e.Amount < received.Amount && e.RefundedSoFar == 0
 		if e.Amount == 0 || !(e.isRefund || smaller) {
 			sale = append(sale, e)
 		} else if line := e.refundRow(); !seen[line.ID] {
@@ -46,7 +46,7 @@ func splitRefunds(group []*entry) (sale []*entry, refunds []matching.RefundRow) 
 }
 
 // withoutSale is the transaction of refunds whose sale is in another report, or in none.
-func withoutSale(first entry, refunds []matching.RefundRow) entry {
+func withoutSale(first entry, refunds []transaction.RefundRow) entry {
 	first.Amount, first.RefundedSoFar, first.PartlyRefunded, first.SaleUnseen = 0, 0, false, true
 	for _, line := range refunds {
 		first.Amount += line.Amount

@@ -11,7 +11,7 @@ import (
 
 	"lunas/shared/app"
 	"lunas/shared/feeds/statement"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/clock"
 	"lunas/shared/sandbox/feedsim"
 	"lunas/shared/sandbox/sandboxtest"
@@ -127,7 +127,7 @@ func (s shop) rows(query string) sandboxtest.Response {
 // wantRows compares the scope's transactions, each as "id amount time outcome" with its time in Jakarta, in any order.
 func (s shop) wantRows(want ...string) {
 	s.T.Helper()
-	var page struct{ Items []matching.TransactionView }
+	var page struct{ Items []transaction.TransactionView }
 	s.rows("").Into(&page)
 	var got []string
 	for _, row := range page.Items {

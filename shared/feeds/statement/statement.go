@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/audit"
 	"lunas/shared/platform/reject"
@@ -156,8 +157,8 @@ func (i *Importer) read(request Request, store scopes.Identity) (statement, erro
 
 // destination takes a statement's rows: an import, or a preview of it.
 type destination interface {
-	Confirm(ctx context.Context, scope scopes.Scope, source string, rows []matching.Row) error
-	Import(ctx context.Context, scope scopes.Scope, source string, rows []matching.Row) (added int, err error)
+	Confirm(ctx context.Context, scope scopes.Scope, source string, rows []transaction.Row) error
+	Import(ctx context.Context, scope scopes.Scope, source string, rows []transaction.Row) (added int, err error)
 }
 
 func (i *Importer) destination(ctx context.Context, by actor.Actor, scope scopes.Scope, st statement, request Request) (destination, error) {
@@ -171,7 +172,7 @@ func (i *Importer) destination(ctx context.Context, by actor.Actor, scope scopes
 }
 
 func importStep(ctx context.Context, to destination, scope scopes.Scope, source string, step, rest []entry, page *Imported) error {
-	var rows []matching.Row
+	var rows []transaction.Row
 	for _, e := range step {
 		if e.skipped == nil {
 			rows = append(rows, e.Row)
@@ -196,7 +197,7 @@ func pairingReach(scope scopes.Scope) time.Duration { return 2 * scope.Settings.
 
 // rivals returns the rows still to come whose money one of these rows could be
 // paired with (Q5). Those that Lunas knows by id must claim theirs first.
-func rivals(rows []matching.Row, rest []entry, reach time.Duration) (found []matching.Row) {
+func rivals(rows []transaction.Row, rest []entry, reach time.Duration) (found []transaction.Row) {
 	latest := map[int64]time.Time{} // by amount
 	for _, row := range rows {
 		latest[row.Amount] = row.Time

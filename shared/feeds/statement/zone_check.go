@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/reject"
 	"lunas/shared/scopes"
@@ -77,7 +77,7 @@ func indexRows(rows []*entry, reach time.Duration) rowIndex {
 }
 
 // find returns a row for each known sale that the file would have, were it written in the zone.
-func (index rowIndex) find(known []matching.Transaction, zone Zone) (found []*entry) {
+func (index rowIndex) find(known []transaction.Transaction, zone Zone) (found []*entry) {
 	for _, sale := range known {
 		if row := index.rowOf(sale, sale.Time.Add(zone.aheadOfJakarta())); row != nil {
 			found = append(found, row)
@@ -86,7 +86,7 @@ func (index rowIndex) find(known []matching.Transaction, zone Zone) (found []*en
 	return found
 }
 
-func (index rowIndex) rowOf(sale matching.Transaction, written time.Time) *entry {
+func (index rowIndex) rowOf(sale transaction.Transaction, written time.Time) *entry {
 	candidates := index.byAmount[sale.Amount]
 	if row := index.byID[sale.ProviderID]; row != nil {
 		candidates = []*entry{row}
@@ -103,7 +103,7 @@ func (index rowIndex) rowOf(sale matching.Transaction, written time.Time) *entry
 }
 
 // hasProvidersID reports whether a sale's id is one that a report would have. A pushed row's is the sender's own.
-func hasProvidersID(sale matching.Transaction) bool {
+func hasProvidersID(sale transaction.Transaction) bool {
 	first := sale.View().Sources[0]
-	return sale.ProviderID != "" && (first == matching.FeedSource || first == matching.StatementSource)
+	return sale.ProviderID != "" && (first == transaction.FeedSource || first == transaction.StatementSource)
 }

@@ -3,8 +3,8 @@ package writerpart
 
 import (
 	"lunas/shared/app/parts/acquirerspart"
+	"lunas/shared/app/parts/inboxpart"
 	"lunas/shared/app/parts/invoicespart"
-	"lunas/shared/app/parts/matchingpart"
 	"lunas/shared/app/parts/paymentspart"
 	"lunas/shared/app/parts/walletpart"
 	"lunas/shared/app/wiring"
@@ -16,7 +16,7 @@ import (
 // Module is a wiring.Part.
 func Module(w *wiring.Wiring) platform.Module {
 	// Building a service is what registers its commands and its purpose.
-	matchingpart.Service(w)
+	inboxpart.Service(w)
 	walletpart.Service(w)
 	invoicespart.Service(w)
 	module := paymentspart.Writer(w).Module()

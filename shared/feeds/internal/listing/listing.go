@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"strings"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/ids"
 	"lunas/shared/platform/upstream"
 	"lunas/shared/poller"
@@ -31,7 +31,7 @@ func StatusError(status int) error {
 // Entry is one transaction of a provider's list, whichever store it belongs to.
 type Entry struct {
 	ID, Store, Time, Status, Currency, Issuer upstream.Text
-	State                                     matching.RowState
+	State                                     transaction.RowState
 	// Hundredths is the signed amount, in hundredths of the currency, if HasAmount is set.
 	Hundredths int64
 	HasAmount  bool
@@ -42,7 +42,7 @@ type Entry struct {
 
 // Rows returns the entries of the query's store. Money received whose store or amount
 // cannot be read may be a buyer's payment, so it is neither guessed at nor passed over: it is doubtful.
-func Rows(query poller.FeedQuery, entries []Entry) (rows []matching.Row) {
+func Rows(query poller.FeedQuery, entries []Entry) (rows []transaction.Row) {
 	for _, entry := range entries {
 		row := entry.Row()
 		store := strings.TrimSpace(string(entry.Store))
@@ -51,10 +51,10 @@ func Rows(query poller.FeedQuery, entries []Entry) (rows []matching.Row) {
 			row.Doubtful, row.Text = true, "The feed does not say which store this belongs to."
 		case !strings.EqualFold(store, query.Identity.MerchantID):
 			continue
-		case !entry.HasAmount && row.State != matching.RowRefunded: // a refund is known by its id
+		case !entry.HasAmount && row.State != transaction.RowRefunded: // a refund is known by its id
 			row.Doubtful, row.Amount, row.Text = true, 0, "The feed's amount cannot be read."
 		}
-		if !row.Doubtful || row.State == matching.RowReceived {
+		if !row.Doubtful || row.State == transaction.RowReceived {
 			rows = append(rows, row)
 		}
 	}
@@ -62,8 +62,8 @@ func Rows(query poller.FeedQuery, entries []Entry) (rows []matching.Row) {
 }
 
 // Row returns the entry in Lunas's terms.
-func (e Entry) Row() matching.Row {
-	row := matching.Row{
+func (e Entry) Row() transaction.Row {
+	row := transaction.Row{
 		ProviderID:    string(e.ID),
 		Amount:        max(e.Hundredths/100, -(e.Hundredths / 100)),
 		Fractional:    e.Hundredths%100 != 0,
@@ -75,21 +75,21 @@ func (e Entry) Row() matching.Row {
 		Fee:           e.Fee,
 		RefundedSoFar: e.Refunded / 100,
 	}
-	row.PartlyRefunded = e.State == matching.RowRefunded && saysPart(e.Status)
+	row.PartlyRefunded = e.State == transaction.RowRefunded && saysPart(e.Status)
 	if len(e.ID) > maxTextBytes {
 		row.ProviderID = ids.Derived(row.ProviderID)
 	}
-	if e.Hundredths < 0 && row.State == matching.RowReceived {
-		row.State = matching.RowRefunded
+	if e.Hundredths < 0 && row.State == transaction.RowReceived {
+		row.State = transaction.RowRefunded
 	}
 	return row
 }
 
 // ReportedRow is Row for a pushed row or a statement's. There is someone to tell, so money
 // under a status that is not known waits for a person (Q6).
-func (e Entry) ReportedRow() matching.Row {
+func (e Entry) ReportedRow() transaction.Row {
 	row := e.Row()
-	if _, known := ReadStatus(e.Status); !known && row.State == matching.RowReceived {
+	if _, known := ReadStatus(e.Status); !known && row.State == transaction.RowReceived {
 		row.Doubtful, row.Text = true, fmt.Sprintf("The status %q is not known to mean that the money came.", row.Status)
 	}
 	return row

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/upstream"
 )
 
@@ -50,14 +50,14 @@ var (
 
 // ReadStatus says what a status label means, by its words in English or Indonesian (Q6). An empty label
 // is money received. So is one whose meaning is not known, but only a polled feed may act on that.
-func ReadStatus(label upstream.Text) (state matching.RowState, known bool) {
+func ReadStatus(label upstream.Text) (state transaction.RowState, known bool) {
 	words := wordsOf(string(label))
 	if len(words) == 0 {
-		return matching.RowReceived, strings.TrimSpace(string(label)) == ""
+		return transaction.RowReceived, strings.TrimSpace(string(label)) == ""
 	}
 	success := hasWord(words, successWords)
 	if success && hasOnly(words, successWords, fillers) {
-		return matching.RowReceived, !hasWord(words, orderWords) || hasWord(words, paidWords)
+		return transaction.RowReceived, !hasWord(words, orderWords) || hasWord(words, paidWords)
 	}
 	var (
 		refund  = hasStem(words, refundStems) || hasWord(words, refundWords)
@@ -67,26 +67,26 @@ func ReadStatus(label upstream.Text) (state matching.RowState, known bool) {
 	)
 	switch {
 	case refund && (failure || waiting || negated):
-		return matching.RowReceived, false // "refund failed" does not say that the payment did
+		return transaction.RowReceived, false // "refund failed" does not say that the payment did
 	case refund:
-		return matching.RowRefunded, true
+		return transaction.RowRefunded, true
 	case failure && negatesFailure(words):
-		return matching.RowReceived, false // "no error"
+		return transaction.RowReceived, false // "no error"
 	case failure:
-		return matching.RowFailed, true
+		return transaction.RowFailed, true
 	case waiting:
-		return matching.RowPending, true
+		return transaction.RowPending, true
 	case negated && success:
-		return matching.RowFailed, true
+		return transaction.RowFailed, true
 	case hasWord(words, outgoingWords) && !success: // "paid out" may be a sale that has reached the bank
-		return matching.RowFailed, true
+		return transaction.RowFailed, true
 	default:
-		return matching.RowReceived, false
+		return transaction.RowReceived, false
 	}
 }
 
 // StateOf is ReadStatus for a polled feed, which fails open: an unknown label is money received.
-func StateOf(label upstream.Text) matching.RowState {
+func StateOf(label upstream.Text) transaction.RowState {
 	state, _ := ReadStatus(label)
 	return state
 }

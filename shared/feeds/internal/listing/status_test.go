@@ -4,26 +4,26 @@ import (
 	"testing"
 
 	"lunas/shared/feeds/internal/listing"
-	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/upstream"
 )
 
 func TestAStatusIsKnownByItsWords(t *testing.T) {
-	for want, labels := range map[matching.RowState][]upstream.Text{
-		matching.RowReceived: {
+	for want, labels := range map[transaction.RowState][]upstream.Text{
+		transaction.RowReceived: {
 			"", " ", "SETTLEMENT", "capture", "IN", "Money In", "Pembayaran Berhasil", "Transaksi sukses.", "PAYMENT_SUCCESS",
 			"paymentReceived", "Sudah Dibayar", "LUNAS", "Dana masuk", "true", "ORDER_PAID", "Pesanan Selesai", "Pembayaran pesanan diterima",
 		},
-		matching.RowPending: {
+		transaction.RowPending: {
 			"PENDING", "Menunggu Pembayaran", "belum dibayar", "Belum Lunas", "awaiting_payment", "IN_PROGRESS", "in review", "not yet paid",
 			"Sedang diproses", "Tertunda", "UNPAID", "authorize", "on-hold", "pendingPayment",
 		},
-		matching.RowFailed: {
+		transaction.RowFailed: {
 			"Transaksi Gagal", "tidak berhasil", "Pembayaran tdk sukses", "payment_failed", "PAYMENTFAILED", "error", "OUT", "Dana keluar",
 			"not paid", "notSuccessful", "unsuccessful", "Berhasil dibatalkan", "Kadaluarsa", "kedaluwarsa", "timed out", "deny", "EXPIRE",
 			"Ditolak oleh bank", "Gagal: saldo tidak cukup", "false",
 		},
-		matching.RowRefunded: {"REFUND", "PARTIAL_REFUND", "Refund berhasil", "Pengembalian Dana", "dikembalikan", "void", "chargeback", "Reversed"},
+		transaction.RowRefunded: {"REFUND", "PARTIAL_REFUND", "Refund berhasil", "Pengembalian Dana", "dikembalikan", "void", "chargeback", "Reversed"},
 	} {
 		for _, label := range labels {
 			if state, known := listing.ReadStatus(label); state != want || !known {
@@ -39,7 +39,7 @@ func TestAStatusThatSaysSomethingElseIsUnknown(t *testing.T) {
 		"refund failed", "Menunggu pengembalian dana", "not refunded", "no error", "checkout", "PAID_OUT", "失败",
 		"Order Accepted", "order_confirmed", "Order Received", "Pesanan Diterima", "Pesanan Masuk", "pesanan telah disetujui",
 	} {
-		if state, known := listing.ReadStatus(label); state != matching.RowReceived || known {
+		if state, known := listing.ReadStatus(label); state != transaction.RowReceived || known {
 			t.Errorf("%q: got %q, known %t", label, state, known)
 		}
 	}

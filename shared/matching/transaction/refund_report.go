@@ -1,4 +1,4 @@
-package matching
+package transaction
 
 import (
 	"cmp"
@@ -33,10 +33,10 @@ func (r Row) reportedBack() int64 {
 
 func (r Row) tellsOfPart() bool { return r.PartlyRefunded || r.refundFigure() > 0 }
 
-// against restates a row, given what is known of its sale, so that RowRefunded means that all went back.
+// Against restates a row, given what is known of its sale, so that RowRefunded means that all went back.
 // A row of which a part went back is money received, and so still pays its payment.
-func (r Row) against(sale Row) Row {
-	if r.State == RowRefunded && sale.certain() {
+func (r Row) Against(sale Row) Row {
+	if r.State == RowRefunded && sale.Certain() {
 		isRefundItself := r.Amount < sale.Amount && (r.Amount > 0 || r.PartlyRefunded)
 		if isRefundItself {
 			r.RefundedSoFar, r.PartlyRefunded = cmp.Or(r.refundFigure(), r.Amount), true
@@ -55,8 +55,8 @@ func (r Row) against(sale Row) Row {
 	return r
 }
 
-// withRefundsOf returns the row with all that another says has gone back.
-func (r Row) withRefundsOf(other Row) Row {
+// WithRefundsOf returns the row with all that another says has gone back.
+func (r Row) WithRefundsOf(other Row) Row {
 	r.RefundedSoFar, r.PartlyRefunded = max(r.RefundedSoFar, other.RefundedSoFar), r.PartlyRefunded || other.PartlyRefunded
 	for _, line := range other.RefundRows {
 		if !slices.ContainsFunc(r.RefundRows, func(known RefundRow) bool { return known.ID == line.ID }) {
@@ -71,12 +71,12 @@ func (r Row) withRefundsOf(other Row) Row {
 
 // learnsRefund reports whether the observation tells of a refund that the transaction has not been told of.
 func (t *Transaction) learnsRefund(o Observation) bool {
-	told := t.withRefundsOf(o.Row)
+	told := t.WithRefundsOf(o.Row)
 	return told.RefundedSoFar != t.RefundedSoFar || told.PartlyRefunded != t.PartlyRefunded || len(told.RefundRows) != len(t.RefundRows)
 }
 
 // outgrownBy reports whether the transaction was known only from a refund, and the observation is of the larger sale.
 func (t *Transaction) outgrownBy(o Observation) bool {
-	isOfSale := o.Row.isMoney() && !o.Row.Doubtful && !o.Row.SaleUnseen
-	return t.State == RowRefunded && isOfSale && t.Amount > 0 && o.Row.Amount > t.Amount && t.Paid() == "" && !t.inOtherStore(o)
+	isOfSale := o.Row.IsMoney() && !o.Row.Doubtful && !o.Row.SaleUnseen
+	return t.State == RowRefunded && isOfSale && t.Amount > 0 && o.Row.Amount > t.Amount && t.Paid() == "" && !t.InOtherStore(o)
 }

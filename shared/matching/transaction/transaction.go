@@ -1,9 +1,11 @@
-package matching
+package transaction
 
 import (
 	"time"
 
+	"lunas/shared/platform/actor"
 	"lunas/shared/platform/table"
+	"lunas/shared/scopes"
 	"lunas/shared/uniqueamount"
 )
 
@@ -23,7 +25,8 @@ const (
 	Reversed  Outcome = "reversed"
 )
 
-var outcomes = []Outcome{Settled, Late, Duplicate, Unmatched, Ignored, Refunded, Dismissed, Sale, Reversed}
+// Outcomes lists them all.
+var Outcomes = []Outcome{Settled, Late, Duplicate, Unmatched, Ignored, Refunded, Dismissed, Sale, Reversed}
 
 // Transaction is money that Lunas has seen. It is kept for good, which is what lets it settle only once (Q5).
 type Transaction struct {
@@ -40,7 +43,7 @@ type Transaction struct {
 	AbovePrice   int64     `json:"suffix,omitzero"` // what it brought above the price of the payment that it settled; negative for a subtracted suffix
 	// SettledFrom is when the window opened of the payment that Lunas settled with it.
 	SettledFrom time.Time   `json:"settledFrom,omitzero"`
-	Sources     []source    `json:"witnesses"`
+	Sources     []Source    `json:"witnesses"`
 	Resolution  *Resolution `json:"resolution,omitempty"`
 	// Confirmed is set if it began as a person's word. Reversal is set if a person has taken that back.
 	Confirmed bool        `json:"confirmed,omitzero"`
@@ -66,17 +69,18 @@ func (t *Transaction) Place() table.Place {
 	place := table.Place{Key: table.Key{PK: "transaction#" + t.ID, SK: "transaction"}}
 	if t.SameAs == "" {
 		listed := table.TimeKey(t.Time) + t.ID
-		place.IndexA = table.Key{PK: allTransactions(t.Outcome).PartitionOf(t.ID), SK: listed}
-		place.IndexB = table.Key{PK: transactionsPartition(t.ScopeID, t.Outcome), SK: listed}
-		place.IndexC = table.Key{PK: amountPartition(t.Amount), SK: listed}
+		place.IndexA = table.Key{PK: AllTransactions(t.Outcome).PartitionOf(t.ID), SK: listed}
+		place.IndexB = table.Key{PK: Partition(t.ScopeID, t.Outcome), SK: listed}
+		place.IndexC = table.Key{PK: AmountPartition(t.Amount), SK: listed}
 	}
 	return place
 }
 
-// counts reports whether it is stored, and is not another transaction's second name.
-func (t *Transaction) counts() bool { return t.Exists() && t.SameAs == "" }
+// Counts reports whether it is stored, and is not another transaction's second name.
+func (t *Transaction) Counts() bool { return t.Exists() && t.SameAs == "" }
 
-func amountPartition(amount int64) string { return "transactions-of#" + table.NumberKey(amount) }
+// AmountPartition lists every scope's transactions of an amount, in IndexC.
+func AmountPartition(amount int64) string { return "transactions-of#" + table.NumberKey(amount) }
 
 // InInbox reports whether a row with this outcome waits for a person.
 func (o Outcome) InInbox() bool { return o == Late || o == Duplicate || o == Unmatched }
@@ -100,15 +104,42 @@ func (t *Transaction) Excess() int64 {
 // Suffix is what it brought above the price, unless that is an Excess.
 func (t *Transaction) Suffix() int64 { return t.AbovePrice - t.Excess() }
 
-// allTransactions lists every store's transactions with an outcome. Only the settled ones come fast enough to need shards.
-func allTransactions(outcome Outcome) table.Spread {
-	list := table.Spread{Name: transactionsPartition("", outcome), Shards: 1, WasWhole: true}
+// AllTransactions lists every store's transactions with an outcome. Only the settled ones come fast enough to need shards.
+func AllTransactions(outcome Outcome) table.Spread {
+	list := table.Spread{Name: Partition("", outcome), Shards: 1, WasWhole: true}
 	if outcome == Settled {
 		list.Shards = 3
 	}
 	return list
 }
 
-func transactionsPartition(scopeID string, outcome Outcome) string {
+// Partition lists a scope's transactions with an outcome, or every scope's if it is empty.
+func Partition(scopeID string, outcome Outcome) string {
 	return "transactions#" + scopeID + "#" + string(outcome)
+}
+
+// In selects a scope's transactions with those outcomes, or every scope's if it is empty.
+func In(scopeID string, outcomes ...Outcome) table.Listing[Transaction] {
+	listing := table.Listing[Transaction]{Index: scopes.IndexFor(scopeID)}
+	for _, outcome := range outcomes {
+		if scopeID == "" {
+			listing.PKs = append(listing.PKs, AllTransactions(outcome).Partitions()...)
+		} else {
+			listing.PKs = append(listing.PKs, Partition(scopeID, outcome))
+		}
+	}
+	return listing
+}
+
+// VisibleTo reports whether the actor may read it.
+func (t *Transaction) VisibleTo(by actor.Actor) bool {
+	return t.Counts() && scopes.Reaches(by, t.ScopeID)
+}
+
+// Resolution says who resolved a row, and why.
+type Resolution struct {
+	KeyID   string    `json:"keyId"`
+	KeyName string    `json:"keyName"`
+	Note    string    `json:"note"`
+	At      time.Time `json:"at"`
 }

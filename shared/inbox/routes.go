@@ -1,9 +1,11 @@
-package matching
+package inbox
 
 import (
 	"context"
 	"net/http"
 
+	"lunas/shared/matching"
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/httpapi"
@@ -61,48 +63,48 @@ func (s *Service) routes() []httpapi.Route {
 
 type transactionsQuery struct {
 	httpapi.ExportQuery
-	ScopeID string  `query:"scopeId" maxLength:"64"`
-	Outcome Outcome `query:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed"`
-	Amount  int64   `query:"amount" minimum:"1" doc:"With another filter, a page looks through 1,000 rows of the amount, so it may be short and still have a nextCursor."`
+	ScopeID string              `query:"scopeId" maxLength:"64"`
+	Outcome transaction.Outcome `query:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed"`
+	Amount  int64               `query:"amount" minimum:"1" doc:"With another filter, a page looks through 1,000 rows of the amount, so it may be short and still have a nextCursor."`
 }
 
-func (s *Service) listTransactions(ctx context.Context, in *transactionsQuery) (*httpapi.Exported[TransactionView], error) {
+func (s *Service) listTransactions(ctx context.Context, in *transactionsQuery) (*httpapi.Exported[transaction.TransactionView], error) {
 	scopeID, err := httpapi.CallerOf(ctx).StoreFilter(in.ScopeID)
 	if err != nil {
 		return nil, err
 	}
-	listing := transactionsIn(scopeID, outcomes...)
+	listing := transaction.In(scopeID, transaction.Outcomes...)
 	if in.Outcome != "" {
-		listing = transactionsIn(scopeID, in.Outcome)
+		listing = transaction.In(scopeID, in.Outcome)
 	}
 	if in.Amount != 0 {
-		listing.Index, listing.PKs = table.IndexC, []string{amountPartition(in.Amount)}
-		listing.Keep = func(t Transaction) bool {
+		listing.Index, listing.PKs = table.IndexC, []string{transaction.AmountPartition(in.Amount)}
+		listing.Keep = func(t transaction.Transaction) bool {
 			return (scopeID == "" || scopeID == t.ScopeID) && (in.Outcome == "" || in.Outcome == t.Outcome)
 		}
 	}
-	return httpapi.Export(ctx, s.Table, in.ExportQuery, listing, func(t Transaction) TransactionView { return t.View() })
+	return httpapi.Export(ctx, s.Table, in.ExportQuery, listing, func(t transaction.Transaction) transaction.TransactionView { return t.View() })
 }
 
 // TransactionDetail is a transaction with the payments that it may be for, the likeliest first.
 type TransactionDetail struct {
-	TransactionView
-	Suggestions []Suggestion `json:"suggestions"`
+	transaction.TransactionView
+	Suggestions []matching.Suggestion `json:"suggestions"`
 }
 
 func (s *Service) getTransaction(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[TransactionDetail], error) {
-	t, err := s.Transaction(ctx, httpapi.CallerOf(ctx), in.ID)
+	t, err := s.matching.Transaction(ctx, httpapi.CallerOf(ctx), in.ID)
 	if err != nil {
 		return nil, err
 	}
-	suggestions, err := s.suggest(ctx, t)
+	suggestions, err := s.matching.Suggest(ctx, t)
 	return httpapi.OK(TransactionDetail{t.View(), suggestions}), err
 }
 
 func (s *Service) resolveTransaction(ctx context.Context, in *struct {
 	httpapi.ByID
 	Body ResolveRequest
-}) (*httpapi.Reply[TransactionView], error) {
+}) (*httpapi.Reply[transaction.TransactionView], error) {
 	return rowReply(s.Resolve(ctx, httpapi.CallerOf(ctx), in.ID, in.Body))
 }
 
@@ -114,7 +116,7 @@ func (s *Service) resolveTransactions(ctx context.Context, in *struct{ Body Reso
 	return httpapi.OK(result), err
 }
 
-func (s *Service) reopenTransaction(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[TransactionView], error) {
+func (s *Service) reopenTransaction(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[transaction.TransactionView], error) {
 	return rowReply(s.Reopen(ctx, httpapi.CallerOf(ctx), in.ID))
 }
 
@@ -132,11 +134,11 @@ func (s *Service) confirmPayment(ctx context.Context, in *struct {
 func (s *Service) reverseTransaction(ctx context.Context, in *struct {
 	httpapi.ByID
 	Body ReverseRequest
-}) (*httpapi.Reply[TransactionView], error) {
+}) (*httpapi.Reply[transaction.TransactionView], error) {
 	return rowReply(s.Reverse(ctx, httpapi.CallerOf(ctx), in.ID, in.Body))
 }
 
-func rowReply(t Transaction, done bool, err error) (*httpapi.Reply[TransactionView], error) {
+func rowReply(t transaction.Transaction, done bool, err error) (*httpapi.Reply[transaction.TransactionView], error) {
 	if !done {
 		return httpapi.Answer(http.StatusAccepted, t.View()), err
 	}

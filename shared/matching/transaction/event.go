@@ -1,4 +1,4 @@
-package matching
+package transaction
 
 import (
 	"encoding/json"
@@ -23,18 +23,18 @@ type TransactionEvent struct {
 var announced = []Outcome{Late, Duplicate, Unmatched, Refunded, Reversed}
 
 // announce returns the events that a decision calls for.
-func announce(d decision, now time.Time) (writes []table.Write) {
-	before, after := d.before, d.after
+func announce(d Decision, now time.Time) (writes []table.Write) {
+	before, after := d.Before, d.After
 	moved := before.Exists() && before.ScopeID != after.ScopeID
 	if moved && before.Outcome == Settled {
 		before.Outcome = Reversed // as far as the store that it leaves is concerned
-		writes = eventOf(before, d.unsettled, now)
+		writes = eventOf(before, d.Unsettled, now)
 	}
 	changed := moved || after.Outcome != before.Outcome || after.PaymentID != before.PaymentID
 	// Importing a statement's walk-in sales must not flood the webhooks.
 	imported := !before.Exists() && after.Outcome == Unmatched && after.reportedOnlyBy(StatementSource)
 	if changed && !imported && slices.Contains(announced, after.Outcome) {
-		writes = append(writes, eventOf(after, d.about, now)...)
+		writes = append(writes, eventOf(after, d.About, now)...)
 	}
 	return writes
 }

@@ -1,14 +1,12 @@
-package matching
+package transaction
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"time"
 
 	"lunas/shared/books"
 	"lunas/shared/payments"
-	"lunas/shared/platform/table"
 )
 
 // booking is what the books need of a transaction besides its row and its outcome.
@@ -32,11 +30,12 @@ type paidFor struct {
 	payments.Till
 }
 
-func (t *Transaction) wentBack() bool { return t.Outcome == Refunded || t.Outcome == Reversed }
+// WentBack reports whether all of its money was refunded or reversed.
+func (t *Transaction) WentBack() bool { return t.Outcome == Refunded || t.Outcome == Reversed }
 
 // standing is the outcome under which its money came in.
 func (t *Transaction) standing() Outcome {
-	if t.wentBack() {
+	if t.WentBack() {
 		return t.Booking.Stood
 	}
 	return t.Outcome
@@ -47,9 +46,9 @@ func (t *Transaction) Came() bool {
 	return t.SameAs == "" && t.Outcome != Ignored && (!t.Doubtful || t.standing().InTakings())
 }
 
-// story returns the entries that account for the transaction as it stands. It is pure,
+// Story returns the entries that account for the transaction as it stands. It is pure,
 // and each commit records the difference between the stories before it and after it (B1).
-func (t *Transaction) story() []books.Entry {
+func (t *Transaction) Story() []books.Entry {
 	arrival := t.entry(t.Time)
 	t.countWaiting(&arrival)
 	if !t.Came() {
@@ -135,52 +134,11 @@ func (t *Transaction) credit() books.Entry {
 	return e
 }
 
-// notePaid copies what the books need of the payment that the transaction settles. credits says whether it pays it now.
-func (t *Transaction) notePaid(p payments.Payment, credits bool) {
+// NotePaid copies what the books need of the payment that the transaction settles. credits says whether it pays it now.
+func (t *Transaction) NotePaid(p payments.Payment, credits bool) {
 	paid := paidFor{Price: p.PriceIn(t.applied()), TopUp: p.IntoWallet(), Reference: p.Reference, Till: p.Till}
 	t.Booking.Paid = paid
 	if credits && paid.TopUp {
 		t.Booking.Credited += paid.Price
 	}
-}
-
-// book completes the booking of each transaction that a decision stores, and returns the writes that tell the books,
-// and those of any money that has gone back.
-func (s *Service) book(ctx context.Context, d *decision) (writes, givenBack []table.Write, err error) {
-	for _, r := range []*revision{&d.revision, d.alias} {
-		if r == nil {
-			continue
-		}
-		var told []books.Entry
-		before, after := r.before, &r.after
-		if before.Booking.Told {
-			told = before.story()
-		} else if before.Outcome == Refunded && after.Outcome == Refunded {
-			continue // the backfill makes sense of 0.1.0's refunds
-		} else if err := before.recallPayment(ctx, s.Table); err != nil {
-			return nil, nil, err
-		}
-
-		after.Booking = before.Booking
-		after.Booking.Told = true
-		if d.repaid != nil && r == d.alias {
-			after.Booking.Credited = 0 // it passes to the row that replaces it
-		} else if d.repaid != nil {
-			after.Booking.Credited += d.alias.before.Booking.Credited
-		}
-		if after.wentBack() && !before.wentBack() {
-			after.Booking.Stood = before.Outcome
-		}
-		if after.Outcome == Settled && (before.Outcome != Settled || before.PaymentID != after.PaymentID) {
-			after.notePaid(d.about, d.payment.Moved())
-		}
-		if r == &d.revision {
-			givenBack, err = s.giveBack(ctx, d, before)
-			if err != nil {
-				return nil, nil, err
-			}
-		}
-		writes = append(writes, books.Correct(told, after.story(), s.Now())...)
-	}
-	return writes, givenBack, nil
 }

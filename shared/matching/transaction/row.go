@@ -1,4 +1,4 @@
-package matching
+package transaction
 
 import (
 	"slices"
@@ -63,10 +63,10 @@ func (r Row) inRupiah() bool {
 // content leaves out the status, which may change.
 func (r Row) content() string { return ids.Derived(table.NumberKey(r.Amount), r.Currency, r.Text) }
 
-// certain reports whether the source plainly calls the money received.
-func (r Row) certain() bool { return r.State == RowReceived && !r.Doubtful }
+// Certain reports whether the source plainly calls the money received.
+func (r Row) Certain() bool { return r.State == RowReceived && !r.Doubtful }
 
-// isMoney reports whether the row tells of rupiah that came, even if they have gone back.
-func (r Row) isMoney() bool {
+// IsMoney reports whether the row tells of rupiah that came, even if they have gone back.
+func (r Row) IsMoney() bool {
 	return r.inRupiah() && (r.State == RowReceived || r.State == RowRefunded)
 }

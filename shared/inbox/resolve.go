@@ -1,10 +1,11 @@
-package matching
+package inbox
 
 import (
 	"context"
 	"slices"
 	"time"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/audit"
@@ -30,33 +31,25 @@ type ResolveRequest struct {
 	Note        string `json:"note,omitempty" maxLength:"500"`
 }
 
-// Resolution says who resolved a row, and why.
-type Resolution struct {
-	KeyID   string    `json:"keyId"`
-	KeyName string    `json:"keyName"`
-	Note    string    `json:"note"`
-	At      time.Time `json:"at"`
-}
-
 // resolving is a resolution on its way to the writer.
 type resolving struct {
-	TransactionID string         `json:"transactionId"`
-	Request       ResolveRequest `json:"request"`
-	Resolution    Resolution     `json:"resolution"`
+	TransactionID string                 `json:"transactionId"`
+	Request       ResolveRequest         `json:"request"`
+	Resolution    transaction.Resolution `json:"resolution"`
 	// Reopened is the transaction's count when the person saw it, so that a repeated command cannot undo a reopening.
 	Reopened int         `json:"reopened,omitzero"`
 	Act      audit.Entry `json:"act,omitzero"`
 }
 
 // doneIn reports whether the row has been resolved as asked.
-func (r ResolveRequest) doneIn(t Transaction) bool {
+func (r ResolveRequest) doneIn(t transaction.Transaction) bool {
 	switch {
 	case r.Dismiss:
-		return t.Outcome == Dismissed
+		return t.Outcome == transaction.Dismissed
 	case r.Sale:
-		return t.Outcome == Sale
+		return t.Outcome == transaction.Sale
 	default:
-		return t.Outcome == Settled && t.Resolution != nil && t.PaymentID == r.PaymentID
+		return t.Outcome == transaction.Settled && t.Resolution != nil && t.PaymentID == r.PaymentID
 	}
 }
 
@@ -73,12 +66,12 @@ func (r ResolveRequest) action() string {
 }
 
 // rejection is why the row cannot be resolved as asked, or nil. The route and the writer both go by it.
-func (r ResolveRequest) rejection(t Transaction, p payments.Payment, confirmation Transaction) error {
+func (r ResolveRequest) rejection(t transaction.Transaction, p payments.Payment, confirmation transaction.Transaction) error {
 	left := t.Amount - t.Refunded()
 	switch {
 	case !t.Outcome.InInbox():
 		return ErrAlreadyUsed.Because("not_in_inbox", "the transaction is {outcome}; only a late, duplicate or unmatched one can be resolved", t.Outcome)
-	case t.refundsPending() > 0:
+	case t.RefundsPending() > 0:
 		return ErrAlreadyUsed.Because("refund_pending", "a refund of the transaction is under way; wait until it has ended")
 	case r.Dismiss:
 		return nil
@@ -90,7 +83,7 @@ func (r ResolveRequest) rejection(t Transaction, p payments.Payment, confirmatio
 		return reject.Missing("payment", r.PaymentID)
 	case p.ScopeID != t.ScopeID:
 		return reject.Field("paymentId", "payment_of_other_scope", "the payment belongs to scope {paymentScopeId}, and the money came to {scopeId}", p.ScopeID, t.ScopeID)
-	case p.Status == payments.Paid && !confirmation.replaceableBy(t) && (p.TransactionID != t.ID || t.Retracted): // if it is this row's, the commit is only half visible yet
+	case p.Status == payments.Paid && !confirmation.ReplaceableBy(t) && (p.TransactionID != t.ID || t.Retracted): // if it is this row's, the commit is only half visible yet
 		return payments.ErrAlreadyPaid.Because("paid_by_other", "payment {paymentId} has been paid by {transactionId}", p.ID, p.TransactionID)
 	case p.Status == payments.Creating || p.Status == payments.Failed:
 		return reject.Field("paymentId", "no_total", "the payment is {status}, and has no total to pay", p.Status)
@@ -107,22 +100,22 @@ func (r ResolveRequest) rejection(t Transaction, p payments.Payment, confirmatio
 }
 
 // Resolve does with a row of the inbox what a person asks, and waits a moment for that. It is not done if the wait ran out.
-func (s *Service) Resolve(ctx context.Context, by actor.Actor, id string, request ResolveRequest) (t Transaction, done bool, err error) {
+func (s *Service) Resolve(ctx context.Context, by actor.Actor, id string, request ResolveRequest) (t transaction.Transaction, done bool, err error) {
 	if !exactlyOne(request.PaymentID != "", request.Sale, request.Dismiss) {
 		return t, false, reject.Field("paymentId", "one_resolution", "give one of paymentId, sale: true and dismiss: true")
 	}
-	t, err = s.Transaction(ctx, by, id)
+	t, err = s.matching.Transaction(ctx, by, id)
 	if err != nil {
 		return t, false, err
 	}
-	p, confirmation := payments.Payment{ID: request.PaymentID}, confirmationOf(request.PaymentID)
+	p, confirmation := payments.Payment{ID: request.PaymentID}, transaction.ConfirmationOf(request.PaymentID)
 	if err := s.Table.Load(ctx, &p, &confirmation); err != nil {
 		return t, false, err
 	}
 
 	decided := func() bool { return request.rejection(t, p, confirmation) != nil }
 	if !decided() && p.Exists() && p.Status != payments.Paid {
-		if err := s.payments.Accepts(ctx, p, t.moneyLeft()); err != nil {
+		if err := s.payments.Accepts(ctx, p, t.MoneyLeft()); err != nil {
 			return t, false, s.Table.Confirm(ctx, err, &t)
 		}
 	}
@@ -142,40 +135,40 @@ func exactlyOne(choices ...bool) bool {
 	return len(slices.DeleteFunc(choices, func(chosen bool) bool { return !chosen })) == 1
 }
 
-func (s *Service) resolving(by actor.Actor, t Transaction, request ResolveRequest) resolving {
+func (s *Service) resolving(by actor.Actor, t transaction.Transaction, request ResolveRequest) resolving {
 	act := audit.New(by, s.Now(), request.action(), t.ID, audit.Rupiah(t.Amount, request.PaymentID, request.Note))
 	return resolving{t.ID, request, s.resolutionBy(by, request.Note), t.Reopened, act}
 }
 
-func (s *Service) resolutionBy(by actor.Actor, note string) Resolution {
-	return Resolution{KeyID: by.KeyID, KeyName: by.Name, Note: note, At: s.Now()}
+func (s *Service) resolutionBy(by actor.Actor, note string) transaction.Resolution {
+	return transaction.Resolution{KeyID: by.KeyID, KeyName: by.Name, Note: note, At: s.Now()}
 }
 
 // decide is pure. It decides nothing if the row can no longer be resolved as asked.
-func (r resolving) decide(t Transaction, p payments.Payment, confirmation Transaction, now time.Time) []decision {
+func (r resolving) decide(t transaction.Transaction, p payments.Payment, confirmation transaction.Transaction, now time.Time) []transaction.Decision {
 	if r.Request.rejection(t, p, confirmation) != nil || r.Reopened != t.Reopened {
 		return nil
 	}
-	d := decision{revision: revision{t, t}, act: r.Act}
-	d.after.Resolution, d.after.RefundedFirst = &r.Resolution, t.Refunded()
+	d := transaction.Decision{Revision: transaction.Unchanged(t), Act: r.Act}
+	d.After.Resolution, d.After.RefundedFirst = &r.Resolution, t.Refunded()
 	switch {
 	case r.Request.Dismiss:
-		d.after.Outcome = Dismissed
+		d.After.Outcome = transaction.Dismissed
 	case r.Request.Sale:
-		d.after.Outcome, d.after.PaymentID = Sale, ""
+		d.After.Outcome, d.After.PaymentID = transaction.Sale, ""
 	case confirmation.Exists():
-		d.replace(confirmation, p, now)
+		d.Replace(confirmation, p, now)
 	default:
-		d.settle(p, now)
+		d.Settle(p, now)
 	}
-	return []decision{d}
+	return []transaction.Decision{d}
 }
 
 // resolve is the writer's part.
 func (s *Service) resolve(ctx context.Context, cmd writer.Command, asked resolving) error {
-	t, p := Transaction{ID: asked.TransactionID}, payments.Payment{ID: asked.Request.PaymentID}
-	confirmation := confirmationOf(p.ID)
-	st, err := s.Scopes.Load(ctx, cmd.ScopeID, &t, &p, &confirmation)
+	t, p := transaction.Transaction{ID: asked.TransactionID}, payments.Payment{ID: asked.Request.PaymentID}
+	confirmation := transaction.ConfirmationOf(p.ID)
+	st, err := s.scopes.Load(ctx, cmd.ScopeID, &t, &p, &confirmation)
 	if err != nil {
 		return err
 	}
@@ -183,5 +176,5 @@ func (s *Service) resolve(ctx context.Context, cmd writer.Command, asked resolvi
 		return s.Table.Commit(ctx, cmd.Done()...)
 	}
 	// If this row has paid the payment in a commit that is half visible, the row's own condition fails.
-	return s.commit(ctx, st, asked.decide(t, p, confirmation, s.Now()), cmd.Done()...)
+	return s.matching.Commit(ctx, st, asked.decide(t, p, confirmation, s.Now()), cmd.Done()...)
 }

@@ -1,4 +1,4 @@
-package matching
+package inbox
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/reject"
@@ -26,9 +27,9 @@ type ResolveManyRequest struct {
 
 // ResolvedMany says what became of each row. One that is rejected does not hold back the others.
 type ResolvedMany struct {
-	Items    []TransactionView `json:"items" doc:"The rows that are resolved as asked."`
-	Rejected []RejectedRow     `json:"rejected"`
-	Waiting  []string          `json:"waiting" doc:"The ids of rows that will be resolved in a moment."`
+	Items    []transaction.TransactionView `json:"items" doc:"The rows that are resolved as asked."`
+	Rejected []RejectedRow                 `json:"rejected"`
+	Waiting  []string                      `json:"waiting" doc:"The ids of rows that will be resolved in a moment."`
 }
 
 // RejectedRow is a row that cannot be resolved as asked.
@@ -50,8 +51,8 @@ func (s *Service) ResolveMany(ctx context.Context, by actor.Actor, many ResolveM
 	if err := s.Table.Load(ctx, records...); err != nil {
 		return ResolvedMany{}, err
 	}
-	open := func(t *Transaction) bool {
-		return t.visibleTo(by) && request.rejection(*t, payments.Payment{}, Transaction{}) == nil
+	open := func(t *transaction.Transaction) bool {
+		return t.VisibleTo(by) && request.rejection(*t, payments.Payment{}, transaction.Transaction{}) == nil
 	}
 
 	asked := map[string][]resolving{} // by scope
@@ -69,11 +70,11 @@ func (s *Service) ResolveMany(ctx context.Context, by actor.Actor, many ResolveM
 	}
 	s.writer.Await(ctx, func() bool { return !slices.ContainsFunc(rows, open) }, records...)
 
-	result := ResolvedMany{Items: []TransactionView{}, Rejected: []RejectedRow{}, Waiting: []string{}}
+	result := ResolvedMany{Items: []transaction.TransactionView{}, Rejected: []RejectedRow{}, Waiting: []string{}}
 	for _, t := range rows {
-		why, rejected := errors.AsType[*reject.Error](request.rejection(*t, payments.Payment{}, Transaction{}))
+		why, rejected := errors.AsType[*reject.Error](request.rejection(*t, payments.Payment{}, transaction.Transaction{}))
 		switch {
-		case !t.visibleTo(by):
+		case !t.VisibleTo(by):
 			result.reject(t.ID, reject.Missing("transaction", t.ID))
 		case request.doneIn(*t):
 			result.Items = append(result.Items, t.View())
@@ -91,10 +92,10 @@ func (r *ResolvedMany) reject(id string, why *reject.Error) {
 }
 
 // transactionsNamed returns a transaction for each distinct id, ready to be loaded.
-func transactionsNamed(ids []string) (rows []*Transaction, records []table.Record) {
+func transactionsNamed(ids []string) (rows []*transaction.Transaction, records []table.Record) {
 	for i, id := range ids {
 		if !slices.Contains(ids[:i], id) {
-			t := &Transaction{ID: id}
+			t := &transaction.Transaction{ID: id}
 			rows, records = append(rows, t), append(records, t)
 		}
 	}
@@ -103,19 +104,19 @@ func transactionsNamed(ids []string) (rows []*Transaction, records []table.Recor
 
 // resolveMany is the writer's part.
 func (s *Service) resolveMany(ctx context.Context, cmd writer.Command, asked []resolving) error {
-	rows, records := make([]Transaction, len(asked)), make([]table.Record, len(asked))
+	rows, records := make([]transaction.Transaction, len(asked)), make([]table.Record, len(asked))
 	for i, r := range asked {
 		rows[i].ID, records[i] = r.TransactionID, &rows[i]
 	}
-	st, err := s.Scopes.Load(ctx, cmd.ScopeID, records...)
+	st, err := s.scopes.Load(ctx, cmd.ScopeID, records...)
 	if err != nil {
 		return err
 	}
-	var decisions []decision
+	var decisions []transaction.Decision
 	for i, r := range asked {
 		if rows[i].ScopeID == cmd.ScopeID { // unless it has been moved
-			decisions = append(decisions, r.decide(rows[i], payments.Payment{}, Transaction{}, s.Now())...)
+			decisions = append(decisions, r.decide(rows[i], payments.Payment{}, transaction.Transaction{}, s.Now())...)
 		}
 	}
-	return s.commit(ctx, st, decisions, cmd.Done()...)
+	return s.matching.Commit(ctx, st, decisions, cmd.Done()...)
 }

@@ -1,8 +1,9 @@
-package matching
+package inbox
 
 import (
 	"context"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/problems"
 	"lunas/shared/platform/table"
 )
@@ -15,11 +16,11 @@ var inboxWaiting = problems.Kind{
 
 // noteInbox lists one problem for as long as anything is in the inbox. The schedule looks, so that no row has to write it.
 func (s *Service) noteInbox(ctx context.Context) error {
-	for _, outcome := range outcomes {
+	for _, outcome := range transaction.Outcomes {
 		if !outcome.InInbox() {
 			continue
 		}
-		oldest, err := table.Query[Transaction](ctx, s.Table, table.Range{Index: table.IndexA, PK: transactionsPartition("", outcome), Limit: 1})
+		oldest, err := table.Query[transaction.Transaction](ctx, s.Table, table.Range{Index: table.IndexA, PK: transaction.Partition("", outcome), Limit: 1})
 		if err != nil {
 			return err
 		}

@@ -1,4 +1,4 @@
-package matching
+package transaction
 
 import (
 	"cmp"

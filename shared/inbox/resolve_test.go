@@ -1,4 +1,4 @@
-package matching_test
+package inbox_test
 
 import (
 	"testing"
@@ -76,7 +76,7 @@ func TestMoneyFarAboveThePriceIsOwedToTheBuyerAndIsNoSuffix(t *testing.T) {
 	s.Post(s.Stray(50_999)+"/resolve", J{"paymentId": within.ID}).Want(200).Has(J{"suffix": 999, "excess": 0})
 	s.Post(s.Stray(51_000)+"/resolve", J{"paymentId": over.ID}).WantError(409, "OVERPAID")
 	s.Post(s.Stray(500_001)+"/resolve", J{"paymentId": over.ID, "acceptOver": true}).Want(200).Has(J{"suffix": 0, "excess": 450_001})
-	takings(s).Has(J{"items.0.qris.takings.amount": 100_999, "items.0.qris.suffixes": 999, "items.0.qris.excess": 450_001})
+	s.Get("/api/reports/daily").Want(200).Has(J{"items.0.qris.takings.amount": 100_999, "items.0.qris.suffixes": 999, "items.0.qris.excess": 450_001})
 }
 
 func TestATotalWithTwoDigitsSwappedIsSuggested(t *testing.T) {

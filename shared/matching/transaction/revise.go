@@ -1,4 +1,4 @@
-package matching
+package transaction
 
 import (
 	"cmp"
@@ -7,16 +7,16 @@ import (
 	"lunas/shared/scopes"
 )
 
-// learnsFrom reports whether an observation tells anything new. It is false once the writer has taken the observation,
+// LearnsFrom reports whether an observation tells anything new. It is false once the writer has taken the observation,
 // which is how a sender knows what to send, and that it has been stored.
-func (t *Transaction) learnsFrom(o Observation) bool {
-	if t.inOtherStore(o) {
+func (t *Transaction) LearnsFrom(o Observation) bool {
+	if t.InOtherStore(o) {
 		// That money has gone back, or has come at last, is true wherever it is told.
-		statusChanges := t.revisedBy(o) && t.State != o.Row.State
-		return statusChanges || t.learnsRefund(o) || t.misplaced(o)
+		statusChanges := t.RevisedBy(o) && t.State != o.Row.State
+		return statusChanges || t.learnsRefund(o) || t.Misplaced(o)
 	}
-	earlier, reported := t.sourceNamed(o.Source)
-	return !reported || t.disprovedBy(o) || t.revisedBy(o) || t.learnsFee(o) || t.learnsRefund(o) || (o.Row.State == RowFailed && !earlier.Failed)
+	earlier, reported := t.SourceNamed(o.Source)
+	return !reported || t.disprovedBy(o) || t.RevisedBy(o) || t.learnsFee(o) || t.learnsRefund(o) || (o.Row.State == RowFailed && !earlier.Failed)
 }
 
 // learnsFee reports whether the observation has a fee to replace the stored one. Of two figures the feed's stands, since it has the sen.
@@ -24,10 +24,10 @@ func (t *Transaction) learnsFee(o Observation) bool {
 	return o.Row.Fee != nil && (t.Fee == nil || (o.Source == FeedSource && *o.Row.Fee != *t.Fee))
 }
 
-// revisedBy reports whether an observation could change the outcome. Observations come late,
+// RevisedBy reports whether an observation could change the outcome. Observations come late,
 // twice and in any order, so a state only moves on from pending, and a refund is final.
-func (t *Transaction) revisedBy(o Observation) bool {
-	earlier, reported := t.sourceNamed(o.Source)
+func (t *Transaction) RevisedBy(o Observation) bool {
+	earlier, reported := t.SourceNamed(o.Source)
 	// No command is a day on its way, so a report from further ahead was timed by a wrong clock.
 	stale := o.SeenAt.Before(t.ReportedAt) && t.ReportedAt.Sub(o.SeenAt) < day
 	// The feed shows how things stand now. Any other source may be saying again what it said before.
@@ -53,7 +53,7 @@ func (t *Transaction) revisedBy(o Observation) bool {
 		return false
 	case t.Doubtful:
 		// A source that was sure all along cannot lift a doubt of Lunas's own. It has none of a row that is known by its id.
-		return !reported || earlier.Doubtful || (o.Row.ProviderID != "" && !o.fromPhone())
+		return !reported || earlier.Doubtful || (o.Row.ProviderID != "" && !o.FromPhone())
 	default:
 		// A phone may tell of money hours after it came, and nothing tells of it before.
 		return t.Outcome != Dismissed && t.SameAs == "" && o.predates(*t)
@@ -62,37 +62,37 @@ func (t *Transaction) revisedBy(o Observation) bool {
 
 // predates reports whether the observation is sure that the transaction's money came earlier than is stored.
 func (o Observation) predates(t Transaction) bool {
-	return o.Row.certain() && !o.Row.Time.IsZero() && o.Row.Time.Before(t.Time) && !t.Fractional && o.Row.Amount == t.Amount
+	return o.Row.Certain() && !o.Row.Time.IsZero() && o.Row.Time.Before(t.Time) && !t.Fractional && o.Row.Amount == t.Amount
 }
 
-// transaction is what the observation makes on its own.
-func (o Observation) transaction() Transaction {
-	t := Transaction{ScopeID: o.ScopeID, Row: o.Row, FirstSeenAt: o.SeenAt, ReportedAt: o.SeenAt, Sources: []source{o.source()}}
-	t.Time = o.time()
+// Alone is what the observation makes on its own.
+func (o Observation) Alone() Transaction {
+	t := Transaction{ScopeID: o.ScopeID, Row: o.Row, FirstSeenAt: o.SeenAt, ReportedAt: o.SeenAt, Sources: []Source{o.Memory()}}
+	t.Time = o.Time()
 	return t
 }
 
-// after returns the transaction brought up to date with an observation. Its outcome is left to decide.
-func (t Transaction) after(o Observation, counters scopes.Counters) Transaction {
+// After returns the transaction brought up to date with an observation. Its outcome is left to decide.
+func (t Transaction) After(o Observation, counters scopes.Counters) Transaction {
 	if !t.Exists() {
-		fresh := o.transaction()
+		fresh := o.Alone()
 		fresh.ID, fresh.IssuedBefore = t.ID, counters.Issued
 		return fresh
 	}
-	if t.unbacked() {
+	if t.Unbacked() {
 		t.backWith(o)
 	}
-	revised := t.revisedBy(o)
+	revised := t.RevisedBy(o)
 	outgrown := t.outgrownBy(o)
 	if outgrown {
 		t.RefundedSoFar, t.SaleUnseen = t.reportedBack(), false
 	} else if t.learnsRefund(o) && t.State == o.Row.State {
 		t.Status = o.Row.Status
 	}
-	t.Row = t.withRefundsOf(o.Row)
+	t.Row = t.WithRefundsOf(o.Row)
 	switch row := o.Row; {
 	case !revised:
-		if t.reportedOnlyBy(PhoneSource) && !o.fromPhone() && o.predates(t) {
+		if t.reportedOnlyBy(PhoneSource) && !o.FromPhone() && o.predates(t) {
 			t.Time = row.Time // by which a third source will look for it
 		}
 	case row.State == RowReceived || outgrown:
@@ -100,14 +100,14 @@ func (t Transaction) after(o Observation, counters scopes.Counters) Transaction 
 		t.Resolution = nil // a person dismissed it before it was sure
 	case row.State == RowRefunded && !t.Came() && 0 < row.Amount && row.Amount < t.Amount:
 		t.Amount = row.Amount // only so much is known to have come, until a source is sure of the sale
-	case row.State == RowFailed && (t.certain() || t.vouchedFor()):
+	case row.State == RowFailed && (t.Certain() || t.vouchedFor()):
 		t.Retracted = true
 	}
 	if revised {
 		t.State, t.Status, t.ReportedAt = o.Row.State, o.Row.Status, o.SeenAt
 	}
-	if !t.inOtherStore(o) {
-		t.noteSource(o, revised)
+	if !t.InOtherStore(o) {
+		t.NoteSource(o, revised)
 	}
 	if t.learnsFee(o) {
 		t.Fee = o.Row.Fee
@@ -116,16 +116,17 @@ func (t Transaction) after(o Observation, counters scopes.Counters) Transaction 
 	return t
 }
 
-func (t *Transaction) noteSource(o Observation, revised bool) {
+// NoteSource remembers that the observation's source has reported it.
+func (t *Transaction) NoteSource(o Observation, revised bool) {
 	t.Sources = slices.Clone(t.Sources) // the caller still holds the transaction as it was
 	t.NamesStore = t.NamesStore || o.Row.NamesStore
-	at, seen := slices.IndexFunc(t.Sources, func(s source) bool { return s.Source == o.Source }), o.source()
+	at, seen := slices.IndexFunc(t.Sources, func(s Source) bool { return s.Source == o.Source }), o.Memory()
 	if at < 0 {
 		t.Sources = append(t.Sources, seen)
 		return
 	}
 	seen.Failed, seen.Under, seen.Parted = seen.Failed || t.Sources[at].Failed, t.Sources[at].Under, t.Sources[at].Parted
-	nowSure := t.Sources[at].Doubtful && o.Row.certain()
+	nowSure := t.Sources[at].Doubtful && o.Row.Certain()
 	if nowSure || (revised && o.Row.State == RowReceived) {
 		t.Sources[at], t.Text = seen, o.Row.Text
 	}

@@ -1,4 +1,4 @@
-package matching
+package transaction
 
 import (
 	"cmp"
@@ -18,14 +18,15 @@ const (
 	PersonSource    = "person"
 )
 
-func kindOf(sourceName string) string {
+// KindOf returns a source's name without what sets it apart for pairing.
+func KindOf(sourceName string) string {
 	kind, _, _ := strings.Cut(sourceName, "/")
 	return kind
 }
 
 // fromProvider reports whether a source shows the provider's own records, whose ids are unique among all stores.
 func fromProvider(sourceName string) bool {
-	return sourceName == FeedSource || kindOf(sourceName) == StatementSource
+	return sourceName == FeedSource || KindOf(sourceName) == StatementSource
 }
 
 // Observation is a row as one source reported it at one moment.
@@ -41,13 +42,14 @@ type Observation struct {
 	Act audit.Entry `json:"act,omitzero"`
 }
 
-// time is the row's own or, without one, when it was seen (Q6).
-func (o Observation) time() time.Time { return cmp.Or(o.Row.Time, o.SeenAt) }
+// Time is the row's own or, without one, when it was seen (Q6).
+func (o Observation) Time() time.Time { return cmp.Or(o.Row.Time, o.SeenAt) }
 
-func (o Observation) fromPhone() bool { return kindOf(o.Source) == PhoneSource }
+// FromPhone reports whether it is a notification, whose time is when the phone showed it.
+func (o Observation) FromPhone() bool { return KindOf(o.Source) == PhoneSource }
 
-// source is what a transaction remembers of one source that has reported it.
-type source struct {
+// Source is what a transaction remembers of one source that has reported it.
+type Source struct {
 	Source   string `json:"source"`
 	Content  string `json:"content,omitempty"` // of a row that had neither id nor time
 	Doubtful bool   `json:"doubtful,omitzero"`
@@ -63,9 +65,10 @@ type source struct {
 	Failed bool `json:"failed,omitzero"`
 }
 
-func (o Observation) source() source {
+// Memory is what a transaction remembers of the observation.
+func (o Observation) Memory() Source {
 	row := o.Row
-	seen := source{Source: o.Source, Doubtful: row.Doubtful, HadID: o.fromPhone() && row.ProviderID != "", Failed: row.State == RowFailed}
+	seen := Source{Source: o.Source, Doubtful: row.Doubtful, HadID: o.FromPhone() && row.ProviderID != "", Failed: row.State == RowFailed}
 	switch {
 	case row.ProviderID == "" && row.Tag == "" && row.Time.IsZero():
 		seen.Content, seen.At = row.content(), o.SeenAt
@@ -75,25 +78,27 @@ func (o Observation) source() source {
 	return seen
 }
 
-// sourceNamed returns what the transaction remembers of a source, and whether that has reported it.
-func (t *Transaction) sourceNamed(name string) (source, bool) {
-	at := slices.IndexFunc(t.Sources, func(s source) bool { return s.Source == name })
+// SourceNamed returns what the transaction remembers of a source, and whether that has reported it.
+func (t *Transaction) SourceNamed(name string) (Source, bool) {
+	at := slices.IndexFunc(t.Sources, func(s Source) bool { return s.Source == name })
 	if at < 0 {
-		return source{}, false
+		return Source{}, false
 	}
 	return t.Sources[at], true
 }
 
-func (t *Transaction) reportedBy(name string) bool {
-	_, reported := t.sourceNamed(name)
+// ReportedBy reports whether the source of that name has reported it.
+func (t *Transaction) ReportedBy(name string) bool {
+	_, reported := t.SourceNamed(name)
 	return reported
 }
 
-func (t *Transaction) reportedByProvider() bool {
-	return slices.ContainsFunc(t.Sources, func(s source) bool { return fromProvider(s.Source) })
+// ReportedByProvider reports whether a feed or a statement has reported it.
+func (t *Transaction) ReportedByProvider() bool {
+	return slices.ContainsFunc(t.Sources, func(s Source) bool { return fromProvider(s.Source) })
 }
 
 // reportedOnlyBy reports whether all its sources are of one kind.
 func (t *Transaction) reportedOnlyBy(kind string) bool {
-	return !slices.ContainsFunc(t.Sources, func(s source) bool { return kindOf(s.Source) != kind })
+	return !slices.ContainsFunc(t.Sources, func(s Source) bool { return KindOf(s.Source) != kind })
 }

@@ -1,15 +1,15 @@
-package matching
+package inbox
 
 import (
 	"context"
 	"strings"
 	"time"
 
+	"lunas/shared/matching/transaction"
 	"lunas/shared/payments"
 	"lunas/shared/platform/actor"
 	"lunas/shared/platform/audit"
 	"lunas/shared/platform/clock"
-	"lunas/shared/platform/ids"
 	"lunas/shared/platform/reject"
 	"lunas/shared/scopes"
 	"lunas/shared/writer"
@@ -28,21 +28,9 @@ type ConfirmRequest struct {
 
 // confirming is a confirmation on its way to the writer.
 type confirming struct {
-	PaymentID  string      `json:"paymentId"`
-	Resolution Resolution  `json:"resolution"`
-	Act        audit.Entry `json:"act,omitzero"`
-}
-
-// confirmationOf returns the transaction that confirming a payment makes, ready to be loaded.
-func confirmationOf(paymentID string) Transaction {
-	if paymentID == "" {
-		return Transaction{}
-	}
-	return Transaction{ID: "txn_" + ids.Derived(PersonSource, paymentID)}
-}
-
-func isConfirmed(p payments.Payment) bool {
-	return p.Status == payments.Paid && p.TransactionID == confirmationOf(p.ID).ID
+	PaymentID  string                 `json:"paymentId"`
+	Resolution transaction.Resolution `json:"resolution"`
+	Act        audit.Entry            `json:"act,omitzero"`
 }
 
 // ConfirmPayment pays a payment on a person's word, and waits a moment for that. The payment is not PAID if the wait ran out.
@@ -63,11 +51,11 @@ func (s *Service) ConfirmPayment(ctx context.Context, by actor.Actor, id string,
 			return p, err
 		}
 		s.writer.Await(ctx, func() bool { return p.Status == payments.Paid }, &p)
-		if !isConfirmed(p) {
+		if !transaction.IsConfirmed(p) {
 			_, rejection, err = s.judgeConfirmation(ctx, &p)
 		}
 	}
-	if err != nil || isConfirmed(p) {
+	if err != nil || transaction.IsConfirmed(p) {
 		return p, err
 	}
 	return p, rejection
@@ -75,7 +63,7 @@ func (s *Service) ConfirmPayment(ctx context.Context, by actor.Actor, id string,
 
 // judgeConfirmation reads a payment afresh, with its store, and says why it cannot be confirmed. The route and the writer both go by it.
 func (s *Service) judgeConfirmation(ctx context.Context, p *payments.Payment) (st *scopes.Store, rejection, err error) {
-	st, err = s.Scopes.Load(ctx, p.ScopeID, p)
+	st, err = s.scopes.Load(ctx, p.ScopeID, p)
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -93,35 +81,21 @@ func (s *Service) judgeConfirmation(ctx context.Context, p *payments.Payment) (s
 	if err != nil {
 		return nil, nil, err
 	}
-	row, err := s.inboxRowNaming(ctx, st.Counters, *p)
+	row, err := s.matching.InboxRowNaming(ctx, st.Counters, *p)
 	if row.Exists() {
 		rejection = ErrMoneyInInbox.Because("money_in_inbox", "its money waits in the inbox as {transactionId}; resolve that row instead", row.ID)
 	}
 	return st, rejection, err
 }
 
-// inboxRowNaming reads the amount index, which has a row the moment that it is stored.
-func (s *Service) inboxRowNaming(ctx context.Context, counters scopes.Counters, p payments.Payment) (Transaction, error) {
-	names := func(t *Transaction) bool { return t.Outcome.InInbox() && t.PaymentID == p.ID }
-	within := span{p.OpensAt, clock.Later(p.ClosesAt, p.EndedAt).Add(day)}
-	if p.Status == payments.Pending {
-		within.to = clock.Later(within.to, s.Now().Add(day))
-	}
-	searches := []search{{list: formerList, within: within, accept: names}}
-	for _, list := range counters.Lists {
-		searches = append(searches, search{list: list, within: within, accept: names})
-	}
-	return s.earliestOf(ctx, counters, p.Total, searches)
-}
-
 // decide is pure.
-func (c confirming) decide(p payments.Payment, counters scopes.Counters, now time.Time) decision {
-	t := confirmationOf(p.ID)
+func (c confirming) decide(p payments.Payment, counters scopes.Counters, now time.Time) transaction.Decision {
+	t := transaction.ConfirmationOf(p.ID)
 	t.ScopeID, t.Amount, t.Time = p.ScopeID, p.Total, clock.Earlier(c.Resolution.At, p.ExpiresAt)
 	t.IssuedBefore, t.FirstSeenAt, t.ReportedAt, t.SettledFrom = counters.Issued, now, now, p.OpensAt
-	t.Sources, t.Resolution, t.Confirmed = []source{{Source: PersonSource}}, &c.Resolution, true
-	d := decision{revision: revision{after: t}, act: c.Act}
-	d.settle(p, now)
+	t.Sources, t.Resolution, t.Confirmed = []transaction.Source{{Source: transaction.PersonSource}}, &c.Resolution, true
+	d := transaction.Decision{Revision: transaction.Revision{After: t}, Act: c.Act}
+	d.Settle(p, now)
 	return d
 }
 
@@ -136,9 +110,9 @@ func (s *Service) confirm(ctx context.Context, cmd writer.Command, asked confirm
 		return s.Table.Commit(ctx, cmd.Done()...)
 	}
 	d := asked.decide(p, st.Counters, s.Now())
-	check, err := s.writer.Later(checkBackingCommand.For(p.ScopeID, d.after.ID), s.Now().Add(backingTime))
+	check, err := s.writer.Later(checkBackingCommand.For(p.ScopeID, d.After.ID), s.Now().Add(backingTime))
 	if err != nil {
 		return err
 	}
-	return s.commit(ctx, st, []decision{d}, append(cmd.Done(), check)...)
+	return s.matching.Commit(ctx, st, []transaction.Decision{d}, append(cmd.Done(), check)...)
 }

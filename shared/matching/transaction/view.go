@@ -1,4 +1,4 @@
-package matching
+package transaction
 
 import (
 	"cmp"
@@ -43,7 +43,7 @@ type TransactionView struct {
 func (t *Transaction) View() TransactionView {
 	sources := make([]string, len(t.Sources))
 	for i, w := range t.Sources {
-		sources[i] = kindOf(w.Source)
+		sources[i] = KindOf(w.Source)
 	}
 	if t.Confirmed {
 		sources = slices.Insert(sources, 0, PersonSource)

@@ -1,12 +1,12 @@
-package matching
+package transaction
 
 import (
 	"lunas/shared/payments"
 	"lunas/shared/uniqueamount"
 )
 
-// match decides what a received row is, given the last payment on its total whose window opened before it (Q4).
-func match(t Transaction, holder payments.Payment) Outcome {
+// Match decides what a received row is, given the last payment on its total whose window opened before it (Q4).
+func Match(t Transaction, holder payments.Payment) Outcome {
 	unpaid := holder.Status == payments.Pending || holder.Status == payments.Expired
 	switch {
 	case !holder.Exists() || t.Fractional || t.Doubtful || holder.Number > t.IssuedBefore:

@@ -1,0 +1,77 @@
+package transaction
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"lunas/shared/platform/problems"
+	"lunas/shared/platform/table"
+	"lunas/shared/scopes"
+)
+
+// misplacedRow is raised for a row that cannot be moved to its store without a person.
+var misplacedRow = problems.Kind{
+	Name: "misplaced_transaction", Severity: problems.Fault, Page: "transactions/{subject}",
+	English: "Rp{amount} was imported at the store {store} and has been used there, but the provider shows that it came to {owner}. " +
+		"Check what it paid for, then reopen the transaction to move it.",
+	Indonesian: "Rp{amount} diimpor di toko {store} dan sudah dipakai di sana, tetapi menurut penyedia uangnya masuk ke {owner}. " +
+		"Periksa apa yang dibayarnya, lalu buka kembali mutasi ini untuk memindahkannya.",
+}
+
+// InOtherStore reports whether it counts in another store than the observation's.
+func (t *Transaction) InOtherStore(o Observation) bool { return t.Exists() && t.ScopeID != o.ScopeID }
+
+// Misplaced reports whether the observation shows that a statement's row was imported at the wrong store (Q5).
+// A feed always names its store.
+func (t *Transaction) Misplaced(o Observation) bool {
+	named := o.Source == FeedSource || o.Row.NamesStore
+	feed, listed := t.SourceNamed(FeedSource)
+	takenAtItsWord := t.ReportedByProvider() && !t.NamesStore && (!listed || feed.Under != "") // a feed vouches only for its own ids
+	return t.InOtherStore(o) && named && takenAtItsWord && t.BelongsTo == ""
+}
+
+// Moves reports whether the observation takes a misplaced row to its own store. A row that has
+// paid a payment stays for a person, as does one that the other store's own source has seen too.
+// A second name always moves, since it counts for nothing where it is.
+func (t *Transaction) Moves(o Observation) bool {
+	hasPaid := t.PaymentID != "" && !t.Outcome.InInbox() && t.Outcome != Dismissed
+	return t.Misplaced(o) && (t.SameAs != "" || (!hasPaid && len(t.Refunds) == 0 && t.reportedOnlyBy(StatementSource)))
+}
+
+// moveTo makes the transaction a new row of another store.
+func (t *Transaction) moveTo(counters scopes.Counters) {
+	t.ScopeID, t.IssuedBefore, t.NamesStore, t.BelongsTo = counters.ScopeID, counters.Issued, true, ""
+	t.SameAs, t.Outcome, t.PaymentID, t.AbovePrice, t.Resolution = "", Unmatched, "", 0, nil
+	t.Sources = slices.DeleteFunc(slices.Clone(t.Sources), Source.StaysBehind)
+}
+
+// StaysBehind reports whether the source spoke of the wrong store's own money, if the row moves.
+func (s Source) StaysBehind() bool { return s.Under != "" || !fromProvider(s.Source) }
+
+// AwaitsMove reports whether a person has yet to move money that counts at the wrong store.
+func (t *Transaction) AwaitsMove() bool {
+	return t.BelongsTo != "" && t.SameAs == "" && t.State == RowReceived
+}
+
+// flagMisplaced returns the write that tells a person of a misplaced row, or that ends the problem.
+func flagMisplaced(r Revision, now time.Time) []table.Write {
+	switch t := r.After; {
+	case t.AwaitsMove() == r.Before.AwaitsMove():
+		return nil
+	case t.AwaitsMove():
+		return []table.Write{misplacedRow.Raise(t.ID, now, problems.Values{"amount": fmt.Sprint(t.Amount), "store": t.ScopeID, "owner": t.BelongsTo})}
+	default:
+		return []table.Write{misplacedRow.Clear(t.ID)}
+	}
+}
+
+// When a row that was imported at the wrong store moves, its own store may have that money already, under another name (Q5).
+
+// ComeHome makes a misplaced row a second name for its own store's transaction, which has taken the row's report.
+func ComeHome(t Transaction, ownID string, counters scopes.Counters) Decision {
+	d := Decision{Revision: Unchanged(t)}
+	d.After.moveTo(counters)
+	d.After.SameAs, d.After.Outcome = ownID, ""
+	return d
+}

@@ -1,0 +1,31 @@
+package transaction
+
+import "time"
+
+// day is how long after a sale a phone may show it (Q5).
+const day = 24 * time.Hour
+
+// MayPair reports whether the observation tells of money that its transaction has not counted in
+// this store before, and that another source may have reported under another name.
+func (t *Transaction) MayPair(o Observation) bool {
+	switch {
+	case !o.Row.IsMoney() || o.Row.SaleUnseen:
+		return false
+	case o.Row.Doubtful && o.Row.ProviderID != "": // it is paired if its id turns out to be money
+		return false
+	case !t.Exists() || t.Moves(o):
+		return true
+	default:
+		uncounted := t.Outcome == Ignored || (t.Doubtful && !t.vouchedFor() && t.Outcome != Reversed)
+		return t.SameAs == "" && !t.InOtherStore(o) && uncounted && t.RevisedBy(o)
+	}
+}
+
+// Pairable reports whether another source's report may be merged into the transaction.
+// Nothing is merged into a doubtful or a dismissed row, where sure money would be lost from view.
+func (t *Transaction) Pairable() bool {
+	if t.ReportedBy(PersonSource) {
+		return t.Unbacked()
+	}
+	return t.Outcome != Ignored && t.Outcome != Dismissed && (!t.Doubtful || t.vouchedFor())
+}

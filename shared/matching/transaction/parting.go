@@ -1,0 +1,70 @@
+package transaction
+
+import (
+	"slices"
+	"time"
+)
+
+// A pair turns out to be two sales if one of them moves to another store, or if a source has an id for each (Q5).
+// The commit that learns it holds only one of the two, and leaves the other to a command.
+
+// Leaving is a statement's row that has gone to another store, as the store that it left needs to know.
+type Leaving struct {
+	Name string `json:"name"`
+	// PairedWith is the store's transaction that the row was a second name for.
+	PairedWith string    `json:"pairedWith"`
+	ProviderID string    `json:"providerId"`
+	Time       time.Time `json:"time"`
+}
+
+// SecondNames returns the ids under which its later sources reported it.
+func (t *Transaction) SecondNames() (names []string) {
+	for _, seen := range t.Sources {
+		if seen.Under != "" {
+			names = append(names, seen.Under)
+		}
+	}
+	return names
+}
+
+// disprovedBy reports whether the observation gives the transaction's own id, from a source that was paired with it under another.
+// That other was then a sale of its own.
+func (t *Transaction) disprovedBy(o Observation) bool {
+	earlier, _ := t.SourceNamed(o.Source)
+	return t.SameAs == "" && earlier.Under != "" && o.Row.ProviderID != "" && o.Row.ProviderID == t.ProviderID && !t.InOtherStore(o)
+}
+
+func (t *Transaction) forgetName(from string) {
+	t.Sources = slices.Clone(t.Sources)
+	for i := range t.Sources {
+		if t.Sources[i].Source == from {
+			t.Sources[i].Under, t.Sources[i].Parted = "", t.Sources[i].Under
+		}
+	}
+}
+
+// partedFrom reports whether another's second name no longer stands for the transaction, though it may have yet to be restored.
+func (t *Transaction) partedFrom(second Transaction) bool {
+	return t.ScopeID != second.ScopeID || slices.ContainsFunc(t.Sources, func(s Source) bool { return s.Parted == second.ID })
+}
+
+// FirstReport is what the transaction's first source would say of it.
+func (t *Transaction) FirstReport() Observation {
+	return Observation{TransactionID: t.ID, ScopeID: t.ScopeID, Source: t.Sources[0].Source, Row: t.Row, SeenAt: t.ReportedAt}
+}
+
+// Without returns the transaction less what it learned from a row that has left.
+func (t Transaction) Without(left Leaving) (_ Transaction, changed bool) {
+	at := slices.IndexFunc(t.Sources, func(s Source) bool { return s.Under == left.Name })
+	if at < 0 {
+		return t, false
+	}
+	t.Sources = slices.Delete(slices.Clone(t.Sources), at, at+1)
+	if t.ProviderID == left.ProviderID {
+		t.ProviderID = ""
+	}
+	if t.reportedOnlyBy(PhoneSource) && t.Time.Equal(left.Time) {
+		t.Time = t.FirstSeenAt // the phone's own time is gone, and was no later than this
+	}
+	return t, true
+}
