@@ -3,7 +3,6 @@ package acquirers
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/problems"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 	"lunas/shared/qris"
 	"lunas/shared/scopes"
@@ -20,7 +20,7 @@ import (
 // issueWithin is how long a buyer is kept waiting for a code.
 const issueWithin = 30 * time.Second
 
-const tooLittleTime = "Too little time is left for the acquirer to make a QR."
+var errTooLittleTime = payments.ErrNoFreeAmount.Because("too_little_time", "Too little time is left for the acquirer to make a QR.")
 
 // issue gets a CREATING payment its code, or ends it. It stays CREATING if the acquirer is to be asked again.
 func (f *following) issue(ctx context.Context) error {
@@ -29,7 +29,7 @@ func (f *following) issue(ctx context.Context) error {
 	case !c.CancelAskedAt.IsZero():
 		return f.move(ctx, payments.Payment.Cancel) // no buyer has seen a code, so none can have paid
 	case !f.store.Scope.Open():
-		return f.fail(ctx, "The store was archived.")
+		return f.fail(ctx, payments.ErrStoreArchived)
 	case c.SentAt.IsZero():
 		_, end := f.payment.TimeIfIssued(now)
 		if !f.payment.NotAfter.IsZero() {
@@ -37,7 +37,7 @@ func (f *following) issue(ctx context.Context) error {
 		}
 		end = end.Truncate(time.Second)
 		if end.Sub(now) <= f.client.Profile.ShortestValidity {
-			return f.fail(ctx, tooLittleTime)
+			return f.fail(ctx, errTooLittleTime)
 		}
 		c.SentAt, c.Reference, c.ValidUntil = now, snap.Reference(c.PaymentID), end
 		if err := f.Table.Commit(ctx, table.Put(c), f.pointer(c.Reference)); err != nil {
@@ -45,7 +45,7 @@ func (f *following) issue(ctx context.Context) error {
 		}
 		defer f.remind(ctx) // after the code, which a buyer is waiting for
 	case c.ValidUntil.Sub(now) <= f.client.Profile.ShortestValidity:
-		return f.fail(ctx, tooLittleTime)
+		return f.fail(ctx, errTooLittleTime)
 	}
 
 	var code snap.Code
@@ -58,7 +58,7 @@ func (f *following) issue(ctx context.Context) error {
 		return f.show(ctx, code)
 	case errors.Is(err, snap.ErrRepeated):
 		// An earlier try made the code, and no call gives it again. The payment ends, and the code is then cancelled.
-		return f.fail(ctx, "The acquirer's reply was lost. Try again, with a new reference.")
+		return f.fail(ctx, payments.ErrNoFreeAmount.Because("acquirer_reply_lost", "The acquirer's reply was lost. Try again, with a new reference."))
 	case errors.Is(err, snap.ErrRefused) || rejectsCredentials(err):
 		return f.giveUp(ctx, err)
 	case unanswered(err) && clock.IsRecent(c.SentAt, f.Now(), issueWithin):
@@ -94,7 +94,7 @@ func (f *following) show(ctx context.Context, code snap.Code) error {
 			return nil
 		}
 		if f.store.Counters.Closed {
-			return f.commit(ctx, f.payment.Fail("The store was archived.", now))
+			return f.commit(ctx, f.payment.Fail(payments.ErrStoreArchived, now))
 		}
 		change.Payment.MerchantName, c.AcquirerReference = parsed.MerchantName, code.Reference
 		writes := []table.Write{table.Put(c)}
@@ -108,7 +108,7 @@ func (f *following) show(ctx context.Context, code snap.Code) error {
 	})
 }
 
-func (f *following) fail(ctx context.Context, why string) error {
+func (f *following) fail(ctx context.Context, why *reject.Error) error {
 	return f.move(ctx, func(p payments.Payment, now time.Time) payments.Change { return p.Fail(why, now) })
 }
 
@@ -116,7 +116,7 @@ func (f *following) fail(ctx context.Context, why string) error {
 func (f *following) giveUp(ctx context.Context, cause error) error {
 	return f.retry(ctx, func() error {
 		st, now := f.store, f.Now()
-		change := f.payment.Fail(fmt.Sprintf("The acquirer made no QR: %s. Try again, with a new reference.", cause), now)
+		change := f.payment.Fail(payments.ErrNoFreeAmount.Because("acquirer_made_no_code", "The acquirer made no QR: {detail}. Try again, with a new reference.", cause), now)
 		if !change.Moved() || st.Poll.State != scopes.FeedOK {
 			return f.commit(ctx, change)
 		}

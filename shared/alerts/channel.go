@@ -20,7 +20,7 @@ const (
 var alertsFailing = problems.Kind{
 	Name: "alerts_failing", Severity: problems.Fault, Page: "alerts",
 	English:    "Alerts do not reach {channel}: {reason}. Mend it and send a test, or remove it.",
-	Indonesian: "Notifikasi tidak sampai ke {channel}: {reason}. Perbaiki lalu kirim uji coba, atau hapus.",
+	Indonesian: "Notifikasi tidak sampai ke {channel}. Perbaiki lalu kirim uji coba, atau hapus.",
 }
 
 // channel is a place where a person is told.

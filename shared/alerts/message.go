@@ -40,7 +40,11 @@ func (s *Service) describe(c channel, changes []change) Message {
 			if p.Severity == problems.Chore {
 				label = "🟡 " + w.chore
 			}
-			started = append(started, fmt.Sprintf("%s: %s\n%s#%s", label, shorten(p.Message(c.Language)), c.Console, p.Page))
+			text := p.Message(c.Language)
+			if detail := p.Detail(c.Language); detail != "" {
+				text += " (" + detail + ")"
+			}
+			started = append(started, fmt.Sprintf("%s: %s\n%s#%s", label, shorten(text), c.Console, p.Page))
 		}
 		if more := len(change.started) - maxNamed; more > 0 {
 			started = append(started, fmt.Sprintf(w.more+" "+w.inAll, more, change.open))

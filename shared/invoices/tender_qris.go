@@ -44,7 +44,7 @@ func (inv *Invoice) requireAttemptable(by actor.Actor, now time.Time) error {
 	case inv.Due() >= qris.MaxAmount:
 		return reject.Field("type", "too_much_for_qris", "Rp{due} is due, and QRIS can pay at most Rp{limit}", inv.Due(), qris.MaxAmount-1)
 	case max(len(inv.Attempts.lastDay(now)), len(inv.Attempts.Live)) >= limit:
-		return reject.LimitReached.Because("too_many_codes", "this invoice has had {limit} QR codes in 24 hours, and gets no more for now", limit)
+		return reject.LimitReached.Because("too_many_qr_codes", "this invoice has had {limit} QR codes in 24 hours, and gets no more for now", limit)
 	default:
 		return nil
 	}

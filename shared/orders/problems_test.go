@@ -82,7 +82,7 @@ func TestAnOldUnknownOrderIsAProblemUntilItIsResolved(t *testing.T) {
 	s := start(t)
 	o := s.stuck()
 	s.pass(30 * 24 * time.Hour)
-	if p := s.wantProblems("order_unknown")[0]; p.Subject != o.Text("id") || !strings.Contains(p.English, "Rp5525") {
+	if p := s.wantProblems("order_unknown")[0]; p.Subject != o.Text("id") || !strings.Contains(p.English, "Rp5.525") {
 		t.Errorf("got %+v", p)
 	}
 	s.Post(path(o)+"/settle", JSON{"outcome": "release", "reason": "refunded"}).Want(200)

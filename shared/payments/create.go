@@ -73,9 +73,18 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, request PaymentReq
 		return p, repeat, ErrNoFreeAmount.Because("acquirer_made_no_code", "{failure}", p.Failure)
 	}
 	if p.Status == Failed {
-		return p, repeat, ErrNoFreeAmount.Because("not_issued", "{failure}", p.Failure)
+		return p, repeat, p.whyNotIssued()
 	}
 	return p, repeat, nil
+}
+
+// ErrStoreArchived fails a payment whose store was archived before it had a code.
+var ErrStoreArchived = ErrNoFreeAmount.Because("store_archived", "The store was archived.")
+
+func (p *Payment) whyNotIssued() error {
+	rejection := ErrNoFreeAmount.Because("not_issued", "{failure}", p.Failure)
+	rejection.Values["cause"] = p.FailureReason
+	return rejection
 }
 
 // resume is for a payment whose first request may have died before its method heard of it.

@@ -1,6 +1,10 @@
 package payments
 
-import "time"
+import (
+	"time"
+
+	"lunas/shared/platform/reject"
+)
 
 // Status is where a payment stands.
 type Status string
@@ -103,8 +107,8 @@ func (p Payment) Issue(code Code, now time.Time) Change {
 }
 
 // Fail ends a payment that can be given no code.
-func (p Payment) Fail(why string, now time.Time) Change {
-	return p.step(notIssued, now, func(p *Payment) { p.Failure = why })
+func (p Payment) Fail(why *reject.Error, now time.Time) Change {
+	return p.step(notIssued, now, func(p *Payment) { p.Failure, p.FailureReason = why.Message, why.Reason })
 }
 
 // Expire ends a payment for which no money came in time.

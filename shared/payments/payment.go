@@ -45,6 +45,7 @@ type Payment struct {
 
 	EndedAt       time.Time `json:"endedAt,omitzero"` // when it first left CREATING and PENDING
 	Failure       string    `json:"failure,omitempty"`
+	FailureReason string    `json:"failureReason,omitempty"`
 	PaidAt        time.Time `json:"paidAt,omitzero"`
 	PaidAmount    int64     `json:"paidAmount,omitzero"`
 	TransactionID string    `json:"transactionId,omitempty"`

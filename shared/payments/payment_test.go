@@ -179,7 +179,7 @@ func TestWhatIsStoredIsWhatWasValidated(t *testing.T) {
 	t.Parallel()
 	s := shoptest.Open(shoptest.Start(t), "gopay")
 	s.Post("/api/payments", `{"scopeId": "`+s.ID+`", "reference": "a", "amount": 1000, "AMOUNT": -5000}`).WantError(422, "INVALID")
-	s.Post("/api/payments", `{"scopeId": "`+s.ID+`", "reference": "a", "amount": 1000.0}`).Has(J{"message": "body: amount: expected a whole number in plain digits"})
+	s.Post("/api/payments", `{"scopeId": "`+s.ID+`", "reference": "a", "amount": 1000.0}`).Has(J{"message": "amount: expected a whole number in plain digits"})
 	s.Patch("/api/scopes/"+s.ID, `{"settings": {"pollSeconds": 0}, "settings": {}}`).WantError(400, "INVALID")
 }
 

@@ -27,6 +27,7 @@ type PaymentView struct {
 	PayURL          string          `json:"payUrl" csv:"-"`
 	ReturnURL       *string         `json:"returnUrl" csv:"-"`
 	Message         *string         `json:"message" csv:"-"`
+	FailureReason   string          `json:"failureReason,omitempty" csv:"-" doc:"On a FAILED payment: a name for what message says, such as totals_taken."`
 	CreatedAt       time.Time       `json:"createdAt"`
 	ExpiresAt       time.Time       `json:"expiresAt"`
 	PaidAt          *time.Time      `json:"paidAt" doc:"The time of the transaction that paid it."`
@@ -49,7 +50,7 @@ func (s *Service) View(ctx context.Context, p Payment) PaymentView {
 	view := PaymentView{
 		ID: p.ID, ScopeID: p.ScopeID, Scope: p.Scope, AccountID: p.AccountID, Reference: p.Reference, Status: p.Status,
 		RequestedAmount: p.Amount, PayURL: cmp.Or(httpapi.Origin(ctx), p.Origin) + "/pay/" + p.ID,
-		ReturnURL: httpapi.OrNull(p.ReturnURL), Message: httpapi.OrNull(p.message(now)),
+		ReturnURL: httpapi.OrNull(p.ReturnURL), Message: httpapi.OrNull(p.message(now)), FailureReason: p.FailureReason,
 		CreatedAt: p.CreatedAt, ExpiresAt: p.ExpiresAt,
 		PaidAt: httpapi.OrNull(p.PaidAt), PaidAmount: httpapi.OrNull(p.PaidAmount), TransactionID: httpapi.OrNull(p.TransactionID),
 		Description: httpapi.OrNull(p.Description), Metadata: p.Metadata, Outlet: httpapi.OrNull(p.Outlet), Cashier: httpapi.OrNull(p.Cashier),

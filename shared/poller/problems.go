@@ -18,7 +18,7 @@ var (
 	feedFailing = problems.Kind{
 		Name: "feed_failing", Severity: problems.Outage, Alarm: metrics.FailingFeeds, Page: "stores/{subject}",
 		English:    "{store} cannot see its money, and has stopped selling: {reason}. Renew its sign-in, or switch it to push.",
-		Indonesian: "{store} tidak dapat melihat dana masuk, dan berhenti berjualan: {reason}. Masuk ulang ke penyedia, atau beralih ke push.",
+		Indonesian: "{store} tidak dapat melihat dana masuk, dan berhenti berjualan. Masuk ulang ke penyedia, atau beralih ke push.",
 	}
 	phoneSilent = problems.Kind{
 		Name: "feed_silent", Severity: problems.Outage, Alarm: metrics.FailingFeeds, Page: "stores/{subject}",

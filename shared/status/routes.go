@@ -47,6 +47,7 @@ type ProblemView struct {
 	Severity problems.Severity `json:"severity" enum:"outage,fault,chore" doc:"An outage makes /ready answer 503."`
 	Since    time.Time         `json:"since"`
 	Message  string            `json:"message"`
+	Detail   string            `json:"detail,omitempty" doc:"The error behind it, in English, if the message leaves that out."`
 	Values   problems.Values   `json:"values,omitempty" doc:"What the message names."`
 	Page     string            `json:"page,omitempty" doc:"Where the console shows more, after /console#."`
 }
@@ -73,7 +74,8 @@ func (s *Service) getStatus(ctx context.Context, in *statusQuery) (*httpapi.Repl
 			continue
 		}
 		status.Problems = append(status.Problems, ProblemView{
-			Kind: p.Kind, Subject: p.Subject, Severity: p.Severity, Since: p.Since, Message: p.Message(in.Language), Values: p.Values, Page: p.Page,
+			Kind: p.Kind, Subject: p.Subject, Severity: p.Severity, Since: p.Since,
+			Message: p.Message(in.Language), Detail: p.Detail(in.Language), Values: p.Values, Page: p.Page,
 		})
 	}
 	return httpapi.OK(status), nil

@@ -2,13 +2,13 @@ package uniqueamount
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"slices"
 	"time"
 
 	"lunas/shared/payments"
 	"lunas/shared/platform/clock"
+	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
 	"lunas/shared/qris"
 	"lunas/shared/scopes"
@@ -20,19 +20,19 @@ func (m *Method) issue(ctx context.Context, cmd writer.Command, paymentID string
 	p, writes := payments.Payment{ID: paymentID}, cmd.Done()
 	st, err := m.scopes.Load(ctx, cmd.ScopeID, &p)
 	now := m.Now()
-	fail := func(why string) error { return m.payments.Commit(ctx, st, p.Fail(why, now), writes...) }
+	fail := func(why *reject.Error) error { return m.payments.Commit(ctx, st, p.Fail(why, now), writes...) }
 	switch {
 	case err != nil:
 		return err
 	case p.Status != payments.Creating:
 		return m.Table.Commit(ctx, writes...)
 	case st.Counters.Closed:
-		return fail("The store was archived.")
+		return fail(payments.ErrStoreArchived)
 	}
 
 	totals := totalsFor(p.Amount, st.Scope.Settings.Suffix)
 	if len(totals) == 0 {
-		return fail(fmt.Sprintf("The store subtracts its suffix, which leaves no total for a price of %d.", p.Amount))
+		return fail(payments.ErrNoFreeAmount.Because("no_total_for_price", "The store subtracts its suffix, which leaves no total for a price of {price}.", p.Amount))
 	}
 	best, err := m.choose(ctx, st.Scope, totals, now)
 	if err != nil {
@@ -44,11 +44,13 @@ func (m *Method) issue(ctx context.Context, cmd writer.Command, paymentID string
 		st.Counters.ShortAt, st.Counters.ShortPrice = now, p.Amount
 	}
 	if best.rank.Standing == taken {
-		return fail(fmt.Sprintf("Every total from %d to %d is in use. Try again shortly, with a new reference.", slices.Min(totals), slices.Max(totals)))
+		return fail(payments.ErrNoFreeAmount.Because("totals_taken",
+			"Every total from {least} to {most} is in use. Try again shortly, with a new reference.", slices.Min(totals), slices.Max(totals)))
 	}
 	code, err := codeFor(p, chosen, st.Scope, now)
 	if err != nil {
-		return fail(err.Error()) // trying again would only hold up the scope's other commands
+		// Trying again would only hold up the scope's other commands.
+		return fail(payments.ErrNoFreeAmount.Because("code_not_made", "{detail}", err))
 	}
 
 	change := p.Issue(code, now)

@@ -20,17 +20,17 @@ var (
 	backupFailing = problems.Kind{
 		Name: "backup_failing", Severity: problems.Fault,
 		English:    "Today's backup could not be made: {reason}. It is tried again every 15 minutes.",
-		Indonesian: "Cadangan hari ini gagal dibuat: {reason}. Dicoba lagi setiap 15 menit.",
+		Indonesian: "Cadangan hari ini gagal dibuat. Dicoba lagi setiap 15 menit.",
 	}
 	secretUnreadable = problems.Kind{
 		Name: "secret_unreadable", Severity: problems.Fault,
 		English:    "The secret's file is no longer right, so Lunas would not start again: {reason}. Do not restart. Take a backup now, and put back the secret that it holds.",
-		Indonesian: "Berkas secret hilang atau berubah, sehingga Lunas tidak akan bisa menyala lagi: {reason}. Jangan restart. Buat cadangan sekarang, lalu kembalikan secret dari dalamnya.",
+		Indonesian: "Berkas secret hilang atau berubah, sehingga Lunas tidak akan bisa menyala lagi. Jangan restart. Buat cadangan sekarang, lalu kembalikan secret dari dalamnya.",
 	}
 	certificateFailing = problems.Kind{
 		Name: "certificate_failing", Severity: problems.Fault,
 		English:    "There is no lasting certificate for {subject}: {reason}. Check that the name points at this server, and that port 443 reaches it.",
-		Indonesian: "Sertifikat untuk {subject} gagal diperoleh atau diperpanjang: {reason}. Pastikan nama itu mengarah ke server ini dan port 443 terbuka.",
+		Indonesian: "Sertifikat untuk {subject} gagal diperoleh atau diperpanjang. Pastikan nama itu mengarah ke server ini dan port 443 terbuka.",
 	}
 	serverProblems = []problems.Kind{diskLow, backupFailing, secretUnreadable, certificateFailing}
 )

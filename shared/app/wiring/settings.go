@@ -51,7 +51,7 @@ func Settings[T any](w *Wiring) T {
 var settingWrong = problems.Kind{
 	Name: "setting_wrong", Severity: problems.Outage,
 	English:    "A setting is wrong, so the job that uses it is off: {reason}. Correct it, and deploy again.",
-	Indonesian: "Ada pengaturan yang salah, sehingga fungsi yang memakainya mati: {reason}. Perbaiki, lalu deploy ulang.",
+	Indonesian: "Ada pengaturan yang salah, sehingga fungsi yang memakainya mati. Perbaiki, lalu deploy ulang.",
 }
 
 func (w *Wiring) noteBadSettings(ctx context.Context) error {

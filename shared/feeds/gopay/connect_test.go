@@ -1,16 +1,20 @@
 package gopay_test
 
 import (
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"lunas/shared/sandbox/feedsim"
+	"lunas/shared/sandbox/sandboxtest"
 )
 
 func TestSigningInForAStoreNeverAddsAnother(t *testing.T) {
 	l := start(t)
 	request := begin(l, feedsim.PhoneWithTwoOutlets)
-	outlet := l.Post(verifyPath, request).WantError(422, "OUTLET_NEEDED").Text("values.outlets")[:10]
+	outlet := firstOutlet(l.Post(verifyPath, request).WantError(422, "OUTLET_NEEDED"))
 	id := l.Post(verifyPath, with(request, "outletId", outlet)).Want(201).Text("id")
 	stores := l.Get("/api/scopes").Int("items.#")
 
@@ -53,4 +57,10 @@ func TestAPushStoreIsConnectedToGoPayAndCountsNothingTwice(t *testing.T) {
 	l.Post("/api/scopes/"+id+"/transactions", pushed)
 	l.Drain()
 	l.Get("/api/transactions?scopeId=" + id).Has(J{"items.#": 2})
+}
+
+func firstOutlet(rejection sandboxtest.Response) string {
+	var body struct{ Values map[string]string }
+	rejection.Into(&body)
+	return strings.TrimPrefix(slices.Min(slices.Collect(maps.Keys(body.Values))), "outlet.")
 }

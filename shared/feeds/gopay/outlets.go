@@ -109,23 +109,26 @@ func nameOf(names ...upstream.Text) string {
 
 // choose returns the outlet with that id or, without one, the account's only outlet.
 func choose(outlets []outlet, id string) (outlet, error) {
-	var choices []string
 	for _, o := range outlets {
 		if (id == "" && len(outlets) == 1) || (id != "" && strings.EqualFold(o.id, id)) {
 			return o, nil
 		}
-		choices = append(choices, fmt.Sprintf("%s %q", o.id, o.name))
 	}
-	if choices == nil {
+	if len(outlets) == 0 {
 		return outlet{}, ErrNoOutlet.Because("no_outlet", "GoPay lists no store for this phone; sign in with the number of the store's owner")
 	}
-	return outlet{}, outletNeeded(strings.Join(choices, ", "))
+	return outlet{}, outletNeeded(outlets)
 }
 
 // outletNeeded spells the list itself, because it may be longer than a rejection's values are allowed.
-func outletNeeded(choices string) error {
+// Each outlet is also a value: its name, under "outlet." and its id.
+func outletNeeded(outlets []outlet) error {
 	rejection := ErrOutletNeeded.Because("outlet_needed", "choose one of this account's outlets: ").In("outletId")
-	rejection.Message += choices
-	rejection.Values["outlets"] = choices
+	var choices []string
+	for _, o := range outlets {
+		choices = append(choices, fmt.Sprintf("%s %q", o.id, o.name))
+		rejection.Values["outlet."+o.id] = o.name
+	}
+	rejection.Message += strings.Join(choices, ", ")
 	return rejection
 }

@@ -47,7 +47,7 @@ func TestARowThatIsNotTheStoresMoneyIsSkippedAndSettlesNothing(t *testing.T) {
 		"Toko,a,G000000001,25001,2026-03-13 10:00:00,QRIS,x\n": "extra_cells",
 		"Toko,a,G000000001,25001,2026-03-13 10:00":             "cut_off",
 
-		"Toko,a,,25001,2026-03-13 10:00,QRIS\nToko,b,G2,25001,2026-03-13 10:00,QRIS\n": "no_store",
+		"Toko,a,,25001,2026-03-13 10:00,QRIS\nToko,b,G2,25001,2026-03-13 10:00,QRIS\n": "names_no_store",
 	}
 	for _, paidBy := range []string{"GO-PAY", "Credit Card", "Cash", "Tunai", "Offline Ovo", "Offline QRIS", "Non-QRIS", "Voucher", ""} {
 		causes["Toko,a,G000000001,25001,2026-03-13 10:00:00,"+paidBy+"\n"] = "not_qris"

@@ -25,7 +25,7 @@ func keepStore(entries []entry, scope scopes.Identity) (own string, err error) {
 	for _, e := range taken {
 		e.NamesStore = strings.EqualFold(e.store, scope.MerchantID)
 		if e.store == "" && shared {
-			e.skipped = skip("no_store", "it names no store, in a file that has other stores' rows")
+			e.skipped = skip("names_no_store", "it names no store, in a file that has other stores' rows")
 		} else if e.store != "" && e.store != own {
 			e.skipped = skip("other_store", `another store's: "{store}" is not the scope's merchantId "{merchantId}"`, shown(e.store), scope.MerchantID)
 		}

@@ -9,7 +9,7 @@ var (
 	providerRefuses = problems.Kind{
 		Name: "provider_refuses", Severity: problems.Outage, Page: "orders",
 		English:    "The number provider refuses purchases with {reason}. Check your key, balance and standing in its dashboard.",
-		Indonesian: "Penyedia nomor menolak pembelian dengan {reason}. Periksa kunci, saldo, dan status akun Anda di dasbornya.",
+		Indonesian: "Penyedia nomor menolak pembelian. Periksa kunci, saldo, dan status akun Anda di dasbornya.",
 	}
 	providerDown = problems.Kind{
 		Name: "provider_down", Severity: problems.Outage, Page: "orders",

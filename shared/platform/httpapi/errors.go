@@ -3,12 +3,8 @@ package httpapi
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
-	"strings"
-
-	"github.com/danielgtaylor/huma/v2"
 
 	"lunas/shared/platform/reject"
 )
@@ -67,40 +63,11 @@ func shown(ctx context.Context, op Operation, err error) *Error {
 		}
 		rejection = errUnfinished
 	}
-	return &Error{
-		Status: op.statusOf(ctx, rejection.Code), Code: string(rejection.Code), Message: rejection.Message,
-		Field: rejection.Field, Reason: rejection.Reason, Values: rejection.Values,
-	}
+	return withStatus(op.statusOf(ctx, rejection.Code), rejection)
+}
+
+func withStatus(status int, r *reject.Error) *Error {
+	return &Error{Status: status, Code: string(r.Code), Message: r.Message, Field: r.Field, Reason: r.Reason, Values: r.Values}
 }
 
 var errUnfinished = reject.Unavailable.Because("unfinished", "Lunas could not finish the request; send it again")
-
-// huma builds its own errors, such as those of validation, through a global.
-func init() {
-	huma.NewError = fromHuma
-	huma.DefaultArrayNullable = false
-	huma.ValidateStrictCasing = true // or AMOUNT would be decoded where amount was checked
-}
-
-func fromHuma(status int, message string, causes ...error) huma.StatusError {
-	const maxCauses = 5
-	var described []string
-	for _, cause := range causes[:min(len(causes), maxCauses)] {
-		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
-			// The value is left out, because it may be a credential.
-			field := strings.TrimPrefix(strings.TrimPrefix(detail.Location, "body."), "query.")
-			described = append(described, fmt.Sprintf("%.100s: %.1000s", field, detail.Message))
-		}
-	}
-	if len(described) > 0 {
-		message = strings.Join(described, "; ")
-	}
-	switch status {
-	case http.StatusRequestEntityTooLarge:
-		return &Error{Status: status, Code: string(reject.TooLarge), Message: message}
-	case http.StatusUnprocessableEntity:
-		return &Error{Status: status, Code: string(reject.Invalid), Message: message}
-	default:
-		return &Error{Status: http.StatusBadRequest, Code: string(reject.Invalid), Message: message}
-	}
-}

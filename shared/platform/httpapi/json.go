@@ -12,6 +12,9 @@ import (
 
 const jsonType = "application/json"
 
+// notWholeFormat carries the field through huma, which keeps only the text of a decoder's error.
+const notWholeFormat = "%s is not a whole number in plain digits"
+
 var jsonFormat = huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshal}
 
 // unmarshal refuses a name that appears twice, which could slip a value past validation or
@@ -30,7 +33,7 @@ func unmarshal(body []byte, into any) error {
 			return errors.New("expected an object, with no number out of range")
 		}
 		// Validation has passed, which only leaves numbers such as 25000.0 and 1e30.
-		return fmt.Errorf("%s: expected a whole number in plain digits", mismatch.Field)
+		return fmt.Errorf(notWholeFormat, mismatch.Field)
 	}
 	return err
 }

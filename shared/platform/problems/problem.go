@@ -32,7 +32,8 @@ type Kind struct {
 	Severity Severity
 	// Alarm is the metric that counts it on AWS. Without one, it counts among the other problems.
 	Alarm metrics.Trouble
-	// English and Indonesian say what is wrong and what to do. {subject} and each {value} are filled in.
+	// English and Indonesian say what is wrong and what to do. {subject} and each {value} are filled in, and Rp{value}
+	// is written as an amount. The value reason is an error's own text, so the Indonesian leaves it out.
 	English, Indonesian string
 	// Page is where the console shows more, as in stores/{subject}. It may be empty.
 	Page string
@@ -80,6 +81,14 @@ func (p *Problem) Message(language string) string {
 	return p.English
 }
 
+// Detail is the error behind the problem, if the wording in that language leaves it out.
+func (p *Problem) Detail(language string) string {
+	if strings.Contains(p.Message(language), p.Values["reason"]) {
+		return ""
+	}
+	return p.Values["reason"]
+}
+
 // Place implements table.Record.
 func (p *Problem) Place() table.Place {
 	place := table.Place{Key: table.Key{PK: allProblems, SK: p.ID()}}
@@ -99,13 +108,21 @@ func (k Kind) About(subject string, since time.Time, values Values) Problem {
 			value = string(runes[:maxValueRunes]) + "…"
 		}
 		p.Values[name] = value
-		inText = append(inText, "{"+name+"}", value)
+		inText = append(inText, "Rp{"+name+"}", "Rp"+inThousands(value), "{"+name+"}", value)
 		inPage = append(inPage, "{"+name+"}", url.PathEscape(value))
 	}
 	text := strings.NewReplacer(inText...)
 	p.English, p.Indonesian = text.Replace(k.English), text.Replace(k.Indonesian)
 	p.Page = strings.NewReplacer(inPage...).Replace(k.Page)
 	return p
+}
+
+// inThousands writes 25001 as 25.001.
+func inThousands(digits string) string {
+	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
+		digits = digits[:at] + "." + digits[at:]
+	}
+	return digits
 }
 
 // Raise is the write that lists a problem, replacing any of this kind that the subject has.

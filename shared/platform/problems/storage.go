@@ -11,7 +11,7 @@ import (
 var CannotStore = Kind{
 	Name: "cannot_store", Severity: Outage,
 	English:    "Lunas cannot store anything, so it takes no payment and spends no point: {reason}. On one server, free some disk space.",
-	Indonesian: "Lunas tidak dapat menyimpan apa pun, sehingga tidak menerima pembayaran dan tidak memotong poin: {reason}. Di server sendiri, kosongkan ruang disk.",
+	Indonesian: "Lunas tidak dapat menyimpan apa pun, sehingga tidak menerima pembayaran dan tidak memotong poin. Di server sendiri, kosongkan ruang disk.",
 }
 
 // storageWatch remembers since when a check has failed.

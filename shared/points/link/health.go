@@ -20,8 +20,8 @@ var (
 	}
 	unreachable = problems.Kind{
 		Name: "as400_unreachable", Severity: problems.Outage, Page: "points",
-		English:    "The AS/400 cannot be used: {cause}. Tell its team, and check LUNAS_AS400_URL.",
-		Indonesian: "AS/400 tidak dapat digunakan: {cause}. Hubungi timnya, dan periksa LUNAS_AS400_URL.",
+		English:    "The AS/400 cannot be used: {reason}. Tell its team, and check LUNAS_AS400_URL.",
+		Indonesian: "AS/400 tidak dapat digunakan. Hubungi timnya, dan periksa LUNAS_AS400_URL.",
 	}
 	wrongClock = problems.Kind{
 		Name: "as400_clock", Severity: problems.Fault, Page: "points",
@@ -55,7 +55,7 @@ func (l *Link) ReportHealth(ctx context.Context, call *Call) error {
 	case errors.Is(call.failure, as400.ErrSignIn), errors.Is(call.failure, errRejected):
 		return l.reportOutage(ctx, passwordRejected.About(subject, call.At, nil))
 	case failing.Exists():
-		return l.reportOutage(ctx, unreachable.About(subject, failing.Since, problems.Values{"cause": call.failure.Error()}))
+		return l.reportOutage(ctx, unreachable.About(subject, failing.Since, problems.Values{"reason": call.failure.Error()}))
 	default:
 		return l.Table.Commit(ctx, table.Put(&failing).Regardless())
 	}

@@ -6,7 +6,7 @@ import { t } from "./words.js";
 /** @template Item @typedef {{items: Item[], nextCursor: string | null}} Page */
 
 /** The API's answer that it will not. The status is 0 if no answer came, and then the outcome is unknown. */
-export class Refusal extends Error {
+export class Rejection extends Error {
   /**
    * @param {number} status
    * @param {string} code
@@ -76,7 +76,7 @@ export async function send(method, path, body) {
     body: body instanceof Blob ? new Blob([body], { type: "application/octet-stream" }) : JSON.stringify(body),
     signal: timeLimit(35_000),
   }).catch(() => {
-    throw new Refusal(0, "NO_ANSWER", t("No answer came. Check the connection and try again.", "Tidak ada jawaban. Periksa koneksi, lalu coba lagi."));
+    throw new Rejection(0, "NO_ANSWER", t("No answer came. Check the connection and try again.", "Tidak ada jawaban. Periksa koneksi, lalu coba lagi."));
   });
   const serverTime = Date.parse(reply.headers.get("Lunas-Time") ?? "");
   if (serverTime) serverAheadMs = serverTime - Date.now();
@@ -85,7 +85,7 @@ export async function send(method, path, body) {
 }
 
 /**
- * Like send, but throws a Refusal unless the request succeeded.
+ * Like send, but throws a Rejection unless the request succeeded.
  * @param {string} method
  * @param {string} path
  * @param {object | Blob} [body]
@@ -93,8 +93,8 @@ export async function send(method, path, body) {
 export async function demand(method, path, body) {
   const reply = await send(method, path, body);
   if (reply.ok) return reply;
-  const refusal = await reply.json().catch(() => ({}));
-  throw new Refusal(reply.status, refusal.code ?? "UNAVAILABLE", refusal.message ?? t(`Lunas did not answer properly (HTTP ${reply.status}).`, `Lunas tidak menjawab dengan semestinya (HTTP ${reply.status}).`), refusal);
+  const rejection = await reply.json().catch(() => ({}));
+  throw new Rejection(reply.status, rejection.code ?? "UNAVAILABLE", rejection.message ?? "", rejection);
 }
 
 /**

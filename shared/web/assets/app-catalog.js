@@ -1,5 +1,5 @@
 // The numbers on offer, and ordering one.
-import { call, Refusal, withQuery } from "./api.js";
+import { call, Rejection, withQuery } from "./api.js";
 import { fill, h } from "./dom.js";
 import { formDialog, postOnce } from "./forms.js";
 import { button, field, list, loaded, select } from "./ui.js";
@@ -26,7 +26,7 @@ function askOrder(wallet, item, reloadPrices) {
       wallet.showOrder(order);
     } catch (failure) {
       reloadPrices();
-      if (!(failure instanceof Refusal) || failure.code !== "PRICE_CHANGED") throw failure;
+      if (!(failure instanceof Rejection) || failure.code !== "PRICE_CHANGED") throw failure;
       const before = rupiah(price);
       price = Number(failure.values.price);
       fill(terms, termsAt());

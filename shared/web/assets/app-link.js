@@ -1,5 +1,5 @@
 // The link that signs a customer in, and what they are told as it ends.
-import { call, Refusal, serverNow, session } from "./api.js";
+import { call, Rejection, serverNow, session } from "./api.js";
 import { orderCard } from "./app-order.js";
 import { h } from "./dom.js";
 import { loaded, notice } from "./ui.js";
@@ -43,7 +43,7 @@ async function lastOrders(signal) {
     const { items } = await call("GET", "/api/orders");
     return items.map((order) => orderCard(order, signal));
   } catch (failure) {
-    if (failure instanceof Refusal && failure.status === 401) return null;
+    if (failure instanceof Rejection && failure.status === 401) return null;
     throw failure;
   }
 }

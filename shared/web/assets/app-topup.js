@@ -1,5 +1,5 @@
 // Topping up by QRIS.
-import { atServerTime, call, Refusal, serverNow, url } from "./api.js";
+import { atServerTime, call, serverNow, url } from "./api.js";
 import { h } from "./dom.js";
 import { amountOf, formDialog } from "./forms.js";
 import { creditOf, hasExpired, isOpen, postTopUp } from "./payment.js";
@@ -22,17 +22,6 @@ export const topUpBadge = (topUp) =>
     FAILED: badge("bad", t("Failed", "Gagal")),
   })[topUp.status];
 
-/**
- * A customer cannot read the store's settings, so its limits are known only from the refusal.
- * @param {unknown} failure
- */
-function withLimitsInRupiah(failure) {
-  const limits = failure instanceof Refusal && /from (\d+) to (\d+)/.exec(failure.message);
-  if (!limits) return failure;
-  const [least, most] = limits.slice(1).map(Number).map(rupiah);
-  return new Error(t(`A top-up is from ${least} to ${most}.`, `Isi saldo minimal ${least} dan maksimal ${most}.`));
-}
-
 /** @param {Wallet} wallet */
 export function askTopUp(wallet) {
   const amount = h("input", { name: "amount", inputmode: "numeric", autocomplete: "off", required: true, placeholder: "50.000" });
@@ -44,8 +33,6 @@ export function askTopUp(wallet) {
       const topUp = await postTopUp(wallet.accountId, asked);
       form.closest("dialog")?.close(); // so that the card can take the focus
       wallet.showTopUp(topUp);
-    } catch (failure) {
-      throw withLimitsInRupiah(failure);
     } finally {
       wallet.changed();
     }

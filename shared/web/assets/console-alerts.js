@@ -1,7 +1,8 @@
 // Where people are told of problems.
-import { call, Refusal, url } from "./api.js";
+import { call, url } from "./api.js";
 import { muted, sandbox, when } from "./console-kit.js";
 import { h } from "./dom.js";
+import { technical } from "./explain.js";
 import { formDialog, input } from "./forms.js";
 import { badge, button, confirmed, field, list, select, toast } from "./ui.js";
 import { t } from "./words.js";
@@ -22,9 +23,6 @@ async function sendTest(view, channel) {
   try {
     await call("POST", url`/api/alerts/${channel.id}/test`);
     toast("good", t(`A test was sent to ${channel.to}.`, `Uji coba terkirim ke ${channel.to}.`));
-  } catch (failure) {
-    if (!(failure instanceof Refusal && failure.code === "NOT_DELIVERED")) throw failure;
-    toast("bad", t("The test was not delivered. The list says why.", "Uji coba tidak terkirim. Sebabnya ada di daftar."));
   } finally {
     await view.reload();
   }
@@ -86,7 +84,7 @@ async function remove(view, channel) {
 
 /** @param {Channel} channel */
 function lastMessage({ error, lastSentAt }) {
-  if (error) return [badge("bad", t("Failed", "Gagal")), " ", error];
+  if (error) return [badge("bad", t("Failed", "Gagal")), technical(error)];
   return lastSentAt ? [badge("good", t("Delivered", "Terkirim")), " ", when(lastSentAt)] : t("None yet", "Belum ada");
 }
 

@@ -17,8 +17,8 @@ import { date, rupiah, t } from "./words.js";
  */
 async function postNamed(payout) {
   const used = new Error(t("This store already has a payout with that reference, so nothing was recorded. If that one was undone, add something to the reference.", "Toko ini sudah punya pencairan dengan rujukan itu, jadi tidak ada yang dicatat. Jika yang lama sudah dibatalkan, beri tambahan pada rujukannya."));
-  const reply = await demand("POST", "/api/payouts", payout).catch((/** @type {import("./api.js").Refusal} */ refusal) => {
-    throw refusal.code === "REFERENCE_REUSED" ? used : refusal;
+  const reply = await demand("POST", "/api/payouts", payout).catch((/** @type {import("./api.js").Rejection} */ rejection) => {
+    throw rejection.code === "REFERENCE_REUSED" ? used : rejection;
   });
   if (reply.headers.has("Idempotent-Replayed")) throw used;
 }
@@ -32,13 +32,13 @@ function askForPayout(view, stores, scopeId) {
   const store = namesOf(stores)(scopeId);
   formDialog(t(`A payout of ${store}`, `Pencairan ${store}`), [
     amountInput(t("What reached the bank.", "Yang masuk ke rekening bank.")),
-    input(t("Day", "Tanggal"), "day", { type: "date", required: true, value: daysAgo(0), max: daysAgo(0) }),
+    input(t("Day", "Tanggal"), "at", { type: "date", required: true, value: daysAgo(0), max: daysAgo(0) }),
     input(t("Also kept back (Rp, optional)", "Potongan lain (Rp, opsional)"), "deductions", { inputmode: "numeric" },
       t("Such as a loan's instalment. Fees that Lunas has seen are in the books already.", "Misalnya cicilan pinjaman. Biaya yang sudah terbaca Lunas tidak perlu diisi lagi.")),
     input(t("The provider's reference (optional)", "Nomor rujukan penyedia (opsional)"), "reference", { maxlength: 128 }),
   ], t("Record", "Catat"), async (value) => {
     const deductions = /^0*$/.test(value("deductions")) ? 0 : amountOf(value("deductions"));
-    const payout = { scopeId, amount: amountOf(value("amount")), deductions, at: `${value("day")}T00:00:00+07:00` };
+    const payout = { scopeId, amount: amountOf(value("amount")), deductions, at: `${value("at")}T00:00:00+07:00` };
     await (value("reference") ? postNamed({ ...payout, reference: value("reference") }) : postOnce("payout", "/api/payouts", payout));
     await view.reload();
   });

@@ -4,11 +4,12 @@ import { isAdmin, stateBadge, tabs, when } from "./console-kit.js";
 import { ownReference } from "./console-links.js";
 import { dayInputs, filteredList, stateChoice } from "./console-lists.js";
 import { h } from "./dom.js";
+import { technical } from "./explain.js";
 import { formDialog, input, keptReference } from "./forms.js";
 import { button, toast } from "./ui.js";
 import { number, t } from "./words.js";
 
-/** @import {Refusal} from "./api.js" */
+/** @import {Rejection} from "./api.js" */
 /** @import {States, View} from "./console-kit.js" */
 /** @typedef {import("./api.js").Schemas["LedgerRow"]} Deduction */
 
@@ -81,14 +82,14 @@ function askReturn(view, deduction) {
     reasonInput(),
   ], t("Give back", "Kembalikan"), async (value) => {
     const cp = pointsOf(value("cp"));
-    const { reference, settle } = keptReference(`return:${ref}`);
-    const reply = await demand("POST", "/api/as400/return-cp", { memberId, ref, returnRef: reference, cp, reason: value("reason") }).catch((/** @type {Refusal} */ refusal) => {
-      settle(refusal.status, refusal.code);
-      if (refusal.code !== "REFERENCE_REUSED") throw refusal;
+    const { reference, answered } = keptReference(`return:${ref}`);
+    const reply = await demand("POST", "/api/as400/return-cp", { memberId, ref, returnRef: reference, cp, reason: value("reason") }).catch((/** @type {Rejection} */ rejection) => {
+      answered(rejection.status, rejection.code);
+      if (rejection.code !== "REFERENCE_REUSED") throw rejection;
       void view.reload();
       throw new Error(t("The earlier try, for other points, did go through. Look at the ledger before you send this one.", "Percobaan sebelumnya, dengan jumlah poin berbeda, ternyata berhasil. Periksa buku besar sebelum mengirim yang ini."));
     });
-    settle(reply.status);
+    answered(reply.status);
     if (reply.headers.has("Idempotent-Replayed")) toast("warn", t("The earlier try had gone through. Nothing was done twice.", "Percobaan sebelumnya ternyata berhasil. Tidak ada yang diproses dua kali."));
     await showGivenBack(view, reply);
   });
@@ -132,7 +133,7 @@ export const details = (...parts) => h("small", {}, parts.filter(Boolean).join("
 
 /** @param {Deduction} row */
 const standing = (row) => [
-  h("div", {}, stateBadge(deductionStates, row.status), " ", details(row.voidedBy, row.voidReason, row.reason)),
+  h("div", {}, stateBadge(deductionStates, row.status), " ", details(row.voidedBy, row.voidReason), technical(row.reason)),
   ...row.returns.map((part) => h("div", {}, stateBadge(returnStates, part.status), " ", details(`${number(part.cp)} CP`, part.by, part.reason))),
 ];
 

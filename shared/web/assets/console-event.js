@@ -3,6 +3,7 @@ import { call, url } from "./api.js";
 import { card, columns, isAdmin, live, muted, rows, stateBadge, when } from "./console-kit.js";
 import { deliveryStates } from "./console-webhooks.js";
 import { h } from "./dom.js";
+import { technical } from "./explain.js";
 import { button } from "./ui.js";
 import { t } from "./words.js";
 
@@ -12,7 +13,7 @@ import { t } from "./words.js";
 /** @type {import("./ui.js").Column<Schemas["DeliveryAttempt"]>[]} */
 const attemptColumns = [
   { label: t("Attempt", "Percobaan"), cell: (attempt) => when(attempt.at) },
-  { label: t("Reply", "Jawaban"), cell: (attempt) => attempt.error ?? `HTTP ${attempt.status}` },
+  { label: t("Reply", "Jawaban"), cell: (attempt) => [attempt.status ? `HTTP ${attempt.status}` : t("No answer", "Tidak ada jawaban"), technical(attempt.error)] },
   { label: t("Took", "Durasi"), amount: true, cell: (attempt) => `${attempt.ms} ms` },
 ];
 

@@ -8,7 +8,7 @@ import { formDialog, input, keptReference, showSecret } from "./forms.js";
 import { badge, button, confirmed, field, list, select, toast } from "./ui.js";
 import { isoDate, t } from "./words.js";
 
-/** @import {Refusal, Schemas} from "./api.js" */
+/** @import {Rejection, Schemas} from "./api.js" */
 /** @import {View} from "./console-kit.js" */
 
 const roles = /** @type {const} */ ([
@@ -25,14 +25,14 @@ const roles = /** @type {const} */ ([
  * @returns {Promise<string>} the secret
  */
 async function makeKey(terms) {
-  const { reference, settle } = keptReference("key");
+  const { reference, answered } = keptReference("key");
   /** @type {{id: string, key?: string}} */
-  const made = await /** @type {Promise<Schemas["NewKey"]>} */ (call("POST", "/api/keys", { ...terms, reference })).catch((/** @type {Refusal} */ refusal) => {
-    if (refusal.code === "REFERENCE_REUSED" && refusal.values?.keyId) return { id: refusal.values.keyId };
-    throw refusal;
+  const made = await /** @type {Promise<Schemas["NewKey"]>} */ (call("POST", "/api/keys", { ...terms, reference })).catch((/** @type {Rejection} */ rejection) => {
+    if (rejection.code === "REFERENCE_REUSED" && rejection.values?.keyId) return { id: rejection.values.keyId };
+    throw rejection;
   });
   if (!made.key) await call("DELETE", url`/api/keys/${made.id}`);
-  settle(200);
+  answered(200);
   if (made.key) return made.key;
   toast("warn", t("The earlier try made a key that was never shown. It has been revoked.", "Percobaan sebelumnya membuat kunci yang tidak sempat ditampilkan. Kunci itu sudah dicabut."));
   return makeKey(terms);
@@ -53,11 +53,11 @@ function askForKey(view, stores) {
     outlet.disabled = role.value === "admin" || role.value === "feed";
     scope.required = role.value === "feed";
   });
-  const lastDay = input(t("Last day (optional)", "Berlaku sampai (opsional)"), "lastDay", { type: "date", min: isoDate(serverNow()) },
+  const lastDay = input(t("Last day (optional)", "Berlaku sampai (opsional)"), "expiresAt", { type: "date", min: isoDate(serverNow()) },
     t("It stops at the end of this day, WIB.", "Kunci berhenti pada akhir hari itu, WIB."));
   const fields = [input(t("Name", "Nama"), "name", { required: true, maxlength: 100 }), field(t("Role", "Peran"), role), store, outlet, lastDay];
   formDialog(t("New key", "Buat kunci"), fields, t("Create the key", "Buat"), async (value) => {
-    const expiresAt = value("lastDay") ? `${value("lastDay")}T23:59:59+07:00` : undefined;
+    const expiresAt = value("expiresAt") ? `${value("expiresAt")}T23:59:59+07:00` : undefined;
     const name = value("name");
     const secret = await makeKey({ name, role: value("role"), scopeId: value("scopeId"), outlet: value("outlet"), expiresAt });
     showSecret(t(`The key for ${name}`, `Kunci untuk ${name}`), secret);

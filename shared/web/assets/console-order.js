@@ -7,6 +7,7 @@ import { orderBadge, phoneOf } from "./console-orders.js";
 import { smsButton } from "./console-play.js";
 import { refundCaptureButton, refundsCard } from "./console-refunds.js";
 import { h } from "./dom.js";
+import { technical } from "./explain.js";
 import { formDialog, input } from "./forms.js";
 import { button, confirmed, field, notice, select, toast } from "./ui.js";
 import { rupiah, t } from "./words.js";
@@ -73,7 +74,7 @@ const details = ({ backOffice, ...order }) =>
     [t("Can be cancelled from", "Dapat dibatalkan mulai"), !order.canCancel && !order.canComplete && !order.endedAt && order.cancelAvailableAt && when(order.cancelAvailableAt)],
     order.endedAt ? [t("Ended", "Berakhir"), when(order.endedAt)] : [t("Deadline", "Batas waktu"), order.expiresAt && when(order.expiresAt)],
     [t("Provider's ID", "ID di penyedia"), backOffice?.activationId],
-    [t("Provider's refusal", "Penolakan penyedia"), backOffice?.refusal],
+    [t("Provider's refusal", "Penolakan penyedia"), technical(backOffice?.refusal)],
     [t("Settled by hand", "Diputuskan manual"), backOffice?.ruling?.reason],
     [t("Reference", "Rujukan"), ownReference(order.reference)],
     ["ID", h("code", {}, order.id)],
@@ -89,7 +90,7 @@ export default (view) => live(view, {
     view.heading(order.name, controls(view, order));
     if (before && order.code && order.code !== before.code) toast("good", t(`The code is ${order.code}`, `Kodenya ${order.code}`));
     return [
-      order.backOffice?.unresolved && notice("bad", order.backOffice.unresolved),
+      order.backOffice?.unresolved && [notice("bad", t("The provider has not said how this order ended. Lunas keeps asking, and the money stays held.", "Penyedia belum memastikan akhir pesanan ini. Lunas terus menanyakannya, dan dana tetap ditahan.")), technical(order.backOffice.unresolved)],
       columns(
         h("section", { class: "card counter" },
           h("h2", {}, phoneOf(order) ?? t("No number", "Tanpa nomor")),

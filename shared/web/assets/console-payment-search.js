@@ -1,5 +1,5 @@
 // Looking for the payment that a row of the inbox was meant for.
-import { call, Refusal, withQuery } from "./api.js";
+import { call, Rejection, withQuery } from "./api.js";
 import { readPayment } from "./console-payment.js";
 
 /** @import {Page} from "./api.js" */
@@ -14,7 +14,7 @@ const MOST = 10;
  */
 export async function findPayments(scopeId, search) {
   if (/^pay_\w+$/.test(search)) {
-    const named = await readPayment(search).catch((failure) => (failure instanceof Refusal && failure.status === 404 ? null : Promise.reject(failure)));
+    const named = await readPayment(search).catch((failure) => (failure instanceof Rejection && failure.status === 404 ? null : Promise.reject(failure)));
     if (named) return named.scopeId === scopeId ? [named] : [];
   }
   const read = (/** @type {string} */ path, /** @type {object} */ filter) => /** @type {Promise<Page<Payment>>} */ (call("GET", withQuery(path, { scopeId, limit: MOST, ...filter })));

@@ -1,5 +1,5 @@
 // One payment or top-up. At the counter, this is the screen that the buyer scans.
-import { atServerTime, call, demand, Refusal, url } from "./api.js";
+import { atServerTime, call, demand, Rejection, url } from "./api.js";
 import { card, columns, facts, isAdmin, live, mayAct, muted, sayStillRecording, when } from "./console-kit.js";
 import { accountLink, linkTo, ownReference, readStoreLinks } from "./console-links.js";
 import { circumstanceNotices, endedUnpaid, readCircumstances } from "./console-payment-state.js";
@@ -7,6 +7,7 @@ import { newPaymentButton, paymentBadge, paymentStates } from "./console-payment
 import { payButton } from "./console-play.js";
 import { refundMoneyButton, refundsCard } from "./console-refunds.js";
 import { fill, h } from "./dom.js";
+import { wordsFor } from "./explain.js";
 import { formDialog, input } from "./forms.js";
 import { hasEnded, headline, isOpen } from "./payment.js";
 import { badge, button, confirmed, copyButton, notice, toast } from "./ui.js";
@@ -25,7 +26,7 @@ export async function readPayment(id, knownTopUp = false) {
   try {
     return await call("GET", knownTopUp ? url`/api/topups/${id}` : url`/api/payments/${id}`);
   } catch (failure) {
-    if (knownTopUp || !(failure instanceof Refusal) || failure.status !== 404) throw failure;
+    if (knownTopUp || !(failure instanceof Rejection) || failure.status !== 404) throw failure;
     return readPayment(id, true).catch(() => Promise.reject(failure));
   }
 }
@@ -36,14 +37,14 @@ const READS_PER_LOOK_AROUND = 5;
 const timeIsUp = t("Time is up. Lunas is checking whether the money came.", "Waktu habis. Lunas sedang memeriksa apakah dana sudah masuk.");
 
 /** @param {Payment} payment */
-const messageOf = ({ status, message }) =>
+const messageOf = ({ status, failureReason }) =>
   ({
     CREATING: t("The total is being issued. Do not create another payment.", "Total sedang disiapkan. Jangan membuat pembayaran baru."),
     PENDING: timeIsUp,
-    PAID: message,
+    PAID: "",
     EXPIRED: t("No money has been matched to it. If the buyer has not paid, make a new payment.", "Belum ada dana yang cocok dengannya. Jika pembeli belum membayar, buat pembayaran baru."),
     CANCELLED: t("The payment was cancelled.", "Pembayaran ini dibatalkan."),
-    FAILED: t(message ?? "", `Pembayaran gagal dibuat: ${message}`),
+    FAILED: wordsFor("not_issued", { cause: failureReason ?? "" }),
   })[status];
 
 /**

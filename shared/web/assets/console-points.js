@@ -5,9 +5,10 @@ import { card, isAdmin, live, mayAct, muted, rows, sandbox, stateBadge, when } f
 import { filters } from "./console-lists.js";
 import { trials } from "./console-trials.js";
 import { fill, h } from "./dom.js";
+import { explain, technical } from "./explain.js";
 import { input } from "./forms.js";
 import { poll } from "./poll.js";
-import { button, explain, list, notice } from "./ui.js";
+import { button, list, notice } from "./ui.js";
 import { t, time } from "./words.js";
 
 /** @import {Page, Schemas} from "./api.js" */
@@ -62,7 +63,7 @@ const callOutcomes = {
 const callColumns = [
   { label: t("Time", "Waktu"), cell: (made) => when(made.at) },
   { label: t("Call", "Panggilan"), cell: (made) => h("code", {}, made.operation) },
-  { label: t("Outcome", "Hasil"), cell: (made) => [stateBadge(callOutcomes, made.outcome), " ", h("small", {}, made.detail)] },
+  { label: t("Outcome", "Hasil"), cell: (made) => [stateBadge(callOutcomes, made.outcome), technical(made.detail)] },
   { label: t("Member", "Mitra"), cell: (made) => made.memberId },
   { label: t("Reference", "Rujukan"), cell: (made) => [made.ref, made.returnRef].filter(Boolean).join(" · ") },
   { label: t("By", "Oleh"), cell: (made) => [made.who, made.outlet].filter(Boolean).join(" · ") },

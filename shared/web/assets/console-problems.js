@@ -2,6 +2,7 @@
 import { call, withQuery } from "./api.js";
 import { muted, when } from "./console-kit.js";
 import { h } from "./dom.js";
+import { technical } from "./explain.js";
 import { badge, notice } from "./ui.js";
 import { number, t } from "./words.js";
 
@@ -23,8 +24,8 @@ export const readStatus = () => call("GET", withQuery("/api/status", { lang: t("
 
 /** @param {Problem[]} problems */
 const lines = (problems) =>
-  h("ul", { class: "lines" }, problems.map(({ message, page, severity, since }) => h("li", {},
-    h("div", {}, page ? h("a", { class: "row", href: `#${page}` }, message) : message, muted(t("Since ", "Sejak "), when(since))),
+  h("ul", { class: "lines" }, problems.map(({ message, detail, page, severity, since }) => h("li", {},
+    h("div", {}, page ? h("a", { class: "row", href: `#${page}` }, message) : message, muted(t("Since ", "Sejak "), when(since)), technical(detail)),
     badge(...severities[severity]),
   )));
 

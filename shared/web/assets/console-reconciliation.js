@@ -5,6 +5,7 @@ import { figures, isAdmin, live, muted, when } from "./console-kit.js";
 import { deductionLink, memberLink } from "./console-links.js";
 import { filters } from "./console-lists.js";
 import { h } from "./dom.js";
+import { technical } from "./explain.js";
 import { formDialog, input } from "./forms.js";
 import { badge, button, notice, table, toast } from "./ui.js";
 import { isoDate, number, t } from "./words.js";
@@ -32,7 +33,7 @@ function acceptance({ accepted, date, hostRef }) {
 
 /** @param {Reconciliation} day */
 function comparison({ checkedAt, matched, total, accepted, discrepancies, error }) {
-  const failed = error && notice("bad", t("The latest comparison failed: ", "Perbandingan terakhir gagal: "), error);
+  const failed = error && h("div", {}, notice("bad", t("The latest comparison failed.", "Perbandingan terakhir gagal.")), technical(error));
   if (!checkedAt) return [failed, h("p", { class: "empty" }, t("This day has not been compared yet. Lunas does it every hour.", "Tanggal ini belum dibandingkan. Lunas melakukannya setiap jam."))];
   return [
     failed,

@@ -1,5 +1,5 @@
 // Refunds: their list, and the dialog that makes one from the page of what it gives back.
-import { call, Refusal, url, withQuery } from "./api.js";
+import { call, url, withQuery } from "./api.js";
 import { card, facts, mayAct, muted, rowLink, stateBadge, when } from "./console-kit.js";
 import { dayInputs, filteredList } from "./console-lists.js";
 import { h } from "./dom.js";
@@ -52,18 +52,6 @@ const refundColumns = [
 export const refundsCard = (parent) =>
   card(t("Refunds", "Pengembalian"), null, list(() => withQuery("/api/refunds", parent), refundColumns, t("Nothing has gone back.", "Belum ada pengembalian.")).element);
 
-/** @param {unknown} failure */
-function reworded(failure) {
-  if (!(failure instanceof Refusal)) return failure;
-  /** @type {Record<string, string>} */
-  const words = {
-    OVER_REFUND: t("That is more than is left to refund. Nothing was refunded.", "Nominal itu melebihi sisa yang dapat dikembalikan. Tidak ada yang dikembalikan."),
-    NOT_REFUNDABLE: t(failure.message, "Dana ini tidak dapat dikembalikan dari sini. Muat ulang halaman untuk melihat keadaannya."),
-    NOT_FOUND: t("There is no such account. Nothing was refunded.", "Akun itu tidak ada. Tidak ada yang dikembalikan."),
-  };
-  return failure.code in words ? new Error(words[failure.code]) : failure;
-}
-
 /**
  * @param {View} view
  * @param {Parent} parent
@@ -95,8 +83,7 @@ export function askForRefund(view, parent, { left, methods, suggested = left, na
     const what = `${rupiah(amount)} (${methodNames[method]}${accountId ? `: ${accountId}` : ""})`;
     if (!(await confirmed(t(`Refund ${what}?`, `Kembalikan ${what}?`), t("Refund it", "Ya, kembalikan")))) return false;
     /** @type {Refund} */
-    const made = await postOnce(`refund:${Object.values(parent)}`, "/api/refunds", { ...parent, amount, method, accountId, reason: value("reason") })
-      .catch((failure) => Promise.reject(reworded(failure)));
+    const made = await postOnce(`refund:${Object.values(parent)}`, "/api/refunds", { ...parent, amount, method, accountId, reason: value("reason") });
     const [tone, state] = refundStates[made.status];
     toast(tone, `${t("Refund of", "Pengembalian")} ${rupiah(made.amount)}: ${state}`);
     return view.reload();

@@ -6,8 +6,9 @@ import { paymentColumns } from "./console-payments.js";
 import { play, readFaults } from "./console-play.js";
 import { readStores, storeField } from "./console-stores.js";
 import { h } from "./dom.js";
+import { explain } from "./explain.js";
 import { amountInput, amountOf } from "./forms.js";
-import { button, explain, field, form, select, toast } from "./ui.js";
+import { button, field, form, select, toast } from "./ui.js";
 import { dateTime, t } from "./words.js";
 
 /** @import {Page} from "./api.js" */

@@ -3,6 +3,7 @@ import { call, url, withQuery } from "./api.js";
 import { card, muted } from "./console-kit.js";
 import { maxFileBytes } from "./console-store-setup.js";
 import { fill, h } from "./dom.js";
+import { wordsFor } from "./explain.js";
 import { together } from "./redraw.js";
 import { button, field, form, notice, select, table } from "./ui.js";
 import { number, t } from "./words.js";
@@ -46,7 +47,7 @@ async function sendPages({ path, bytes, dates, zone }, preview, progress) {
 /** @param {Totals} totals */
 const skippedRows = ({ skipped }) => skipped.length > 0 && table([
   { label: t("Line", "Baris"), cell: (row) => row.line },
-  { label: t("Why it is skipped", "Alasan dilewati"), cell: (row) => row.reason },
+  { label: t("Why it is skipped", "Alasan dilewati"), cell: (row) => wordsFor(row.cause, row.values) },
 ], skipped);
 
 /**

@@ -1,9 +1,10 @@
 // Adding a store, from its QRIS or by signing in to GoPay.
-import { call, Refusal, url } from "./api.js";
+import { call, Rejection, url } from "./api.js";
 import { muted, sandbox } from "./console-kit.js";
 import { fill, h } from "./dom.js";
+import { explain } from "./explain.js";
 import { formDialog, input } from "./forms.js";
-import { button, explain, field, notice, select, toast } from "./ui.js";
+import { button, field, notice, select, toast } from "./ui.js";
 import { t } from "./words.js";
 
 /** @import {Schemas} from "./api.js" */
@@ -144,11 +145,15 @@ export async function reportTrial(view, store, success) {
 }
 
 /**
- * The refusal lists each outlet as its id and its quoted name.
- * @param {Refusal} refusal
+ * The rejection has a value for each outlet: its name, under "outlet." and its id.
+ * @param {Rejection} rejection
  * @returns {[string, string][]}
  */
-const outletsIn = ({ values }) => [...values.outlets.matchAll(/(\S+) "((?:[^"\\]|\\.)*)"/g)].map(([, id, name]) => [id, `${name.replace(/\\(["\\])/g, "$1")} (${id})`]);
+const outletsIn = ({ values }) =>
+  Object.entries(values).map(([key, name]) => {
+    const id = key.slice("outlet.".length);
+    return [id, `${name} (${id})`];
+  });
 
 /**
  * @param {View} view
@@ -184,9 +189,7 @@ function askForCode(view, loginId, phone) {
       await reportTrial(view, store, t(`${store.name} is signed in.`, `${store.name} berhasil terhubung.`));
       if (view.id !== store.id) location.hash = url`#stores/${store.id}`;
     } catch (failure) {
-      if (!(failure instanceof Refusal)) throw failure;
-      if (failure.reason === "login_ended") throw new Error(t("This code is too old. Press “Send the code again”.", "Kode ini sudah kedaluwarsa. Tekan “Kirim ulang kode”."));
-      if (failure.reason === "qris_claimed") throw new Error(t("This QRIS is already a store here. Open that store, and sign in with GoPay on its page.", "QRIS ini sudah terdaftar sebagai toko. Buka toko itu, lalu masuk dengan GoPay di halamannya."));
+      if (!(failure instanceof Rejection)) throw failure;
       if (failure.code === "QRIS_NEEDED") sticker.disabled = false;
       if (failure.code !== "OUTLET_NEEDED") throw failure;
       const choices = select({ name: "outletId", required: true }, [["", t("Choose…", "Pilih…")], ...outletsIn(failure)]);

@@ -6,6 +6,7 @@ import { statementCard } from "./console-statement.js";
 import { credentialsOf, reportTrial, signInToGoPay, suffixes, suffixField, suffixLabel, tokenInputs } from "./console-store-setup.js";
 import { feedStates, isBlind, providerNames, readSource } from "./console-stores.js";
 import { h } from "./dom.js";
+import { technical } from "./explain.js";
 import { changeForm, checkbox, formDialog, input, numberInput } from "./forms.js";
 import { button, confirmed, notice } from "./ui.js";
 import { number, t } from "./words.js";
@@ -41,7 +42,8 @@ function feed(view, { store, sourceless }) {
     (await confirmed(t("Stop reading the feed? Payments will then be paid only by what a phone or program sends.", "Berhenti membaca mutasi? Setelah ini, pembayaran hanya bisa lunas lewat mutasi yang dikirim ponsel atau program."), t("Switch to push", "Beralih ke push"))) &&
     changeSource(view, { provider: "push" });
   return card(t("Feed", "Mutasi"), stateBadge(feedStates, store.feed.state),
-    isBlind(store) && notice("bad", t("Lunas cannot see this store's money, and refuses new payments if that lasts.", "Lunas tidak dapat melihat dana masuk toko ini. Jika berlanjut, pembayaran baru ditolak."), h("br"), h("code", {}, store.feed.error)),
+    isBlind(store) && notice("bad", t("Lunas cannot see this store's money, and refuses new payments if that lasts.", "Lunas tidak dapat melihat dana masuk toko ini. Jika berlanjut, pembayaran baru ditolak.")),
+    isBlind(store) && technical(store.feed.error),
     sourceless && noSource(),
     store.feed.gaps.map((gap) => notice("warn", t("The provider will not give these transactions. Import a statement that covers them: ", "Penyedia tidak memberikan mutasi berikut. Impor laporan transaksi yang mencakupnya: "), when(gap.from), " – ", when(gap.to))),
     facts([

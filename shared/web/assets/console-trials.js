@@ -3,8 +3,9 @@ import { call, send, withQuery } from "./api.js";
 import { muted, sandbox } from "./console-kit.js";
 import { readFaults } from "./console-play.js";
 import { fill, h } from "./dom.js";
+import { explain } from "./explain.js";
 import { keptReference } from "./forms.js";
-import { badge, button, confirmed, explain, notice } from "./ui.js";
+import { badge, button, confirmed, notice } from "./ui.js";
 import { number, t } from "./words.js";
 
 /**
@@ -14,7 +15,7 @@ import { number, t } from "./words.js";
  * @property {number} ms
  * @property {boolean} replayed
  * @property {boolean} [unknown] points may have been deducted
- * @property {() => void} [settle] lets go of its reference
+ * @property {() => void} [answered] lets go of its reference
  * @property {{code?: string, message?: string, balance?: number, name?: string, cpBalance?: number}} reply
  */
 /** @typedef {{exchanges: Exchange[], passed?: string | false, note?: string | false}} Result */
@@ -40,10 +41,10 @@ async function exchange(method, path, body) {
  * @returns {Promise<Exchange>}
  */
 async function deduct(till, memberId) {
-  const { reference, settle } = keptReference(`${till}:${memberId}`);
+  const { reference, answered } = keptReference(`${till}:${memberId}`);
   const sent = await exchange("POST", "/api/as400/deduct-cp", { memberId, cp: 1, ref: reference, invoiceNo: "CONSOLE" });
   const unknown = sent.status === 0 || (sent.status >= 500 && sent.reply.code !== "UNAVAILABLE");
-  return { ...sent, unknown, settle: () => settle(sent.status, sent.reply.code) };
+  return { ...sent, unknown, answered: () => answered(sent.status, sent.reply.code) };
 }
 
 /**
@@ -132,7 +133,7 @@ export function trials(memberId, token, onCalled) {
         if (spends > 0 && !sandbox && !(await confirmed(question, t("Deduct", "Potong poin")))) return;
         fill(results);
         const result = await run(memberId, token);
-        if (!result.exchanges.some((sent) => sent.unknown)) for (const sent of result.exchanges) sent.settle?.();
+        if (!result.exchanges.some((sent) => sent.unknown)) for (const sent of result.exchanges) sent.answered?.();
         fill(results, verdict(result), result.exchanges.map(transcript));
         results.scrollIntoView({ block: "nearest" });
         await onCalled();

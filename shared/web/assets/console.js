@@ -1,10 +1,11 @@
 // The console's shell: signing in, the sidebar, and the page that the fragment names.
-import { call, Refusal, session } from "./api.js";
+import { call, Rejection, session } from "./api.js";
 import { ownKey, roleNames, sandbox } from "./console-kit.js";
 import { icon, sections } from "./console-sections.js";
 import { fill, h, page } from "./dom.js";
+import { explain } from "./explain.js";
 import { keepingFocus, redraw } from "./redraw.js";
-import { button, explain, field, form, loading, notice, tryAgain } from "./ui.js";
+import { button, field, form, loading, notice, tryAgain } from "./ui.js";
 import { t } from "./words.js";
 
 /** @import {View} from "./console-kit.js" */
@@ -61,7 +62,7 @@ async function enter() {
   try {
     Object.assign(ownKey, await call("GET", "/api/keys/self"));
   } catch (failure) {
-    const status = failure instanceof Refusal ? failure.status : 0;
+    const status = failure instanceof Rejection ? failure.status : 0;
     if (status === 403) signOut(wrongKind);
     else if (status !== 401) fill(page, h("main", { class: "card sign-in" }, brand(), notice("bad", explain(failure)),
       button(t("Try again", "Coba lagi"), enter),

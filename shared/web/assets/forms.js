@@ -1,11 +1,12 @@
 // Forms: dialogs, amounts, and requests that move money.
 import { demand, newReference } from "./api.js";
 import { h } from "./dom.js";
+import { explain } from "./explain.js";
 import { controlsOf, isEdited, rebase } from "./redraw.js";
-import { copyButton, dialog, explain, field, form, notice, toast } from "./ui.js";
+import { copyButton, dialog, field, form, notice, toast } from "./ui.js";
 import { number, readRupiah, t } from "./words.js";
 
-/** @import {Refusal} from "./api.js" */
+/** @import {Rejection} from "./api.js" */
 /** @import {Attributes, Child} from "./dom.js" */
 /** @import {Control} from "./redraw.js" */
 
@@ -87,7 +88,7 @@ export function formDialog(title, fields, submitLabel, submit) {
       if ((await submit(value, element)) !== false) asking.close();
     } catch (failure) {
       if (asking.open) throw failure;
-      toast("bad", `${title}: ${explain(failure)}`); // it was closed while the request was under way
+      toast("bad", `${title}: ${explain(failure, element)}`); // it was closed while the request was under way
     }
   }));
 }
@@ -101,18 +102,18 @@ export const showSecret = (title, secret) =>
   void dialog(title, notice("warn", t("Copy it now. It will not be shown again.", "Salin sekarang. Ini tidak akan ditampilkan lagi.")), h("pre", {}, secret), h("p", {}, copyButton(t("Copy", "Salin"), secret)));
 
 /**
- * The reference of an act that moves money. It is the same, even after a reload, until `settle` hears a definite answer.
+ * The reference of an act that moves money. It is the same, even after a reload, until `answered` is given a definite answer.
  * @param {string} act
  */
 export function keptReference(act) {
   const name = `lunas:reference:${act}`;
   const reference = sessionStorage.getItem(name) ?? newReference();
   sessionStorage.setItem(name, reference);
-  /** Any other refusal may have come before the reference was looked at, so an earlier try may still stand. */
-  const settle = (/** @type {number} */ status, code = "") => {
+  /** Any other rejection may have come before the reference was looked at, so an earlier try may still stand. */
+  const answered = (/** @type {number} */ status, code = "") => {
     if ([200, 201, 202, 404, 409].includes(status) || code === "REFERENCE_REUSED") sessionStorage.removeItem(name);
   };
-  return { reference, settle };
+  return { reference, answered };
 }
 
 /**
@@ -125,14 +126,14 @@ export function keptReference(act) {
  * @returns {Promise<Answer>}
  */
 export async function postOnce(act, path, body, hasEnded) {
-  const { reference, settle } = keptReference(act);
-  const reply = await demand("POST", path, { ...body, reference }).catch((/** @type {Refusal} */ refusal) => {
-    settle(refusal.status, refusal.code);
-    if (refusal.code !== "REFERENCE_REUSED") throw refusal;
+  const { reference, answered } = keptReference(act);
+  const reply = await demand("POST", path, { ...body, reference }).catch((/** @type {Rejection} */ rejection) => {
+    answered(rejection.status, rejection.code);
+    if (rejection.code !== "REFERENCE_REUSED") throw rejection;
     throw new Error(t("The earlier try, with other details, did go through. Look for it before you send this one.", "Percobaan sebelumnya, dengan isian berbeda, ternyata berhasil. Periksa dulu sebelum mengirim yang ini."));
   });
   const answer = await reply.json();
-  settle(reply.status);
+  answered(reply.status);
   if (!reply.headers.has("Idempotent-Replayed")) return answer;
   if (hasEnded?.(answer)) throw new Error(t("An earlier try went through, and has since ended. Send this again only if you want a new one.", "Percobaan sebelumnya ternyata berhasil dan kini sudah berakhir. Kirim lagi hanya jika ingin membuat yang baru."));
   toast("warn", t("The earlier try had gone through. Nothing was done twice.", "Percobaan sebelumnya ternyata berhasil. Tidak ada yang diproses dua kali."));

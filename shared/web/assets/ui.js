@@ -1,6 +1,7 @@
 // The controls that the pages share.
-import { call, Refusal, withQuery } from "./api.js";
+import { call, withQuery } from "./api.js";
 import { fill, h } from "./dom.js";
+import { explain } from "./explain.js";
 import { poll } from "./poll.js";
 import { redraw } from "./redraw.js";
 import { t } from "./words.js";
@@ -31,34 +32,6 @@ export function toast(tone, text) {
   document.getElementById("toasts")?.append(shown);
   setTimeout(() => shown.remove(), tone === "bad" ? 8000 : 4000);
 }
-
-/** @type {Record<string, string>} */
-const refusals = {
-  ALREADY_PAID: t("", "Pembayaran ini sudah lunas."),
-  ALREADY_SETTLED: t("", "Pesanan ini sudah berakhir."),
-  ALREADY_USED: t("", "Dana ini sudah dicocokkan atau ditutup."),
-  FEED_DOWN: t("The store cannot take payments right now.", "Toko sedang tidak dapat menerima pembayaran."),
-  FORBIDDEN: t("This key may not do that.", "Kunci ini tidak boleh melakukannya."),
-  INSUFFICIENT: t("The balance is too low.", "Saldo tidak cukup."),
-  LIMIT_REACHED: t("", "Batas tercapai. Selesaikan dulu yang masih berjalan, atau coba lagi nanti."),
-  MONEY_IN_INBOX: t("This payment's money is waiting in the inbox. Match it there.", "Dana pembayaran ini sudah menunggu di kotak masuk. Cocokkan di sana."),
-  NO_FREE_AMOUNT: t("Too many are paying this amount. Try again shortly.", "Terlalu banyak yang membayar nominal ini. Coba lagi sebentar."),
-  NO_OUTLET: t("", "Tidak ada toko GoPay untuk nomor ini. Masuk dengan nomor pemilik toko."),
-  NO_TOPUP_SCOPE: t("The store does not take top-ups yet.", "Toko belum menerima isi saldo."),
-  NOT_CANCELLABLE: t("The order cannot be cancelled now.", "Pesanan tidak dapat dibatalkan saat ini."),
-  NOT_COMPLETABLE: t("The order has no SMS yet.", "Pesanan belum menerima SMS."),
-  NOT_CONFIRMABLE: t("", "Pembayaran ini tidak dapat dikonfirmasi secara manual."),
-  OTHER_MERCHANT: t("That number's GoPay account does not have this store. Sign in with the number of its owner.", "Akun GoPay nomor itu tidak memiliki toko ini. Masuk dengan nomor pemilik toko."),
-  QRIS_NEEDED: t("GoPay shows no QRIS for this store. Add its picture or its code.", "GoPay tidak menampilkan QRIS toko ini. Unggah fotonya atau tempel kodenya."),
-  SCOPE_EXISTS: t("", "Toko atau QRIS ini sudah terdaftar."),
-  SCOPE_IN_USE: t("", "Toko masih punya pembayaran yang menunggu atau baru saja berakhir. Coba lagi nanti."),
-};
-
-/**
- * Puts a failure into words. The API's own message, in English, stands where it names a field or a limit.
- * @param {unknown} failure
- */
-export const explain = (failure) => (failure instanceof Refusal && refusals[failure.code]) || (failure instanceof Error ? failure.message : String(failure));
 
 /** It may come after a quick answer, or land on a dialog that the first tap has just opened. */
 const isSecondTap = (/** @type {MouseEvent} */ click) => click.detail > 1;
@@ -136,7 +109,7 @@ export function form(fields, submitLabel, submit) {
     event.preventDefault();
     const values = new FormData(made);
     fill(problem);
-    once(sender, () => submit((name) => String(values.get(name) ?? "").trim(), made), (failure) => fill(problem, notice("bad", explain(failure))));
+    once(sender, () => submit((name) => String(values.get(name) ?? "").trim(), made), (failure) => fill(problem, notice("bad", explain(failure, made))));
   });
   return made;
 }

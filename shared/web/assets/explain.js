@@ -1,0 +1,59 @@
+// Puts what went wrong into the reader's words.
+import { Rejection } from "./api.js";
+import { reasons, terms } from "./catalogue.js";
+import { h } from "./dom.js";
+import { date, dateTime, number, rupiah, t } from "./words.js";
+
+/** @typedef {Record<string, string>} Values */
+
+/** @type {Record<string, (value: string, values: Values) => string>} */
+const formats = {
+  rupiah: (value) => rupiah(Number(value)),
+  number: (value) => number(Number(value)),
+  date,
+  time: dateTime,
+  term: (value) => (terms[value] ? t(...terms[value]) : t("such thing as", "data")),
+  reason: (value, values) => wordsFor(value, values),
+};
+
+/**
+ * A reason from the catalogue, or nothing if it has none such.
+ * @param {string | null | undefined} reason
+ * @param {Values} [values]
+ * @returns {string}
+ */
+export function wordsFor(reason, values = {}) {
+  const wording = reasons[reason ?? ""];
+  if (!wording) return "";
+  return t(...wording).replace(/\{(\w+)(?::(\w+))?\}/g, (_, name, format) => (format ? formats[format](values[name], values) : values[name])).trim();
+}
+
+/**
+ * The control for a field of the request, such as settings.pollSeconds or events[0].
+ * @param {HTMLFormElement} form
+ * @param {string} field
+ */
+function controlFor(form, field) {
+  const path = field.replace(/\[\d+\]/g, "");
+  const names = [path, path.split(".").pop()];
+  return [...form.querySelectorAll("[name]")].find((control) => names.includes(control.getAttribute("name") ?? ""));
+}
+
+/**
+ * @param {unknown} failure
+ * @param {HTMLFormElement} [form] what was sent, so that the field at fault is named by its label
+ */
+export function explain(failure, form) {
+  // The browser's own errors, such as a TypeError, are in English and for programmers.
+  if (!(failure instanceof Rejection)) return failure instanceof Error && failure.name === "Error" ? failure.message : t("The page could not do that. Reload it, and try again.", "Halaman gagal melakukannya. Muat ulang, lalu coba lagi.");
+  if (failure.status === 0) return failure.message;
+  const words = wordsFor(failure.reason, failure.values) || t(`Lunas did not answer properly (HTTP ${failure.status}).`, `Lunas tidak menjawab dengan semestinya (HTTP ${failure.status}).`);
+  const label = form && failure.field && controlFor(form, failure.field)?.closest(".field")?.querySelector("span")?.textContent;
+  return label ? `${label}: ${words}` : words;
+}
+
+/**
+ * What another system answered, or what Lunas logged of it. It is for whoever mends the fault, so it is kept as it is, folded away.
+ * @param {string | null | undefined} text
+ */
+export const technical = (text) => text && h("details", {}, h("summary", {}, t("Technical details", "Rincian teknis")), h("code", { lang: "en" }, text));
