@@ -26,12 +26,13 @@ func TestACustomersTokenReachesNothingOfAnothersOnAnyRoute(t *testing.T) {
 
 	// A route that takes a body and admits customers must be given a valid one here.
 	bodies := map[string][]any{
-		"create-topup":   {JSON{"accountId": "ani", "amount": 50_000, "reference": "hers"}, JSON{"accountId": "ani", "amount": 50_000, "reference": "new"}},
-		"create-order":   {request(JSON{"reference": answered.Text("reference")}), request(nil)},
-		"complete-order": {nil},
-		"cancel-order":   {nil},
-		"cancel-topup":   {nil},
-		"create-tender":  {JSON{"type": "qris"}},
+		"create-topup":        {JSON{"accountId": "ani", "amount": 50_000, "reference": "hers"}, JSON{"accountId": "ani", "amount": 50_000, "reference": "new"}},
+		"create-order":        {request(JSON{"reference": answered.Text("reference")}), request(nil)},
+		"complete-order":      {nil},
+		"cancel-order":        {nil},
+		"cancel-topup":        {nil},
+		"create-tender":       {JSON{"type": "qris"}},
+		"withdraw-invoice-qr": {nil},
 	}
 	nobodys := []string{"list-catalog", "list-countries"}
 
