@@ -70,6 +70,17 @@ func TestTheBuyerScansPaysAndIsSentBackWithoutAReload(t *testing.T) {
 	b.untilTrue(`!window.stayed && location.search === "?order=1"`)
 }
 
+func TestABuyerWhoComesBackSeesPaidBeforeTheNextPoll(t *testing.T) {
+	l := sandboxtest.Start(t, sandboxtest.Options{})
+	p := charge(l, J{})
+	b := newTab(t).open(p.Text("payUrl") + "?lang=id")
+	b.sees("Rp125.001")
+	l.Advance(time.Second) // the clock then stands still, so no poll comes
+	l.Post("/sandbox/pay", J{"paymentId": p.Text("id")})
+	b.untilTrue(`document.dispatchEvent(new Event("visibilitychange"))`)
+	b.sees("Pembayaran Anda sudah diterima")
+}
+
 func TestTheQRGoesByTheServersClockAndOnlyTheServerSaysExpired(t *testing.T) {
 	l := sandboxtest.Start(t, sandboxtest.Options{})
 	b := newTab(t).open(charge(l, J{}).Text("payUrl") + "?lang=en")
