@@ -21,8 +21,9 @@ func TestEveryRouteChecksTheCallerBeforeTheBody(t *testing.T) {
 	l.Patch("/api/scopes/"+sandbox.DemoScope, J{"provider": "push"}).Want(200)
 	holders := map[actor.Role]sandboxtest.Client{
 		actor.Feed: l.KeyFor(J{"name": "k", "role": "feed", "scopeId": sandbox.DemoScope}),
+		actor.POS:  l.KeyFor(J{"name": "k", "role": "pos", "outlet": "A"}),
 	}
-	for _, role := range []actor.Role{actor.Server, actor.Viewer, actor.POS} {
+	for _, role := range []actor.Role{actor.Server, actor.Viewer} {
 		holders[role] = l.KeyFor(J{"name": "k", "role": role})
 	}
 	for _, route := range l.App.Routes(l.Sandbox.Routes(l.App)...) {

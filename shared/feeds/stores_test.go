@@ -84,7 +84,7 @@ func TestAFaultWithAScopeBreaksOnlyThatStoresFeed(t *testing.T) {
 			s.Tick()
 			s.FeedIs(state)
 			other.FeedIs("ok")
-			s.Get("/sandbox/faults").Has(J{"items.0.fault": "none", "items.3.scopeId": s.ID, "items.3.fault": fault})
+			s.Get("/sandbox/faults").Has(J{"items.0.fault": "none", "items.4.scopeId": s.ID, "items.4.fault": fault})
 		}
 		p.Is("PENDING")
 		unharmed.Is("PAID")

@@ -168,8 +168,8 @@ func TestPaymentsAreListedNewestFirstByDayAndAsASpreadsheet(t *testing.T) {
 		s.Get("/api/payments?"+query).WantError(422, "INVALID")
 	}
 
-	want := "id,scopeId,reference,status,requestedAmount,uniqueOffset,totalAmount,createdAt,expiresAt,paidAt,paidAmount,transactionId,description,metadata,keyId,outlet,cashier\n" +
-		friday.ID + "," + s.ID + `,"a,b",PENDING,1000,1,1001,2026-03-13T23:59:59+07:00,2026-03-14T00:04:59+07:00,,,,"'=HYPERLINK(""http://x"")",,` + s.Get("/api/keys").Text("items.0.id") + ",,\n"
+	want := "id,scopeId,reference,status,requestedAmount,uniqueOffset,totalAmount,createdAt,expiresAt,paidAt,paidAmount,transactionId,description,metadata,keyId,outlet,cashier,refundedAmount\n" +
+		friday.ID + "," + s.ID + `,"a,b",PENDING,1000,1,1001,2026-03-13T23:59:59+07:00,2026-03-14T00:04:59+07:00,,,,"'=HYPERLINK(""http://x"")",,` + s.Get("/api/keys").Text("items.0.id") + ",,,0\n"
 	if got := string(s.Get("/api/payments?status=PENDING&format=csv").Want(200).Body); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
