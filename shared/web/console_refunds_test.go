@@ -65,4 +65,12 @@ func TestAPaymentATransactionACaptureAndAnOrderAreRefundedByClicking(t *testing.
 	b.press("Accept it")
 	b.sees("The buyer keeps it")
 	b.looksWhole("console-refund")
+
+	inCash := s.Get("/api/refunds?paymentId=" + p.ID).Has(J{"items.1.method": "cash"}).Text("items.1.id")
+	b.goTo("refunds/" + inCash).sees("Paid in cash")
+	b.press("Void")
+	b.fill("What was wrong", "It went through the app")
+	b.press("Void it")
+	b.sees("Voided", "It went through the app")
+	p.Is("PAID").Has(J{"refundedAmount": 100_001})
 }

@@ -10,7 +10,7 @@ import (
 // AcquirerSource is the only source of an acquirer's store.
 const AcquirerSource = "acquirer"
 
-// DecideByReference is decide for money whose payment is known, so that neither its time nor any total matters (A1).
+// DecideByReference is Decide for money whose payment is known, so that neither its time nor any total matters (A1).
 func DecideByReference(e Evidence, o Observation, now time.Time) Decision {
 	if e.Named.Exists() {
 		return Decide(e, o, now)

@@ -83,7 +83,7 @@ func Decide(e Evidence, o Observation, now time.Time) Decision {
 	return d
 }
 
-// Merge is the first half of decide: which transaction the observation is of, and what is then known of it.
+// Merge is the first half of Decide: which transaction the observation is of, and what is then known of it.
 func Merge(e Evidence, o Observation) Decision {
 	named := Unchanged(e.Named)
 	moves := e.Named.Moves(o)

@@ -15,7 +15,7 @@ func (t *Transaction) MayReopen() bool {
 // OwnScopeID is the scope whose money it is.
 func (t *Transaction) OwnScopeID() string { return cmp.Or(t.BelongsTo, t.ScopeID) }
 
-// Reopened is pure. named is the payment that the row names, and holder the one that held its total in its own store.
+// Reopened puts a row back in the inbox. named is the payment that the row names, and holder the one that held its total in its own store.
 func Reopened(t Transaction, named, holder payments.Payment, counters scopes.Counters) Decision {
 	d := Decision{Revision: Unchanged(t), About: holder, Unsettled: named}
 	if t.AwaitsMove() {
