@@ -157,6 +157,11 @@ linters:
           list-mode: lax
           allow: [lunas/shared/platform, lunas/shared/payments, lunas/shared/qris]
           deny: [{pkg: lunas/, desc: the pages call the public API}]
+        bill:
+          files: ["${base-path}/shared/web/bill/**", "!$test"]
+          list-mode: lax
+          allow: [lunas/shared/platform, lunas/shared/web, lunas/shared/payments, lunas/shared/invoices]
+          deny: [{pkg: lunas/, desc: the page draws what the buyer may know of an invoice}]
         goroutines:
           files: ["${base-path}/shared/**", "!${base-path}/shared/{app,platform/panics}/**", "!$test"]
           deny: [{pkg: golang.org/x/sync/errgroup, desc: "a panic in it would end the process; use panics.Group"}]

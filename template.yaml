@@ -2140,6 +2140,17 @@ Resources:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/app"}}
         Slash: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/app/{proxy+}"}}
 
+  ShowBill:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/show-bill
+      Role: !GetAtt RoleToRead.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/i/{id}"}}
+        Slash: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/i/{id}/{proxy+}"}}
+
   ShowCheckout:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -2210,6 +2221,16 @@ Resources:
       Timeout: 25
       Events:
         Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/as400/reconciliation"}}
+
+  SubmitBill:
+    Type: AWS::Serverless::Function
+    Metadata: {SkipBuild: true}
+    Properties:
+      CodeUri: build/submit-bill
+      Role: !GetAtt RoleToWrite.Arn
+      Timeout: 25
+      Events:
+        Route: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/i/{id}"}}
 
   TestAlert:
     Type: AWS::Serverless::Function

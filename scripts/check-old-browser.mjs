@@ -8,7 +8,7 @@ const [ts, acorn, postcss, mdn] = ["typescript", "acorn", "postcss", "@mdn/brows
 
 const OLDEST = 80;
 const SYNTAX = 2021; // it has all of that edition's but logical assignment
-const PAGES = ["checkout.js", "app.js"];
+const PAGES = ["checkout.js", "bill.js", "app.js"];
 const STYLESHEET = "lunas.css";
 /** A page is whole without these. */
 const HARMLESS = ["accent-color", "color-scheme", ":focus-visible", ":file-selector-button"];

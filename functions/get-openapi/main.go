@@ -8,6 +8,7 @@ import (
 	"lunas/shared/app/parts/acquirerspart"
 	"lunas/shared/app/parts/alertsenderpart"
 	"lunas/shared/app/parts/alertspart"
+	"lunas/shared/app/parts/billpart"
 	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/gopaypart"
 	"lunas/shared/app/parts/inboxpart"
@@ -59,5 +60,6 @@ func main() {
 		alertspart.Module,
 		alertsenderpart.Module,
 		webpart.Module,
+		billpart.Module,
 	)
 }

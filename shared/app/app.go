@@ -14,6 +14,7 @@ import (
 	"lunas/shared/app/parts/acquirerspart"
 	"lunas/shared/app/parts/alertsenderpart"
 	"lunas/shared/app/parts/alertspart"
+	"lunas/shared/app/parts/billpart"
 	"lunas/shared/app/parts/bookspart"
 	"lunas/shared/app/parts/gopaypart"
 	"lunas/shared/app/parts/inboxpart"
@@ -84,6 +85,7 @@ var parts = []wiring.Part{
 	alertspart.Module,
 	alertsenderpart.Module,
 	webpart.Module,
+	billpart.Module,
 }
 
 // App is all of Lunas in one process. Making one calls nothing.

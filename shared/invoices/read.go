@@ -8,6 +8,7 @@ import (
 	"lunas/shared/platform/httpapi"
 	"lunas/shared/platform/reject"
 	"lunas/shared/platform/table"
+	"lunas/shared/scopes"
 	"lunas/shared/wallet"
 )
 
@@ -75,10 +76,28 @@ func (s *Service) beginAs(ctx context.Context, by actor.Actor, id string, others
 	return c, err
 }
 
-// Get returns an invoice as the actor may see it.
-func (s *Service) Get(ctx context.Context, by actor.Actor, id string) (InvoiceView, error) {
+// InvoiceDetail is an invoice that is read by itself.
+type InvoiceDetail struct {
+	InvoiceView
+	FeedState scopes.FeedState `json:"feedState,omitempty" enum:"idle,ok,failing,unauthorized" doc:"That of its QR's store, while the QR waits for money. If it is failing or unauthorized, Lunas will not see the buyer pay. Not for a customer."`
+}
+
+// Get returns an invoice as the actor may see it. A till cannot read stores, so this is how it learns that it waits in vain.
+func (s *Service) Get(ctx context.Context, by actor.Actor, id string) (InvoiceDetail, error) {
 	sn, err := s.readAs(ctx, by, id)
-	return s.view(ctx, sn).shownTo(by), err
+	if err != nil {
+		return InvoiceDetail{}, err
+	}
+	detail := InvoiceDetail{InvoiceView: s.view(ctx, sn).shownTo(by)}
+	if sn.latest.Status != payments.Pending || by.Role == actor.Customer {
+		return detail, nil
+	}
+	store, err := s.payments.Scopes.Load(ctx, sn.latest.ScopeID)
+	if err != nil {
+		return InvoiceDetail{}, err
+	}
+	detail.FeedState = store.Health(s.Now()).State
+	return detail, nil
 }
 
 // InvoicesQuery narrows the list of invoices.

@@ -89,9 +89,9 @@ func (s *Service) listInvoices(ctx context.Context, in *InvoicesQuery) (*httpapi
 	return s.List(ctx, httpapi.CallerOf(ctx), *in)
 }
 
-func (s *Service) getInvoice(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[InvoiceView], error) {
-	view, err := s.Get(ctx, httpapi.CallerOf(ctx), in.ID)
-	return httpapi.OK(view), err
+func (s *Service) getInvoice(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[InvoiceDetail], error) {
+	detail, err := s.Get(ctx, httpapi.CallerOf(ctx), in.ID)
+	return httpapi.OK(detail), err
 }
 
 type tenderInput struct {

@@ -33,7 +33,7 @@ func serveAsset(_ context.Context, in *struct {
 	Browser
 	Version string `path:"version"`
 	File    string `path:"file"`
-}) (*reply, error) {
+}) (*Reply, error) {
 	content, err := assets.ReadFile("assets/" + in.File)
 	if err != nil {
 		return nil, reject.Missing("asset", in.File)

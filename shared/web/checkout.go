@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
+	"time"
 	"unicode/utf8"
 
 	"lunas/shared/payments"
@@ -13,30 +15,37 @@ import (
 	"lunas/shared/platform/reject"
 )
 
-// checkoutPage is whole without its script, which only keeps it up to date.
-type checkoutPage struct {
-	frame
+// CheckoutPage is whole without its script, which only keeps it up to date.
+type CheckoutPage struct {
+	Frame
 	payments.Checkout
 }
 
 func (p pages) checkout(ctx context.Context, in *struct {
 	httpapi.ByID
 	Browser
-}) (*reply, error) {
+}) (*Reply, error) {
 	checkout, err := p.payments.Checkout(ctx, in.ID)
+	if errors.Is(err, reject.NotFound) {
+		return p.NoPayment(in.Browser)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return Render(in.Browser, "checkout.html", CheckoutPage{p.Frame("checkout", in.Browser), checkout})
+}
+
+// NoPayment is the page of a buyer's link that leads nowhere.
+func (c Config) NoPayment(browser Browser) (*Reply, error) {
+	r, err := Render(browser, "no-payment.html", c.Frame("", browser))
 	if err == nil {
-		return render(in.Browser, "checkout.html", checkoutPage{p.frame("checkout", in.Browser), checkout})
+		r.Status = http.StatusNotFound
 	}
-	r, renderErr := render(in.Browser, "no-payment.html", p.frame("", in.Browser))
-	if !errors.Is(err, reject.NotFound) || renderErr != nil {
-		return nil, errors.Join(renderErr, err)
-	}
-	r.Status = http.StatusNotFound
-	return r, nil
+	return r, err
 }
 
 // Stage names the part of the page that shows. checkout.js follows the same rule.
-func (c checkoutPage) Stage() string {
+func (c CheckoutPage) Stage() string {
 	if c.Status == payments.Pending && c.QRURL == nil {
 		return "CHECKING"
 	}
@@ -44,21 +53,23 @@ func (c checkoutPage) Stage() string {
 }
 
 // DescriptionIsLong reports whether a small phone may cut it short, on the one line that it has above the total.
-func (c checkoutPage) DescriptionIsLong() bool {
+func (c CheckoutPage) DescriptionIsLong() bool {
 	return c.Description != nil && utf8.RuneCountInString(*c.Description) > 24
 }
 
+// UsualRefreshSeconds is how often a browser without scripts loads a page that is waiting.
+const UsualRefreshSeconds = 10
+
 // RefreshSeconds is when a browser without scripts loads the page again: by the deadline, if it shows a QR.
-func (c checkoutPage) RefreshSeconds() int {
-	const usual = 10
+func (c CheckoutPage) RefreshSeconds() int {
 	if c.QRURL == nil {
-		return usual
+		return UsualRefreshSeconds
 	}
-	return min(usual, max(1, int(c.ExpiresAt.Sub(c.Now).Seconds())))
+	return min(UsualRefreshSeconds, max(1, int(c.ExpiresAt.Sub(c.Now).Seconds())))
 }
 
 // headline is what came or, until then, the total.
-func (c checkoutPage) headline() int64 {
+func (c CheckoutPage) headline() int64 {
 	if c.PaidAmount != nil {
 		return *c.PaidAmount
 	}
@@ -66,19 +77,12 @@ func (c checkoutPage) headline() int64 {
 }
 
 // Thousands is the headline as Indonesians write it, up to its last three digits.
-func (c checkoutPage) Thousands() string {
-	switch thousands := c.headline() / 1000; {
-	case thousands == 0:
-		return ""
-	case thousands < 1000:
-		return fmt.Sprintf("%d.", thousands)
-	default:
-		return fmt.Sprintf("%d.%03d.", thousands/1000, thousands%1000)
-	}
+func (c CheckoutPage) Thousands() string {
+	return strings.TrimSuffix(grouped(c.headline()), c.LastDigits())
 }
 
 // LastDigits is the rest of the headline, which is what tells this payment from others.
-func (c checkoutPage) LastDigits() string {
+func (c CheckoutPage) LastDigits() string {
 	if c.headline() < 1000 {
 		return fmt.Sprint(c.headline())
 	}
@@ -86,15 +90,18 @@ func (c checkoutPage) LastDigits() string {
 }
 
 // Added is how far the total is above the price.
-func (c checkoutPage) Added() int64 { return max(0, *c.UniqueOffset) }
+func (c CheckoutPage) Added() int64 { return max(0, *c.UniqueOffset) }
 
 // Subtracted is how far it is below.
-func (c checkoutPage) Subtracted() int64 { return max(0, -*c.UniqueOffset) }
+func (c CheckoutPage) Subtracted() int64 { return max(0, -*c.UniqueOffset) }
 
-// Deadline is the time to pay by, with its date if that is not today.
-func (c checkoutPage) Deadline() string {
-	deadline := c.ExpiresAt.In(clock.Jakarta)
-	if deadline.Day() != c.Now.In(clock.Jakarta).Day() {
+// Deadline is the time to pay by.
+func (c CheckoutPage) Deadline() string { return Deadline(c.ExpiresAt, c.Now) }
+
+// Deadline writes a time to pay by, with its date if that is not today.
+func Deadline(deadline, now time.Time) string {
+	deadline = deadline.In(clock.Jakarta)
+	if deadline.Format(time.DateOnly) != now.In(clock.Jakarta).Format(time.DateOnly) {
 		return deadline.Format("02/01/2006 15.04 MST")
 	}
 	return deadline.Format("15.04 MST")

@@ -76,7 +76,7 @@ func (c *line) lose(requests string) {
 	c.losing = requests
 }
 
-var consolePages = strings.Fields(`today report books payments inbox transactions refunds stores stores/` + sandbox.DemoScope +
+var consolePages = strings.Fields(`today report books invoices end-of-day payments inbox transactions refunds stores stores/` + sandbox.DemoScope +
 	` points deductions reversals reconciliation contract accounts topups orders webhooks alerts keys audit settings sandbox`)
 
 func TestTheConsoleSignsInByKeyAndOutWhenThatIsRevoked(t *testing.T) {
@@ -90,8 +90,8 @@ func TestTheConsoleSignsInByKeyAndOutWhenThatIsRevoked(t *testing.T) {
 	signIn("lunas_guessed")
 	b.sees("That key is not valid")
 	b.looksWhole("console-sign-in")
-	signIn(l.KeyFor(J{"name": "till", "role": "pos"}).Key)
-	b.sees("needs an admin, server or viewer key")
+	signIn(l.KeyFor(J{"name": "phone", "role": "feed", "scopeId": sandbox.DemoScope}).Key)
+	b.sees("needs an admin, server, viewer or till key")
 
 	owner := l.Post("/api/keys", J{"name": "Ibu Sari", "role": "admin"})
 	signIn(" " + owner.Text("key"))

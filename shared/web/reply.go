@@ -22,7 +22,8 @@ func (b Browser) english() bool {
 	return b.Lang == "en" || (b.Lang != "id" && strings.HasPrefix(b.Languages, "en"))
 }
 
-type reply struct {
+// Reply is a page, an asset or a redirection.
+type Reply struct {
 	Status      int
 	ContentType string `header:"Content-Type" hidden:"true"`
 	Encoding    string `header:"Content-Encoding" hidden:"true"`
@@ -30,12 +31,18 @@ type reply struct {
 	Cache       string `header:"Cache-Control" hidden:"true"`
 	Policy      string `header:"Content-Security-Policy" hidden:"true"`
 	Referrer    string `header:"Referrer-Policy" hidden:"true"`
+	Location    string `header:"Location" hidden:"true"`
 	Body        []byte
 }
 
+// AllowForms lets the page post a form to Lunas.
+func (r *Reply) AllowForms() {
+	r.Policy = strings.Replace(r.Policy, "form-action 'none'", "form-action 'self'", 1)
+}
+
 // send compresses the body, because an HTTP API on AWS does not.
-func (b Browser) send(contentType string, body []byte) (*reply, error) {
-	r := &reply{
+func (b Browser) send(contentType string, body []byte) (*Reply, error) {
+	r := &Reply{
 		Status: http.StatusOK, ContentType: contentType, Vary: "Accept-Encoding", Cache: "no-store",
 		Policy: policy, Referrer: "no-referrer", Body: body, // a payment's address is all that guards it
 	}

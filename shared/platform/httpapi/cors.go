@@ -18,7 +18,7 @@ func (a API) Preflight(routes ...Route) http.Handler {
 // ForBrowsers reports whether the route is meant for a customer's or a buyer's browser.
 // The others take keys that no browser should hold.
 func (op Operation) ForBrowsers() bool {
-	return slices.Contains(op.Allow, actor.Customer) || strings.HasPrefix(op.Path, "/pay/")
+	return slices.Contains(op.Allow, actor.Customer) || strings.HasPrefix(op.Path, "/pay/") || strings.HasPrefix(op.Path, "/i/{id}/")
 }
 
 // allowOrigins lets the configured origins call the routes that are for browsers.

@@ -16,6 +16,8 @@ func (m *merchant) tourInvoices() {
 	m.call("create-tender", paid, J{"type": "points", "memberId": member, "cp": 20, "reference": m.unique()})
 	m.call("create-bill-qr", paid, nil)
 	m.call("get-bill", paid, nil)
+	m.call("show-bill", paid, nil)
+	m.send(request{route: "submit-bill", id: paid, status: 303, header: map[string]string{"Accept-Language": "id"}})
 	m.call("withdraw-invoice-qr", paid, nil)
 	m.tenderWallet(paid, 80_000)
 	m.call("get-invoice", paid, nil)

@@ -24,7 +24,8 @@ export class Rejection extends Error {
 }
 
 // A key is kept for one tab and one page. It arrives in the fragment, which is never sent to a server.
-const keyName = `lunas:${location.pathname}`;
+// An invoice's page shares the customer's.
+const keyName = `lunas:${location.pathname.startsWith("/i/") ? "/app" : location.pathname}`;
 
 export const session = {
   key: () => sessionStorage.getItem(keyName),

@@ -2,6 +2,7 @@
 import { call, session, url, withQuery } from "./api.js";
 import { catalog } from "./app-catalog.js";
 import { ledger, orderHistory, topUpHistory } from "./app-history.js";
+import { openInvoices } from "./app-invoices.js";
 import { endedPage, endsSoon, endWarning, readLink } from "./app-link.js";
 import { orderCard } from "./app-order.js";
 import { askTopUp, topUpCard } from "./app-topup.js";
@@ -95,13 +96,15 @@ function open(link, signal) {
     return true;
   }, WATCH_EVERY_MS, signal);
   const [orders, topUps, entries] = [orderHistory(wallet), topUpHistory(wallet), ledger(wallet)];
-  const parts = [account, stillOpen, orders, topUps, entries];
+  const invoices = loaded(openInvoices);
+  const parts = [account, invoices, stillOpen, orders, topUps, entries];
   account.element.setAttribute("aria-live", "polite");
   refresh = wallet.changed;
 
   fill(page, h("main", { class: "stack" },
     stale,
     h("section", { class: "card" }, account.element, button(t("Top up", "Isi saldo"), () => askTopUp(wallet), { class: "primary" })),
+    invoices.element,
     stillOpen.element,
     cards,
     tabs([

@@ -1,7 +1,7 @@
 // One account: its balance as the server has it, its latest top-ups and orders, and its ledger.
 import { call, url } from "./api.js";
 import { card, columns, figures, isAdmin, live, mayAct, muted, playsSandbox, rows, when } from "./console-kit.js";
-import { linkTo, ownReference } from "./console-links.js";
+import { invoiceOf, linkTo, ownReference } from "./console-links.js";
 import { dayInputs, filteredList } from "./console-lists.js";
 import { orderColumns } from "./console-orders.js";
 import { paymentColumns, paymentLink } from "./console-payments.js";
@@ -29,7 +29,7 @@ const entryColumns = (view) => [
   { label: t("Amount", "Nominal"), amount: true, cell: entryAmount },
   { label: t("Balance after", "Saldo akhir"), amount: true, cell: (entry) => [rupiah(entry.balanceAfter), entry.debtAfter > 0 && h("small", {}, ` ${t("Debt", "Utang")} ${rupiah(entry.debtAfter)}`)] },
   { label: t("Held after", "Ditahan"), amount: true, cell: (entry) => rupiah(entry.heldAfter) },
-  { label: "", amount: true, cell: (entry) => entry.type === "capture" && entry.sourceId && refundCaptureButton(view, entry.sourceId, entry.amount, { class: "small" }) },
+  { label: "", amount: true, cell: (entry) => entry.type === "capture" && entry.sourceId && !invoiceOf(entry.sourceId) && refundCaptureButton(view, entry.sourceId, entry.amount, { class: "small" }) },
 ];
 
 /** @param {string} id */

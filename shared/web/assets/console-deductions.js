@@ -1,7 +1,7 @@
 // The local ledger of deductions.
 import { demand } from "./api.js";
 import { isAdmin, stateBadge, tabs, when } from "./console-kit.js";
-import { ownReference } from "./console-links.js";
+import { invoiceOf, linkTo, ownReference } from "./console-links.js";
 import { dayInputs, filteredList, stateChoice } from "./console-lists.js";
 import { h } from "./dom.js";
 import { technical } from "./explain.js";
@@ -150,7 +150,7 @@ export default (view) => [pointTabs(), h("section", { class: "card" }, filteredL
     { label: t("Member", "Mitra"), cell: (/** @type {Deduction} */ row) => h("b", {}, row.memberId) },
     { label: "CP", amount: true, cell: (row) => number(row.cp) },
     { label: "Status", cell: standing },
-    { label: t("Reference", "Rujukan"), cell: (row) => [ownReference(row.ref) ?? t("From the console", "Dari konsol"), h("br"), details(row.invoiceNo, row.outlet, row.cashier)] },
+    { label: t("Reference", "Rujukan"), cell: (row) => [linkTo(invoiceOf(row.ref)) ?? ownReference(row.ref) ?? t("From the console", "Dari konsol"), h("br"), details(row.invoiceNo, row.outlet, row.cashier)] },
     { label: t("Time", "Waktu"), cell: (row) => when(row.at) },
     { label: t("Left", "Sisa"), amount: true, cell: (row) => row.balance !== null && number(row.balance) },
     { label: t("Response", "Waktu tanggap"), amount: true, cell: (row) => row.responseMs !== null && `${row.responseMs} ms` },

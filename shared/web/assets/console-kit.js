@@ -22,11 +22,12 @@ import { date, t, time } from "./words.js";
 export const ownKey = { id: "", name: "", role: "viewer" };
 export const sandbox = "sandbox" in document.documentElement.dataset;
 export const isAdmin = () => ownKey.role === "admin";
+export const isTill = () => ownKey.role === "pos";
 export const mayAct = () => ownKey.role !== "viewer";
 export const readsReports = () => ownKey.role !== "server";
 export const isConfined = () => Boolean(ownKey.scopeId) || !seesStores();
-/** A viewer that is confined to an outlet sees no store as a whole. */
-export const seesStores = () => !(ownKey.role === "viewer" && ownKey.outlet);
+/** A till, or a viewer that is confined to an outlet, sees no store as a whole. */
+export const seesStores = () => !isTill() && !(ownKey.role === "viewer" && ownKey.outlet);
 export const playsSandbox = () => sandbox && isAdmin();
 
 export const roleNames = { admin: "Admin", server: "Server", viewer: t("Viewer", "Pemantau"), pos: t("Till (POS)", "Kasir (POS)"), feed: t("Feed", "Pengirim mutasi") };

@@ -17,13 +17,14 @@ export const readStoreLinks = () => readStores().then((stores) => (/** @type {st
 
 export const memberLink = (/** @type {string} */ id) => id && h("a", { href: url`#deductions?memberId=${id}` }, id);
 
-export const deductionLink = (/** @type {string} */ ref) => h("a", { href: url`#deductions?ref=${ref}` }, ownReference(ref) ?? t("From the console", "Dari konsol"));
+export const deductionLink = (/** @type {string} */ ref) => h("a", { href: url`#deductions?ref=${ref}` }, invoiceOf(ref) ? t("For an invoice", "Untuk tagihan") : ownReference(ref) ?? t("From the console", "Dari konsol"));
 
 /** An account's id is the merchant's own name for the customer. */
 export const accountLink = (/** @type {string | undefined} */ id) => id && h("a", { href: url`#accounts/${id}` }, id);
 
 /** The page and the words for each prefix of an id. */
 const kinds = new Map([
+  ["inv", ["invoices", t("See the invoice", "Lihat tagihan")]],
   ["pay", ["payments", t("See the payment", "Lihat pembayaran")]],
   ["txn", ["transactions", t("See the transaction", "Lihat mutasi")]],
   ["rfd", ["refunds", t("See the refund", "Lihat pengembalian")]],
@@ -37,8 +38,11 @@ const kinds = new Map([
  */
 export function linkTo(id, label) {
   const kind = id && kinds.get(id.split("_")[0]);
-  return kind ? h("a", { href: url`#${kind[0]}/${id}` }, label ?? kind[1]) : label;
+  return kind ? h("a", { href: url`#${kind[0]}/${invoiceOf(id) ?? id}` }, label ?? kind[1]) : label;
 }
+
+/** The invoice of a tender's id, which names its hold or its deduction. */
+export const invoiceOf = (/** @type {string} */ id) => /^(inv_[0-9a-z]{26})_\d+$/.exec(id)?.[1];
 
 /** A reference that a person chose, or null for one that a page made up. */
 export const ownReference = (/** @type {string | null | undefined} */ reference) => (reference && !/^web-[0-9a-z]{8,13}$/.test(reference) ? reference : null);

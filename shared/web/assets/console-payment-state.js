@@ -12,6 +12,7 @@ import { isoDate, rupiah, t } from "./words.js";
 /** @typedef {{unseen: "blind" | "sourceless" | null, waiting: {id: string, amount: number}[]}} Circumstances */
 
 const MAX_SUFFIX = 999;
+const READS_PER_LOOK_AROUND = 5;
 const DAY_MS = 86_400_000;
 
 export const endedUnpaid = (/** @type {Payment} */ payment) => hasExpired(payment) || payment.status === "CANCELLED";
@@ -32,11 +33,23 @@ async function readWaiting({ id, scopeId, requestedAmount, createdAt, expiresAt 
  * @param {Payment} payment
  * @returns {Promise<Circumstances>}
  */
-export async function readCircumstances(payment) {
+async function readCircumstances(payment) {
   if (seesStores() && endedUnpaid(payment)) return { unseen: null, waiting: await readWaiting(payment) };
   if (!seesStores() || !isOpen(payment)) return { unseen: null, waiting: [] };
   const { store, sourceless } = await readSource(payment.scopeId);
   return { unseen: isBlind(store) ? "blind" : sourceless ? "sourceless" : null, waiting: [] };
+}
+
+/** Returns a reader for a page that follows a payment. It looks at the store and its inbox less often than it is called. */
+export function circumstanceReader() {
+  let [reads, state] = [0, ""];
+  /** @type {Circumstances} */
+  let known = { unseen: null, waiting: [] };
+  return async (/** @type {Payment} */ payment) => {
+    if (reads++ % READS_PER_LOOK_AROUND === 0 || payment.id + payment.status !== state) known = await readCircumstances(payment);
+    state = payment.id + payment.status;
+    return known;
+  };
 }
 
 const whyUnseen = {
@@ -49,7 +62,7 @@ const whyUnseen = {
  * @param {Circumstances} circumstances
  */
 export const circumstanceNotices = (payment, { unseen, waiting }) => [
-  unseen && notice(unseen === "blind" ? "bad" : "warn", whyUnseen[unseen], h("a", { href: url`#stores/${payment.scopeId}` }, t("Open the store", "Buka toko"))),
+  unseen && notice(unseen === "blind" ? "bad" : "warn", whyUnseen[unseen], seesStores() && h("a", { href: url`#stores/${payment.scopeId}` }, t("Open the store", "Buka toko"))),
   ...waiting.map((row) => notice("warn",
     t(`${rupiah(row.amount)} is waiting in the inbox, and may be for this payment. `, `${rupiah(row.amount)} menunggu di kotak masuk, dan mungkin untuk pembayaran ini. `),
     h("a", { href: url`#inbox/${row.id}` }, t("Decide on it", "Putuskan")),

@@ -2,7 +2,7 @@
 import { atServerTime, call, demand, Rejection, url } from "./api.js";
 import { card, columns, facts, isAdmin, live, mayAct, muted, sayStillRecording, when } from "./console-kit.js";
 import { accountLink, linkTo, ownReference, readStoreLinks } from "./console-links.js";
-import { circumstanceNotices, endedUnpaid, readCircumstances } from "./console-payment-state.js";
+import { circumstanceNotices, circumstanceReader, endedUnpaid } from "./console-payment-state.js";
 import { newPaymentButton, paymentBadge, paymentStates } from "./console-payments.js";
 import { payButton } from "./console-play.js";
 import { refundMoneyButton, refundsCard } from "./console-refunds.js";
@@ -31,9 +31,6 @@ export async function readPayment(id, knownTopUp = false) {
   }
 }
 
-/** The store and its inbox are read less often than the payment. */
-const READS_PER_LOOK_AROUND = 5;
-
 const timeIsUp = t("Time is up. Lunas is checking whether the money came.", "Waktu habis. Lunas sedang memeriksa apakah dana sudah masuk.");
 
 /** @param {Payment} payment */
@@ -51,7 +48,7 @@ const messageOf = ({ status, failureReason }) =>
  * @param {View} view
  * @param {Payment} payment
  */
-function code(view, payment) {
+export function payableCode(view, payment) {
   const shown = h("div", { class: "stack" },
     h("img", { class: "qr", src: url`/pay/${payment.id}/qr.png`, width: 260, height: 260, alt: t("The QRIS to scan", "QRIS untuk dipindai") }),
     muted(t(`Pay exactly this, by ${time(payment.expiresAt)} WIB.`, `Bayar tepat sejumlah ini sebelum pukul ${time(payment.expiresAt)} WIB.`)),
@@ -100,6 +97,7 @@ function confirmButton(view, { id, status, totalAmount, scope }) {
 const details = (payment, store) =>
   card(t("Details", "Rincian"), null, facts([
     [t("Account", "Akun"), accountLink(payment.accountId)],
+    [t("Invoice", "Tagihan"), linkTo(payment.invoiceId)],
     [t("Description", "Keterangan"), payment.description],
     [t("Price", "Harga"), rupiah(payment.requestedAmount)],
     [t("Suffix", "Kode unik"), payment.uniqueOffset !== null && rupiah(payment.uniqueOffset)],
@@ -121,15 +119,11 @@ const details = (payment, store) =>
 export default async function showPayment(view) {
   const storeOf = await readStoreLinks();
   let isTopUp = location.hash.startsWith("#topups/");
-  let [reads, status] = [0, ""];
-  /** @type {import("./console-payment-state.js").Circumstances} */
-  let circumstances = { unseen: null, waiting: [] };
+  const readCircumstances = circumstanceReader();
   async function read() {
     const payment = await readPayment(view.id, isTopUp);
     isTopUp = Boolean(payment.accountId);
-    if (reads++ % READS_PER_LOOK_AROUND === 0 || payment.status !== status) circumstances = await readCircumstances(payment);
-    status = payment.status;
-    return { payment, circumstances };
+    return { payment, circumstances: await readCircumstances(payment) };
   }
   return live(view, {
     everyMs: 1500,
@@ -148,7 +142,7 @@ export default async function showPayment(view) {
           h("p", { class: "total" }, total),
           circumstances.unseen === "blind" ? badge("bad", t("Cannot be checked", "Tidak dapat diperiksa")) : paymentBadge(payment),
           circumstanceNotices(payment, circumstances),
-          payment.qrUrl && code(view, payment),
+          payment.qrUrl && payableCode(view, payment),
           payment.message && circumstances.waiting.length === 0 && notice("", messageOf(payment)),
           payment.qrUrl && h("p", { class: "actions" },
             payButton(view, payment),

@@ -30,6 +30,7 @@ export const methodNames = {
   transfer: t("Paid by transfer", "Dibayar lewat transfer"),
   provider: t("Through the provider", "Lewat penyedia"),
   points: t("In points", "Dalam poin"),
+  split: t("Tender by tender", "Menurut cara bayarnya"),
 };
 
 /** @param {Refund} refund */
@@ -91,7 +92,7 @@ export function askForRefund(view, parent, { left, methods, suggested = left, na
 }
 
 const nothingLeft = t("There is nothing left to refund.", "Tidak ada sisa yang dapat dikembalikan.");
-const refundLabel = t("Refund", "Kembalikan dana");
+export const refundLabel = t("Refund", "Kembalikan dana");
 
 /**
  * A button for QRIS money. It reads the transaction when it is pressed, since another person may have refunded some.
@@ -137,7 +138,7 @@ export const refundCaptureButton = (view, id, taken, attributes) =>
 
 /** @param {View} view */
 export default (view) => [
-  muted(t("To make a refund, open its payment, transaction or order, or the account's ledger.", "Untuk mengembalikan dana, buka pembayaran, mutasi, atau pesanannya, atau buku besar akunnya.")),
+  muted(t("To make a refund, open its invoice, payment, transaction or order, or the account's ledger.", "Untuk mengembalikan dana, buka tagihan, pembayaran, mutasi, atau pesanannya, atau buku besar akunnya.")),
   h("section", { class: "card" }, filteredList(view, {
     path: "/api/refunds", file: "refunds", fields: dayInputs(), columns: refundColumns, whenEmpty: t("No refunds found.", "Tidak ada pengembalian."),
   })),

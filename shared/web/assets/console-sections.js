@@ -1,5 +1,5 @@
 // The console's pages. Each is a module of its own, fetched when it is first opened.
-import { isAdmin, isConfined, playsSandbox, readsReports, seesStores } from "./console-kit.js";
+import { isAdmin, isConfined, isTill, playsSandbox, readsReports, seesStores } from "./console-kit.js";
 import { svg } from "./dom.js";
 import { t } from "./words.js";
 
@@ -13,6 +13,7 @@ import { t } from "./words.js";
  * @property {string} [icon] an SVG path, for a section in the sidebar
  * @property {string} [under] the sidebar's section, for one that is a tab of it
  * @property {boolean} [startsGroup]
+ * @property {boolean} [forTills] a pos key is offered no other
  * @property {() => boolean} [shown]
  */
 
@@ -23,12 +24,14 @@ const seesAll = () => !isConfined();
 const seesPoints = () => seesAll() || !seesStores(); // points are outlets', and no store's
 
 /** @type {Section[]} */
-export const sections = [
+const sections = [
   { name: "today", label: t("Today", "Hari ini"), icon: "M4 11l8-7 8 7v9h-5v-6H9v6H4z", load: () => import("./console-today.js") },
   { name: "report", label: t("Daily report", "Laporan harian"), shown: readsReports, icon: "M4 20h16M7 16v-5M12 16V5M17 16V9", load: () => import("./console-report.js") },
   { name: "books", label: t("Books", "Pembukuan"), shown: () => readsReports() && seesStores(), icon: "M5 4h14v16H5zM9 4v16M12 9h4M12 13h4", load: () => import("./console-books.js") },
 
-  { name: "payments", label: t("Payments", "Pembayaran"), startsGroup: true, icon: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h3v3h3v3h-6z", load: () => import("./console-payments.js"), detail: payment },
+  { name: "invoices", label: t("Invoices", "Tagihan"), forTills: true, startsGroup: true, icon: "M6 3h12v18l-3-2-3 2-3-2-3 2zM9 8h6M9 12h6", load: () => import("./console-invoices.js"), detail: () => import("./console-invoice.js") },
+  { name: "end-of-day", label: t("End of day", "Tutup kasir"), forTills: true, shown: readsReports, under: "invoices", load: () => import("./console-end-of-day.js") },
+  { name: "payments", label: t("Payments", "Pembayaran"), icon: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h3v3h3v3h-6z", load: () => import("./console-payments.js"), detail: payment },
   { name: "inbox", label: t("Inbox", "Kotak masuk"), shown: seesStores, icon: "M4 13l2-8h12l2 8v6H4zM4 13h5l1 3h4l1-3h5", load: () => import("./console-inbox.js"), detail: transaction },
   { name: "transactions", label: t("Transactions", "Mutasi"), shown: seesStores, under: "inbox", load: () => import("./console-transactions.js"), detail: transaction },
   { name: "refunds", label: t("Refunds", "Pengembalian"), shown: seesStores, icon: "M9 5L4 10l5 5M4 10h11a5 5 0 010 10h-3", load: () => import("./console-refunds.js"), detail: () => import("./console-refund.js") },
@@ -50,6 +53,9 @@ export const sections = [
   { name: "settings", label: t("Settings", "Pengaturan"), shown: isAdmin, icon: "M4 7h16M4 17h16M9 4v6M15 14v6", load: () => import("./console-settings.js") },
   { name: "sandbox", label: "Sandbox", shown: playsSandbox, icon: "M9 3h6M10 3v6L5 20h14L14 9V3M7 15h10", load: () => import("./console-sandbox.js") },
 ];
+
+/** The sections that the key is offered. It starts on the first. */
+export const offeredSections = () => sections.filter((section) => (section.forTills || !isTill()) && (section.shown?.() ?? true));
 
 /** @param {string} path */
 export const icon = (path) => svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));

@@ -52,6 +52,7 @@ const walletForm = (view, settings, stores) =>
   changeForm([
     field(t("The store that takes top-ups", "Toko penerima isi saldo"), select({ name: "topupScopeId" }, [["", t("None", "Tidak ada")], ...storeOptions(stores)], settings.topupScopeId ?? "")),
     h("div", { class: "pairs" }, prices.map(([name, label]) => numberInput(label, name, settings[name]))),
+    numberInput(t("A point is worth (Rp)", "Nilai satu poin (Rp)"), "rupiahPerCp", settings.rupiahPerCp ?? 0, {}, t("When it pays an invoice. At 0, points pay none.", "Saat dipakai membayar tagihan. Jika 0, poin tidak dapat dipakai.")),
     h("h3", {}, t("Limits for each customer", "Batas per pelanggan")),
     h("div", { class: "pairs" }, limits.map(([name, label]) => numberInput(label, name, settings[name]))),
   ], async (changes) => {

@@ -1,7 +1,7 @@
 // The console's shell: signing in, the sidebar, and the page that the fragment names.
 import { call, Rejection, session } from "./api.js";
 import { ownKey, roleNames, sandbox } from "./console-kit.js";
-import { icon, sections } from "./console-sections.js";
+import { icon, offeredSections } from "./console-sections.js";
 import { fill, h, page } from "./dom.js";
 import { explain } from "./explain.js";
 import { keepingFocus, redraw } from "./redraw.js";
@@ -20,7 +20,7 @@ const title = h("h1", { tabindex: -1 });
 const actions = h("div", { class: "actions" });
 const content = h("div", { class: "stack" });
 
-const wrongKind = t("The console needs an admin, server or viewer key.", "Konsol memerlukan kunci admin, server, atau pemantau.");
+const wrongKind = t("The console needs an admin, server, viewer or till key.", "Konsol memerlukan kunci admin, server, pemantau, atau kasir.");
 
 /** Ends the polling of the page that is showing. */
 let showing = new AbortController();
@@ -70,9 +70,9 @@ async function enter() {
     ));
     return;
   }
-  if (ownKey.role === "pos" || ownKey.role === "feed") return signOut(wrongKind);
+  if (ownKey.role === "feed") return signOut(wrongKind);
 
-  fill(links, sections.filter((section) => section.icon && (section.shown?.() ?? true)).map((section) =>
+  fill(links, offeredSections().filter((section) => section.icon).map((section) =>
     h("li", { class: section.startsGroup && "group" }, h("a", { href: `#${section.name}`, onclick: () => (menu.ariaExpanded = "false") }, icon(section.icon ?? ""), section.label))));
   fill(page, h("div", { class: "frame" },
     button(t("Skip to the content", "Langsung ke isi"), () => title.focus(), { class: "skip" }),
@@ -97,7 +97,8 @@ async function navigate() {
   leavePage();
   const [path, query] = location.hash.slice(1).split("?");
   const [name, escapedID = ""] = path.split("/");
-  const section = sections.find((one) => one.name === name && (one.shown?.() ?? true)) ?? sections[0];
+  const sections = offeredSections();
+  const section = sections.find((one) => one.name === name) ?? sections[0];
   const id = section.name === name && section.detail ? new URLSearchParams(`id=${escapedID}`).get("id") ?? "" : "";
   const home = section.under ?? section.name;
 

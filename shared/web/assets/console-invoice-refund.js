@@ -1,0 +1,87 @@
+// Refunding an invoice, tender by tender.
+import { call, url } from "./api.js";
+import { tenderNames } from "./console-invoices.js";
+import { facts, muted } from "./console-kit.js";
+import { readPayment } from "./console-payment.js";
+import { methodNames, refundBadge, refundLabel } from "./console-refunds.js";
+import { amountOf, formDialog, input, numberInput, postOnce } from "./forms.js";
+import { button, confirmed, dialog, field, notice, select } from "./ui.js";
+import { number, rupiah, t } from "./words.js";
+
+/** @import {Invoice} from "./console-invoices.js" */
+/** @import {View} from "./console-kit.js" */
+/** @import {Refund} from "./console-refunds.js" */
+/** @typedef {{type: keyof typeof tenderNames, left: number}} Refundable */
+
+const order = /** @type {const} */ (["points", "wallet", "qris"]);
+
+/**
+ * What is left of each kind of tender, in the order in which it goes back. That of QRIS includes the suffix.
+ * @param {Invoice} invoice
+ * @returns {Promise<Refundable[]>}
+ */
+async function readRefundable(invoice) {
+  const tenders = await Promise.all(invoice.tenders.filter(({ status }) => status === "captured").map(async ({ type, amount, paymentId, refundedAmount }) => {
+    const paid = paymentId ? (await readPayment(paymentId)).paidAmount : null;
+    return { type, left: (paid ?? amount) - refundedAmount };
+  }));
+  return order.map((type) => ({ type, left: sumOf(tenders.filter((tender) => tender.type === type)) })).filter(({ left }) => left > 0);
+}
+
+const sumOf = (/** @type {Refundable[]} */ tenders) => tenders.reduce((sum, { left }) => sum + left, 0);
+
+/**
+ * Only some of a refund may be for a person to pay, so its parts stay on the screen until they are closed.
+ * @param {Refund} refund
+ */
+function showOutcome(refund) {
+  const parts = refund.parts?.length ? refund.parts : [refund];
+  const byHand = parts.find(({ method }) => method === "cash" || method === "transfer");
+  dialog(`${t("Refund of", "Pengembalian")} ${rupiah(refund.amount)}`,
+    facts(parts.map((part) => [methodNames[part.method], [rupiah(part.amount), " ", refundBadge(part)]])),
+    byHand
+      ? notice("warn", t(`Pay the buyer ${rupiah(byHand.amount)} yourself, and no more.`, `Bayarkan sendiri ${rupiah(byHand.amount)} kepada pembeli, tidak lebih.`))
+      : notice("", t("There is nothing for you to hand over.", "Tidak ada uang yang perlu Anda serahkan.")),
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {Refundable[]} refundable
+ */
+function askForRefund(view, refundable) {
+  const hasQRIS = refundable.some(({ type }) => type === "qris");
+  const amount = numberInput(t("Amount (Rp)", "Nominal (Rp)"), "amount", sumOf(refundable));
+  const from = select({ name: "tender" }, [["", t("All, in that order", "Semua, sesuai urutan itu")], ...refundable.map(({ type }) => /** @type {[string, string]} */ ([type, tenderNames[type]]))]);
+  from.addEventListener("change", () => {
+    const chosen = refundable.filter(({ type }) => !from.value || type === from.value);
+    /** @type {HTMLInputElement} */ (amount.control).value = number(sumOf(chosen));
+  });
+  formDialog(refundLabel, [
+    muted(t("What is left to refund, in the order in which it goes back:", "Sisa yang dapat dikembalikan, menurut urutan pengembaliannya:")),
+    facts(refundable.map(({ type, left }) => [tenderNames[type], rupiah(left)])),
+    refundable.length > 1 && field(t("Take it from", "Ambil dari"), from),
+    amount,
+    hasQRIS && field(t("How the QRIS part goes back", "Cara pengembalian bagian QRIS"), select({ name: "method" }, [
+      ["", t("Choose, if there is one…", "Pilih, jika ada…")], ["cash", methodNames.cash], ["transfer", methodNames.transfer], ["provider", methodNames.provider],
+    ])),
+    input(t("Reason (optional)", "Alasan (opsional)"), "reason", { maxlength: 500 }),
+  ], t("Continue", "Lanjutkan"), async (value) => {
+    const request = { invoiceId: view.id, amount: amountOf(value("amount")), tender: value("tender") || undefined, method: value("method") || undefined, reason: value("reason") };
+    const question = t(`Refund ${rupiah(request.amount)}? This cannot be undone.`, `Kembalikan ${rupiah(request.amount)}? Ini tidak dapat dibatalkan.`);
+    if (!(await confirmed(question, t("Refund it", "Ya, kembalikan")))) return false;
+    showOutcome(await postOnce(`refund:${view.id}`, "/api/refunds", request));
+    return view.reload();
+  });
+}
+
+/**
+ * It reads the invoice when it is pressed, since another person may have refunded some.
+ * @param {View} view
+ */
+export const refundInvoiceButton = (view) =>
+  button(refundLabel, async () => {
+    const refundable = await readRefundable(await call("GET", url`/api/invoices/${view.id}`));
+    if (refundable.length === 0) throw new Error(t("There is nothing left to refund.", "Tidak ada sisa yang dapat dikembalikan."));
+    askForRefund(view, refundable);
+  });
