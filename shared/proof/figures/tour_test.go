@@ -30,7 +30,7 @@ func newMerchant(t testing.TB) *merchant {
 	m.receiver, m.pushed = m.listen(), m.openPushScope()
 	m.call("create-account", "", J{"id": account})
 	m.call("create-adjustment", account, J{"amount": 1_000_000_000, "reference": "opening", "reason": "Carried over"})
-	m.call("update-settings", "", J{"maxCancelsPerHour": 1000, "maxOpenTopups": 100})
+	m.call("update-settings", "", J{"maxCancelsPerHour": 1000, "maxOpenTopups": 100, "maxUnpaidTopupsPerDay": 1000})
 	m.Do("PUT", "/sandbox/members/"+member, J{"name": "Lia", "tier": "GOLD", "cpBalance": 1_000_000}).Want(200)
 	return m
 }
