@@ -15,7 +15,7 @@ export PARAMETERS
 # No test may look for real credentials.
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: run cli generate test test-aws test-runtime test-midtrans-client soak bootstraps lint lint-pages bench bench-domains build deploy local invoke dist vulncheck clean
+.PHONY: run cli generate examples test test-aws test-runtime test-midtrans-client soak bootstraps lint lint-pages bench bench-domains build deploy local invoke dist vulncheck clean
 
 run: cli ## Everything, against simulated providers. ARGS are flags for `lunas dev`.
 	bin/lunas dev $(ARGS)
@@ -25,6 +25,9 @@ cli:
 
 generate: ## functions/, events/ and the end of template.yaml, from the declarations in the code.
 	go generate ./shared/app
+
+examples: ## The OpenAPI document's examples, recorded from the tour.
+	go test ./shared/proof/figures -count=1 -run TestTheTourRunsEveryFunction -record-examples
 
 test:
 	@command -v chromium >/dev/null || echo "chromium is not on PATH, so the tests of the pages will be skipped."

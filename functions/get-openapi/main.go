@@ -10,6 +10,7 @@ import (
 	"lunas/shared/app/parts/alertspart"
 	"lunas/shared/app/parts/billpart"
 	"lunas/shared/app/parts/bookspart"
+	"lunas/shared/app/parts/examplespart"
 	"lunas/shared/app/parts/gopaypart"
 	"lunas/shared/app/parts/inboxpart"
 	"lunas/shared/app/parts/invoicespart"
@@ -61,5 +62,6 @@ func main() {
 		alertsenderpart.Module,
 		webpart.Module,
 		billpart.Module,
+		examplespart.Module,
 	)
 }

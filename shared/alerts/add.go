@@ -17,9 +17,9 @@ import (
 
 // AlertChannelRequest has either a chat or an address.
 type AlertChannelRequest struct {
-	Telegram *TelegramSettings `json:"telegram,omitempty"`
-	Email    *EmailSettings    `json:"email,omitempty"`
-	Language string            `json:"language,omitempty" enum:"id,en" default:"id"`
+	Telegram *TelegramSettings `json:"telegram,omitempty" doc:"Where to send Telegram messages. Give this or email."`
+	Email    *EmailSettings    `json:"email,omitempty" doc:"Where to send email. Give this or telegram."`
+	Language string            `json:"language,omitempty" enum:"id,en" default:"id" doc:"The language of its messages."`
 }
 
 // add stores a channel. Within a minute it is told of the problems that are open.

@@ -51,8 +51,8 @@ type destination struct {
 
 // TelegramSettings name a chat, and the bot that writes to it.
 type TelegramSettings struct {
-	BotToken string `json:"botToken" maxLength:"100" pattern:"^[0-9]+:[A-Za-z0-9_-]+$" patternDescription:"the token that @BotFather gave, as in 123456:ABC-def"`
-	ChatID   string `json:"chatId" pattern:"^(-?[0-9]{1,20}|@[A-Za-z0-9_]{1,32})$" patternDescription:"a chat's number, or a public channel's @name"`
+	BotToken string `json:"botToken" maxLength:"100" pattern:"^[0-9]+:[A-Za-z0-9_-]+$" patternDescription:"the token that @BotFather gave, as in 123456:ABC-def" doc:"The token that @BotFather gave. It is never shown again."`
+	ChatID   string `json:"chatId" pattern:"^(-?[0-9]{1,20}|@[A-Za-z0-9_]{1,32})$" patternDescription:"a chat's number, or a public channel's @name" doc:"A chat's number, or a public channel's @name."`
 }
 
 // Security is how a mail server is spoken to.
@@ -67,13 +67,13 @@ const (
 
 // EmailSettings name an address, and the SMTP server that sends to it.
 type EmailSettings struct {
-	To       string   `json:"to" maxLength:"254"`
-	From     string   `json:"from" maxLength:"254"`
-	Host     string   `json:"host" maxLength:"253" pattern:"^[A-Za-z0-9._:-]+$" patternDescription:"a host such as smtp.gmail.com"`
+	To       string   `json:"to" maxLength:"254" doc:"The recipient's address."`
+	From     string   `json:"from" maxLength:"254" doc:"The sender's address."`
+	Host     string   `json:"host" maxLength:"253" pattern:"^[A-Za-z0-9._:-]+$" patternDescription:"a host such as smtp.gmail.com" doc:"The SMTP server, without its port."`
 	Port     int      `json:"port,omitempty" minimum:"1" maximum:"65535" doc:"587 by default."`
 	Security Security `json:"security,omitempty" enum:"starttls,tls,none" doc:"By default tls on port 465, and otherwise starttls. none is only for a host in LUNAS_MAIL_HOSTS."`
-	Username string   `json:"username,omitempty" maxLength:"254"`
-	Password string   `json:"password,omitempty" maxLength:"500"`
+	Username string   `json:"username,omitempty" maxLength:"254" doc:"For signing in to the server, with password."`
+	Password string   `json:"password,omitempty" maxLength:"500" doc:"For signing in to the server. It is never shown again."`
 }
 
 // channels returns them all, oldest first. Requests that race may have made a few more than the limit.

@@ -57,12 +57,12 @@ func (s *Sender) Module() platform.Module {
 
 // AlertChannel is a channel as the API shows it, which is without its credentials.
 type AlertChannel struct {
-	ID         string     `json:"id"`
-	Kind       string     `json:"kind" enum:"telegram,email"`
+	ID         string     `json:"id" doc:"Its id."`
+	Kind       string     `json:"kind" enum:"telegram,email" doc:"How its messages are sent."`
 	To         string     `json:"to" doc:"The chat or the address."`
-	Language   string     `json:"language" enum:"id,en"`
-	CreatedAt  time.Time  `json:"createdAt"`
-	LastSentAt *time.Time `json:"lastSentAt"`
+	Language   string     `json:"language" enum:"id,en" doc:"The language of its messages."`
+	CreatedAt  time.Time  `json:"createdAt" doc:"When it was made."`
+	LastSentAt *time.Time `json:"lastSentAt" doc:"When it last took a message."`
 	Error      *string    `json:"error" doc:"Why the last message was not taken."`
 }
 

@@ -16,6 +16,7 @@ import (
 	"lunas/shared/app/parts/alertspart"
 	"lunas/shared/app/parts/billpart"
 	"lunas/shared/app/parts/bookspart"
+	"lunas/shared/app/parts/examplespart"
 	"lunas/shared/app/parts/gopaypart"
 	"lunas/shared/app/parts/inboxpart"
 	"lunas/shared/app/parts/invoicespart"
@@ -86,6 +87,7 @@ var parts = []wiring.Part{
 	alertsenderpart.Module,
 	webpart.Module,
 	billpart.Module,
+	examplespart.Module,
 }
 
 // App is all of Lunas in one process. Making one calls nothing.

@@ -57,7 +57,7 @@ func TestALambdaLinksOnlyWhatItUses(t *testing.T) {
 		"...":           {"lunas/shared/sandbox", "bbolt", "kumo"},
 		"deduct-cp":     {"lunas/shared/payments", "lunas/shared/wallet", "lunas/shared/orders", "lunas/shared/web\n"},
 		"get-payment":   {"lunas/shared/points", "lunas/shared/orders", "lunas/shared/web\n", "excelize"},
-		"get-account":   {"lunas/shared/points", "lunas/shared/orders"},
+		"get-account":   {"examplespart", "lunas/shared/points", "lunas/shared/orders"},
 		"show-checkout": {"lunas/shared/points", "lunas/shared/orders", "excelize"},
 	} {
 		linked, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "lunas/functions/"+functions).Output()

@@ -27,8 +27,8 @@ type ResolveRequest struct {
 	AcceptShort bool   `json:"acceptShort,omitempty" doc:"Accept less than both the payment's requestedAmount and its totalAmount."`
 	AcceptOver  bool   `json:"acceptOver,omitempty" doc:"Accept more than Rp999 above it. The excess is then owed to the buyer."`
 	Sale        bool   `json:"sale,omitempty" doc:"A sale at the counter, which counts as takings."`
-	Dismiss     bool   `json:"dismiss,omitempty"`
-	Note        string `json:"note,omitempty" maxLength:"500"`
+	Dismiss     bool   `json:"dismiss,omitempty" doc:"Close it without a payment or a sale."`
+	Note        string `json:"note,omitempty" maxLength:"500" doc:"Kept with the transaction."`
 }
 
 // resolving is a resolution on its way to the writer.

@@ -19,26 +19,26 @@ const rowsPerCommand = 25
 
 // ResolveManyRequest calls rows counter sales, or dismisses them.
 type ResolveManyRequest struct {
-	IDs     []string `json:"ids" minItems:"1" maxItems:"200"`
+	IDs     []string `json:"ids" minItems:"1" maxItems:"200" doc:"The transactions."`
 	Sale    bool     `json:"sale,omitempty" doc:"Sales at the counter, which count as takings."`
-	Dismiss bool     `json:"dismiss,omitempty"`
-	Note    string   `json:"note,omitempty" maxLength:"500"`
+	Dismiss bool     `json:"dismiss,omitempty" doc:"Close them without a payment or a sale."`
+	Note    string   `json:"note,omitempty" maxLength:"500" doc:"Kept with each transaction."`
 }
 
 // ResolvedMany says what became of each row. One that is rejected does not hold back the others.
 type ResolvedMany struct {
 	Items    []transaction.TransactionView `json:"items" doc:"The rows that are resolved as asked."`
-	Rejected []RejectedRow                 `json:"rejected"`
+	Rejected []RejectedRow                 `json:"rejected" doc:"The transactions that were left as they were, and why."`
 	Waiting  []string                      `json:"waiting" doc:"The ids of rows that will be resolved in a moment."`
 }
 
 // RejectedRow is a row that cannot be resolved as asked.
 type RejectedRow struct {
-	ID      string            `json:"id"`
-	Code    string            `json:"code" example:"ALREADY_USED"`
-	Message string            `json:"message"`
-	Reason  string            `json:"reason"`
-	Values  map[string]string `json:"values,omitempty"`
+	ID      string            `json:"id" doc:"The transaction's id."`
+	Code    string            `json:"code" example:"ALREADY_USED" doc:"The kind of error."`
+	Message string            `json:"message" doc:"Names the cause, in English."`
+	Reason  string            `json:"reason" doc:"Tells apart the causes that share a code."`
+	Values  map[string]string `json:"values,omitempty" doc:"The figures and names that the message holds."`
 }
 
 // ResolveMany is Resolve for many rows, of any scopes, that pay no payment.

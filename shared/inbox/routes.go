@@ -63,8 +63,8 @@ func (s *Service) routes() []httpapi.Route {
 
 type transactionsQuery struct {
 	httpapi.ExportQuery
-	ScopeID string              `query:"scopeId" maxLength:"64"`
-	Outcome transaction.Outcome `query:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed"`
+	ScopeID string              `query:"scopeId" maxLength:"64" doc:"Only this store's."`
+	Outcome transaction.Outcome `query:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed" doc:"Only those with this outcome."`
 	Amount  int64               `query:"amount" minimum:"1" doc:"With another filter, a page looks through 1,000 rows of the amount, so it may be short and still have a nextCursor."`
 }
 
@@ -89,7 +89,7 @@ func (s *Service) listTransactions(ctx context.Context, in *transactionsQuery) (
 // TransactionDetail is a transaction with the payments that it may be for, the likeliest first.
 type TransactionDetail struct {
 	transaction.TransactionView
-	Suggestions []matching.Suggestion `json:"suggestions"`
+	Suggestions []matching.Suggestion `json:"suggestions" doc:"Payments that this money may be for."`
 }
 
 func (s *Service) getTransaction(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[TransactionDetail], error) {

@@ -16,7 +16,7 @@ const maxSuggestions = 5
 // Suggestion is an unpaid payment that a row in the inbox may have been meant for. It is a hint for a person.
 type Suggestion struct {
 	Reason  Likeness             `json:"reason" enum:"total,price,swapped,near" doc:"total: the amount is its total. price: the buyer left off the suffix. swapped: the amount is its total with two digits swapped. near: the amount is within Rp999 of its price."`
-	Payment payments.PaymentView `json:"payment"`
+	Payment payments.PaymentView `json:"payment" doc:"The payment that the money may be for."`
 }
 
 // Likeness is how a row's amount resembles a payment's.

@@ -20,11 +20,11 @@ const countriesPerPage = 5
 
 // CatalogItem is a number that can be ordered.
 type CatalogItem struct {
-	Service     string    `json:"service"`
-	Country     int       `json:"country"`
-	Name        string    `json:"name" example:"WhatsApp (Indonesia)"`
-	ServiceName string    `json:"serviceName"`
-	CountryName string    `json:"countryName"`
+	Service     string    `json:"service" doc:"The service's code in the catalog, such as wa."`
+	Country     int       `json:"country" doc:"The country's number in the catalog."`
+	Name        string    `json:"name" example:"WhatsApp (Indonesia)" doc:"The service and the country, for showing."`
+	ServiceName string    `json:"serviceName" doc:"The service's name."`
+	CountryName string    `json:"countryName" doc:"The country's name."`
 	Price       int64     `json:"price" doc:"In rupiah, with the markup."`
 	Stock       int       `json:"stock" doc:"What the provider claims. An order can still find it sold out."`
 	AsOf        time.Time `json:"asOf" doc:"When the provider gave the price and the stock."`

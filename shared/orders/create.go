@@ -20,7 +20,7 @@ import (
 
 // OrderRequest rents a number.
 type OrderRequest struct {
-	AccountID string        `json:"accountId" minLength:"1" maxLength:"128"`
+	AccountID string        `json:"accountId" minLength:"1" maxLength:"128" doc:"The wallet account's id."`
 	Service   string        `json:"service" minLength:"1" maxLength:"16" doc:"As the catalog gives it." example:"wa"`
 	Country   CountryNumber `json:"country" doc:"As the catalog gives it: 6 is Indonesia."`
 	Reference string        `json:"reference" minLength:"1" maxLength:"128" doc:"Unique among the account's orders."`

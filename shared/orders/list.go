@@ -14,7 +14,7 @@ var statuses = []string{waiting, "completed", "cancelled", "expired", "failed"}
 type ordersQuery struct {
 	httpapi.ExportQuery
 	AccountID  string `query:"accountId" maxLength:"128" doc:"A customer's own by default; for a key, every account."`
-	Status     string `query:"status" enum:"waiting,completed,cancelled,expired,failed"`
+	Status     string `query:"status" enum:"waiting,completed,cancelled,expired,failed" doc:"Only those with this status."`
 	Unresolved bool   `query:"unresolved" doc:"Only orders whose fate is not known, which an admin may resolve."`
 }
 

@@ -12,14 +12,14 @@ import (
 
 // OrderSettlement decides an order whose fate cannot be established.
 type OrderSettlement struct {
-	Outcome string `json:"outcome" enum:"capture,release"`
+	Outcome string `json:"outcome" enum:"capture,release" doc:"capture charges the customer; release gives the money back."`
 	Reason  string `json:"reason" minLength:"1" maxLength:"500" doc:"Kept with the order. The customer does not see it."`
 }
 
 // OrderRuling is such a decision, with who made it.
 type OrderRuling struct {
 	OrderSettlement
-	KeyID string `json:"keyId"`
+	KeyID string `json:"keyId" doc:"The id of the key that did it."`
 }
 
 // Resolve ends an order whose fate cannot be established, as a person has decided.

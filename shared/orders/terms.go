@@ -7,12 +7,12 @@ import (
 
 // Terms are the merchant's prices and limits for orders.
 type Terms struct {
-	RupiahPerUSD  int64 `json:"rupiahPerUsd"`  // 1 to 1,000,000
-	MarkupPercent int64 `json:"markupPercent"` // 0 to 10,000
+	RupiahPerUSD  int64 `json:"rupiahPerUsd" doc:"Turns the number provider's prices into rupiah."` // 1 to 1,000,000
+	MarkupPercent int64 `json:"markupPercent" doc:"Added to the number provider's prices."`         // 0 to 10,000
 
 	// Each limit is per account, from 0 (none allowed) to 10,000.
-	MaxOpenOrders     int `json:"maxOpenOrders"`
-	MaxCancelsPerHour int `json:"maxCancelsPerHour"`
+	MaxOpenOrders     int `json:"maxOpenOrders" doc:"The most orders that an account may have waiting."`
+	MaxCancelsPerHour int `json:"maxCancelsPerHour" doc:"The most orders that an account may cancel in an hour."`
 }
 
 // DefaultTerms returns those of a new installation.

@@ -26,25 +26,25 @@ func (o *order) preparing() bool { return o.State == created || o.State == purch
 
 // OrderView is an order as the API shows it.
 type OrderView struct {
-	ID                string     `json:"id"`
-	AccountID         string     `json:"accountId"`
-	Reference         string     `json:"reference"`
-	Service           string     `json:"service"`
-	Country           int        `json:"country"`
-	Name              string     `json:"name" example:"WhatsApp (Indonesia)"`
+	ID                string     `json:"id" doc:"Its id."`
+	AccountID         string     `json:"accountId" doc:"The wallet account's id."`
+	Reference         string     `json:"reference" doc:"Your reference, as it was given."`
+	Service           string     `json:"service" doc:"The service's code in the catalog, such as wa."`
+	Country           int        `json:"country" doc:"The country's number in the catalog."`
+	Name              string     `json:"name" example:"WhatsApp (Indonesia)" doc:"The service and the country, for showing."`
 	Price             int64      `json:"price" doc:"In rupiah: held while the order waits, and taken if it completes."`
-	Status            string     `json:"status" enum:"waiting,completed,cancelled,expired,failed"`
-	IsPreparing       bool       `json:"isPreparing" csv:"-"`
+	Status            string     `json:"status" enum:"waiting,completed,cancelled,expired,failed" doc:"Where the order stands."`
+	IsPreparing       bool       `json:"isPreparing" csv:"-" doc:"Whether the number has yet to be issued."`
 	Phone             *string    `json:"phone" doc:"Digits with the country code. While isPreparing it is a status text."`
 	Code              *string    `json:"code" csv:"-" doc:"Show it as soon as it is there: the order is still waiting then."`
-	SMS               *string    `json:"sms" csv:"-"`
-	CanCancel         bool       `json:"canCancel" csv:"-"`
-	CancelAvailableAt *time.Time `json:"cancelAvailableAt" csv:"-"`
-	CanComplete       bool       `json:"canComplete" csv:"-"`
+	SMS               *string    `json:"sms" csv:"-" doc:"The text of the SMS, once it has come."`
+	CanCancel         bool       `json:"canCancel" csv:"-" doc:"Whether it may be cancelled now."`
+	CancelAvailableAt *time.Time `json:"cancelAvailableAt" csv:"-" doc:"From when the provider takes the number back."`
+	CanComplete       bool       `json:"canComplete" csv:"-" doc:"Whether it may be completed now."`
 	ExpiresAt         *time.Time `json:"expiresAt" doc:"When the server ends the order. Only status says that it has."`
-	Message           *string    `json:"message"`
-	CreatedAt         time.Time  `json:"createdAt"`
-	EndedAt           *time.Time `json:"endedAt"`
+	Message           *string    `json:"message" doc:"What to tell the customer, in English."`
+	CreatedAt         time.Time  `json:"createdAt" doc:"When it was made."`
+	EndedAt           *time.Time `json:"endedAt" doc:"When it ended. Null while it waits."`
 
 	BackOffice *OrderBackOffice `json:"backOffice,omitempty" csv:"-" doc:"For admin and viewer keys only."`
 }
@@ -53,10 +53,10 @@ type OrderView struct {
 type OrderBackOffice struct {
 	ActivationID    *string      `json:"activationId" doc:"The provider's id for the number."`
 	Cost            *int64       `json:"cost" doc:"The provider's price, in rupiah at the rate when the order was quoted."`
-	Refusal         *string      `json:"refusal" example:"NO_BALANCE"`
+	Refusal         *string      `json:"refusal" example:"NO_BALANCE" doc:"The provider's own word for why it gave no number."`
 	Unresolved      *string      `json:"unresolved" doc:"What is not known. While it is set, an admin may resolve the order."`
-	UnresolvedSince *time.Time   `json:"unresolvedSince"`
-	Ruling          *OrderRuling `json:"ruling,omitempty"`
+	UnresolvedSince *time.Time   `json:"unresolvedSince" doc:"Since when its outcome has been unknown."`
+	Ruling          *OrderRuling `json:"ruling,omitempty" doc:"How a person ended it, if one did."`
 }
 
 // view is the order as its customer, the merchant's server and webhooks see it.

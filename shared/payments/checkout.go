@@ -11,20 +11,20 @@ import (
 
 // Checkout is what the buyer may know of a payment. It needs no key, so it holds nothing of the merchant's own.
 type Checkout struct {
-	ID           string     `json:"id"`
-	Status       Status     `json:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED"`
-	MerchantName string     `json:"merchantName"`
-	Description  *string    `json:"description"`
-	TotalAmount  *int64     `json:"totalAmount"`
+	ID           string     `json:"id" doc:"The payment's id."`
+	Status       Status     `json:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED" doc:"Where the payment stands."`
+	MerchantName string     `json:"merchantName" doc:"The merchant's name in the QRIS."`
+	Description  *string    `json:"description" doc:"What is being paid for."`
+	TotalAmount  *int64     `json:"totalAmount" doc:"What the buyer must pay, in rupiah."`
 	UniqueOffset *int64     `json:"uniqueOffset" doc:"The total less the price. Negative if the store subtracts its suffix."`
 	PaidAmount   *int64     `json:"paidAmount" doc:"What came, which the seller may have accepted in place of the total."`
-	QRString     *string    `json:"qrString"`
-	QRURL        *string    `json:"qrUrl"`
+	QRString     *string    `json:"qrString" doc:"The QR's text. Null while there is none to pay."`
+	QRURL        *string    `json:"qrUrl" doc:"A PNG of the QR. Null while there is none to pay."`
 	StaticQRURL  *string    `json:"staticQrUrl" doc:"The store's own code, for apps that refuse the other. The buyer types the total."`
-	ReturnURL    *string    `json:"returnUrl"`
-	Message      *string    `json:"message"`
-	ExpiresAt    time.Time  `json:"expiresAt"`
-	PaidAt       *time.Time `json:"paidAt"`
+	ReturnURL    *string    `json:"returnUrl" doc:"Where the buyer's page leads afterwards."`
+	Message      *string    `json:"message" doc:"What to tell the buyer, in English."`
+	ExpiresAt    time.Time  `json:"expiresAt" doc:"When the time to pay ends."`
+	PaidAt       *time.Time `json:"paidAt" doc:"The time of the transaction that paid it."`
 	Now          time.Time  `json:"now" doc:"The server's clock, for a countdown."`
 }
 

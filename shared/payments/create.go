@@ -28,10 +28,10 @@ const maxMetadataBytes = 4 << 10
 
 // PaymentRequest asks a buyer for money.
 type PaymentRequest struct {
-	ScopeID          string          `json:"scopeId" minLength:"1" maxLength:"64"`
+	ScopeID          string          `json:"scopeId" minLength:"1" maxLength:"64" doc:"The store's id."`
 	Amount           int64           `json:"amount" minimum:"1" maximum:"9999999" doc:"The price in rupiah. The buyer pays 1 to 999 more, or less if the store subtracts its suffix."`
 	Reference        string          `json:"reference" minLength:"1" maxLength:"128" doc:"Your own id for this attempt to pay, unique in the scope."`
-	ExpiresInSeconds int             `json:"expiresInSeconds,omitempty" minimum:"30" maximum:"86400"`
+	ExpiresInSeconds int             `json:"expiresInSeconds,omitempty" minimum:"30" maximum:"86400" doc:"How long the buyer has. The store's expirySeconds by default."`
 	Description      string          `json:"description,omitempty" maxLength:"500" doc:"Shown to the buyer."`
 	ReturnURL        string          `json:"returnUrl,omitempty" maxLength:"2048" doc:"Where the buyer's page leads when it ends."`
 	Metadata         json.RawMessage `json:"metadata,omitempty" doc:"Any JSON of up to 4 KB. The buyer never sees it."`

@@ -81,9 +81,9 @@ func (s *Service) getPayment(ctx context.Context, in *httpapi.ByID) (*httpapi.Re
 
 type paymentsQuery struct {
 	httpapi.ExportQuery
-	ScopeID   string         `query:"scopeId" maxLength:"64"`
-	Status    Status         `query:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED"`
-	Reference string         `query:"reference" maxLength:"128"`
+	ScopeID   string         `query:"scopeId" maxLength:"64" doc:"Only this store's."`
+	Status    Status         `query:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED" doc:"Only those with this status."`
+	Reference string         `query:"reference" maxLength:"128" doc:"Only the one with this reference."`
 	Search    httpapi.Search `query:"search" maxLength:"128" doc:"The price or the total, or part of the description or the reference. A page looks through 1,000 rows, so it may be short and still have a nextCursor."`
 	By        string         `query:"by" enum:"created,paid" doc:"paid lists only the paid ones, with their order, from and to going by paidAt."`
 }

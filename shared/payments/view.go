@@ -12,30 +12,30 @@ import (
 
 // PaymentView is a payment as the API shows it.
 type PaymentView struct {
-	ID              string          `json:"id"`
-	ScopeID         string          `json:"scopeId"`
-	Scope           scopes.Identity `json:"scope" csv:"-"`
+	ID              string          `json:"id" doc:"Its id."`
+	ScopeID         string          `json:"scopeId" doc:"The store's id."`
+	Scope           scopes.Identity `json:"scope" csv:"-" doc:"The store as its provider knows it."`
 	AccountID       string          `json:"accountId,omitempty" csv:"-" doc:"On a top-up only."`
 	InvoiceID       string          `json:"invoiceId,omitempty" csv:"-" doc:"On an invoice's attempt only."`
-	Reference       string          `json:"reference"`
-	Status          Status          `json:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED"`
-	RequestedAmount int64           `json:"requestedAmount"`
+	Reference       string          `json:"reference" doc:"Your reference, as it was given."`
+	Status          Status          `json:"status" enum:"CREATING,PENDING,PAID,EXPIRED,FAILED,CANCELLED" doc:"Where the payment stands. EXPIRED and CANCELLED can still become PAID."`
+	RequestedAmount int64           `json:"requestedAmount" doc:"The price, in rupiah."`
 	UniqueOffset    *int64          `json:"uniqueOffset" doc:"totalAmount less requestedAmount. Negative if the store subtracts its suffix."`
 	TotalAmount     *int64          `json:"totalAmount" doc:"What the buyer must pay. Null until it is issued."`
 	QRString        *string         `json:"qrString" csv:"-" doc:"Null unless PENDING and before expiresAt."`
-	QRURL           *string         `json:"qrUrl" csv:"-"`
-	PayURL          string          `json:"payUrl" csv:"-"`
-	ReturnURL       *string         `json:"returnUrl" csv:"-"`
-	Message         *string         `json:"message" csv:"-"`
+	QRURL           *string         `json:"qrUrl" csv:"-" doc:"A PNG of the QR. Null while there is none to pay."`
+	PayURL          string          `json:"payUrl" csv:"-" doc:"The buyer's page."`
+	ReturnURL       *string         `json:"returnUrl" csv:"-" doc:"Where the buyer's page leads afterwards."`
+	Message         *string         `json:"message" csv:"-" doc:"What to tell the buyer, in English."`
 	FailureReason   string          `json:"failureReason,omitempty" csv:"-" doc:"On a FAILED payment: a name for what message says, such as totals_taken."`
-	CreatedAt       time.Time       `json:"createdAt"`
-	ExpiresAt       time.Time       `json:"expiresAt"`
+	CreatedAt       time.Time       `json:"createdAt" doc:"When it was made."`
+	ExpiresAt       time.Time       `json:"expiresAt" doc:"When the time to pay ends."`
 	PaidAt          *time.Time      `json:"paidAt" doc:"The time of the transaction that paid it."`
-	PaidAmount      *int64          `json:"paidAmount"`
-	TransactionID   *string         `json:"transactionId"`
-	Description     *string         `json:"description"`
+	PaidAmount      *int64          `json:"paidAmount" doc:"Rupiah that came. Null until it is paid."`
+	TransactionID   *string         `json:"transactionId" doc:"The transaction that paid it."`
+	Description     *string         `json:"description" doc:"What is being paid for."`
 
-	Metadata json.RawMessage `json:"metadata"`
+	Metadata json.RawMessage `json:"metadata" doc:"Your own JSON, as it was given."`
 
 	KeyID   *string `json:"keyId" doc:"The key that created it. Null on a top-up."`
 	Outlet  *string `json:"outlet" doc:"That key's outlet."`

@@ -44,4 +44,6 @@ type Module struct {
 	Workers   []jobs.Worker
 	// EveryMinute runs in the schedule's Lambda, which all domains share, so it only queues work.
 	EveryMinute []func(context.Context) error
+	// Examples are those of the OpenAPI document, as httpapi.API.Document takes them. One module has them all.
+	Examples []byte
 }

@@ -12,7 +12,7 @@ import (
 
 // MemberFilter is embedded in the input of a list that can be narrowed to a member.
 type MemberFilter struct {
-	MemberID string `query:"memberId" maxLength:"64"`
+	MemberID string `query:"memberId" maxLength:"64" doc:"Only this member's."`
 }
 
 func (f MemberFilter) member() (string, error) {
@@ -26,7 +26,7 @@ func (f MemberFilter) member() (string, error) {
 type MovementsQuery struct {
 	httpapi.ExportQuery
 	MemberFilter
-	Outlet string `query:"outlet" maxLength:"64"`
+	Outlet string `query:"outlet" maxLength:"64" doc:"Only this outlet's."`
 }
 
 func (q MovementsQuery) filter() (deductions.Filter, error) {
@@ -36,7 +36,7 @@ func (q MovementsQuery) filter() (deductions.Filter, error) {
 
 type ledgerQuery struct {
 	MovementsQuery
-	Status deductions.LedgerStatus `query:"status" enum:"running,deducted,refused,unknown,not_sent,voided"`
+	Status deductions.LedgerStatus `query:"status" enum:"running,deducted,refused,unknown,not_sent,voided" doc:"Only those with this status."`
 	Ref    string                  `query:"ref" maxLength:"128" doc:"A whole reference, however old."`
 	Search httpapi.Search          `query:"search" maxLength:"128" doc:"Part of the reference or the invoice number. A page looks through 1,000 rows, so it may be short and still have a nextCursor."`
 }
@@ -74,7 +74,7 @@ func (s *Service) listLocks(ctx context.Context, in *httpapi.ListQuery) (*httpap
 type callsQuery struct {
 	httpapi.ListQuery
 	MemberFilter
-	Operation link.Operation `query:"operation" enum:"member,deduct,reverse,lookup,journal"`
+	Operation link.Operation `query:"operation" enum:"member,deduct,reverse,lookup,journal" doc:"Only calls of this kind."`
 }
 
 func (s *Service) listCalls(ctx context.Context, in *callsQuery) (*httpapi.Reply[httpapi.Page[link.HostCall]], error) {
@@ -93,7 +93,7 @@ func (s *Service) getMember(ctx context.Context, in *httpapi.ByID) (*httpapi.Rep
 
 // HostSignIn is the answer of a host that accepts the credentials.
 type HostSignIn struct {
-	Accepted bool `json:"accepted"`
+	Accepted bool `json:"accepted" doc:"Whether the AS/400 took the user and password."`
 }
 
 func (s *Service) signInAgain(ctx context.Context, _ *struct{}) (*httpapi.Reply[HostSignIn], error) {

@@ -12,13 +12,13 @@ import (
 
 // Reconciliation is a day's latest comparison of the ledger with the journal (P7).
 type Reconciliation struct {
-	Date          string                       `json:"date" format:"date"`
+	Date          string                       `json:"date" format:"date" doc:"The day, in Jakarta."`
 	CheckedAt     *time.Time                   `json:"checkedAt" doc:"null if the day has not been compared."`
 	Matched       int                          `json:"matched" doc:"Deductions that both sides hold alike."`
 	Total         int                          `json:"total" doc:"Discrepancies, on all pages."`
 	Accepted      int                          `json:"accepted" doc:"Those of them that a person has accepted."`
 	Discrepancies []reconciliation.Discrepancy `json:"discrepancies" doc:"1,000 a page, unless limit says fewer."`
-	NextCursor    *string                      `json:"nextCursor"`
+	NextCursor    *string                      `json:"nextCursor" doc:"Pass it as cursor to read on. Null at the end."`
 	Error         *string                      `json:"error" doc:"Why the latest try failed, which leaves the comparison before it."`
 }
 
@@ -61,7 +61,7 @@ func (s *Service) getReconciliation(ctx context.Context, in *reconciliationQuery
 // ReconciliationRequest names the day in a body.
 type ReconciliationRequest struct {
 	_    struct{} `nullable:"true"`
-	Date string   `json:"date,omitempty" format:"date"`
+	Date string   `json:"date,omitempty" format:"date" doc:"The day, in Jakarta."`
 }
 
 type startInput struct {
@@ -71,7 +71,7 @@ type startInput struct {
 
 // ReconciliationStarted names the day that is about to be compared.
 type ReconciliationStarted struct {
-	Date string `json:"date" format:"date"`
+	Date string `json:"date" format:"date" doc:"The day, in Jakarta."`
 }
 
 func (s *Service) startReconciliation(ctx context.Context, in *startInput) (*httpapi.Reply[ReconciliationStarted], error) {
@@ -84,9 +84,9 @@ func (s *Service) startReconciliation(ctx context.Context, in *startInput) (*htt
 
 // AcceptanceRequest names a discrepancy, and says why it needs no mending.
 type AcceptanceRequest struct {
-	Date    string `json:"date" format:"date"`
-	HostRef string `json:"hostRef" minLength:"1" maxLength:"64"`
-	Note    string `json:"note" maxLength:"500"`
+	Date    string `json:"date" format:"date" doc:"The day, in Jakarta."`
+	HostRef string `json:"hostRef" minLength:"1" maxLength:"64" doc:"The AS/400's own reference."`
+	Note    string `json:"note" maxLength:"500" doc:"Why the difference is accepted."`
 }
 
 func (s *Service) acceptDiscrepancy(ctx context.Context, in *struct{ Body AcceptanceRequest }) (*httpapi.Reply[reconciliation.Discrepancy], error) {

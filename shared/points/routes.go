@@ -39,7 +39,7 @@ func (s *Service) routes() []httpapi.Route {
 			Confines: httpapi.ToStore | httpapi.ToOutlet,
 			Summary:  "Take points off a receipt, once",
 			Rejects: httpapi.Rejects{
-				reject.NotFound: 404, deductions.ErrInsufficient: 409, deductions.ErrVoided: 409,
+				reject.NotFound: 404, reject.ReferenceReused: 422, deductions.ErrInsufficient: 409, deductions.ErrVoided: 409,
 				deductions.ErrLocked: 423, deductions.ErrOutcomeUnknown: 504,
 			},
 			Description: "After 423, 503, 504 or no reply, send the same request again.",
@@ -51,7 +51,7 @@ func (s *Service) routes() []httpapi.Route {
 			Name: "void-cp", Method: http.MethodPost, Path: "/void-cp", Allow: tills,
 			Confines: httpapi.ToStore | httpapi.ToOutlet,
 			Summary:  "Give a deduction's points back, once", Statuses: []int{200, 202},
-			Rejects:     httpapi.Rejects{reject.NotFound: 404, deductions.ErrLocked: 423},
+			Rejects:     httpapi.Rejects{reject.NotFound: 404, reject.ReferenceReused: 422, deductions.ErrLocked: 423},
 			Description: "202 means that the void is stored, and that Lunas will finish it.",
 			Needs:       needs.Needs{AS400: true},
 		}, s.voidCP),
@@ -60,7 +60,7 @@ func (s *Service) routes() []httpapi.Route {
 			Confines: httpapi.ToStore | httpapi.ToOutlet,
 			Summary:  "Give part of a deduction back, once for each returnRef", Statuses: []int{200, 202},
 			Rejects: httpapi.Rejects{
-				reject.NotFound: 404, deductions.ErrOverRefund: 409, deductions.ErrLocked: 423,
+				reject.NotFound: 404, reject.ReferenceReused: 422, deductions.ErrOverRefund: 409, deductions.ErrLocked: 423,
 				reject.LimitReached: 429, deductions.ErrOutcomeUnknown: 504,
 			},
 			Description: "202 means that the return is stored, and that Lunas will finish it. After 423, 503, 504 or no reply, send the same request again.",

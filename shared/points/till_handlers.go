@@ -13,7 +13,7 @@ import (
 
 // MemberTokenRequest names the member whose screen will show the token.
 type MemberTokenRequest struct {
-	MemberID string `json:"memberId" maxLength:"64" example:"SH-100238"`
+	MemberID string `json:"memberId" maxLength:"64" example:"SH-100238" doc:"The member's id on the AS/400."`
 }
 
 func (s *Service) issueToken(_ context.Context, in *struct{ Body MemberTokenRequest }) (*httpapi.Reply[members.MemberToken], error) {
@@ -23,8 +23,8 @@ func (s *Service) issueToken(_ context.Context, in *struct{ Body MemberTokenRequ
 
 // MemberScan is what a till has scanned.
 type MemberScan struct {
-	Token  string `json:"token,omitempty" maxLength:"256"`
-	Outlet string `json:"outlet,omitempty" maxLength:"64"`
+	Token  string `json:"token,omitempty" maxLength:"256" doc:"The member's token, from their QR code."`
+	Outlet string `json:"outlet,omitempty" maxLength:"64" doc:"The outlet's code."`
 }
 
 type scanInput struct {
@@ -61,16 +61,16 @@ func parsePoints(text cp.Literal) (cp.Amount, error) {
 
 // DeductRequest takes points off a receipt.
 type DeductRequest struct {
-	MemberID  string     `json:"memberId" maxLength:"64" example:"SH-100238"`
+	MemberID  string     `json:"memberId" maxLength:"64" example:"SH-100238" doc:"The member's id on the AS/400."`
 	CP        cp.Literal `json:"cp" doc:"Above zero, with at most two decimals."`
 	Ref       string     `json:"ref" minLength:"1" maxLength:"128" doc:"Unique across members and outlets. A repeat returns the first result."`
-	InvoiceNo string     `json:"invoiceNo" maxLength:"128"`
+	InvoiceNo string     `json:"invoiceNo" maxLength:"128" doc:"The receipt's number."`
 	Cashier   string     `json:"cashier,omitempty" maxLength:"64" doc:"Who is at the till. A repeat may name another."`
 }
 
 // Deducted is the balance that a deduction left.
 type Deducted struct {
-	Balance cp.Amount `json:"balance"`
+	Balance cp.Amount `json:"balance" doc:"The member's points after the deduction."`
 }
 
 func (s *Service) deductCP(ctx context.Context, in *struct{ Body DeductRequest }) (*httpapi.Reply[Deducted], error) {
@@ -91,10 +91,10 @@ func (s *Service) deductCP(ctx context.Context, in *struct{ Body DeductRequest }
 
 // VoidRequest cancels a deduction, whether or not it has arrived.
 type VoidRequest struct {
-	MemberID string `json:"memberId" maxLength:"64" example:"SH-100238"`
+	MemberID string `json:"memberId" maxLength:"64" example:"SH-100238" doc:"The member's id on the AS/400."`
 	Ref      string `json:"ref" minLength:"1" maxLength:"128" doc:"The deduction's."`
-	Reason   string `json:"reason,omitempty" maxLength:"200"`
-	Cashier  string `json:"cashier,omitempty" maxLength:"64"`
+	Reason   string `json:"reason,omitempty" maxLength:"200" doc:"Why it is voided. Kept in the ledger."`
+	Cashier  string `json:"cashier,omitempty" maxLength:"64" doc:"Who was at the till, as the caller gave it."`
 }
 
 // Voided is the balance that a void or a return left.
@@ -143,7 +143,7 @@ func reply[T any](result deductions.Result, body T) *httpapi.Reply[T] {
 }
 
 type deductionQuery struct {
-	Ref string `query:"ref" required:"true" minLength:"1" maxLength:"128"`
+	Ref string `query:"ref" required:"true" minLength:"1" maxLength:"128" doc:"Your reference for the deduction."`
 }
 
 func (s *Service) getDeduction(ctx context.Context, in *deductionQuery) (*httpapi.Reply[deductions.LedgerRow], error) {

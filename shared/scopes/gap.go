@@ -12,8 +12,8 @@ const maxGaps = 10
 
 // Stretch is the time from one moment to another.
 type Stretch struct {
-	From time.Time `json:"from"`
-	To   time.Time `json:"to"`
+	From time.Time `json:"from" doc:"When it begins."`
+	To   time.Time `json:"to" doc:"When it ends."`
 }
 
 // Overlaps reports whether the two have a moment in common.

@@ -26,9 +26,9 @@ const blindAfter = 5 * time.Minute
 
 // FeedHealth is what the API shows of a feed.
 type FeedHealth struct {
-	State    FeedState  `json:"state" enum:"idle,ok,failing,unauthorized"`
-	LastOKAt *time.Time `json:"lastOkAt"`
-	Error    *string    `json:"error"`
+	State    FeedState  `json:"state" enum:"idle,ok,failing,unauthorized" doc:"Whether Lunas can see the store's money."`
+	LastOKAt *time.Time `json:"lastOkAt" doc:"When the source last worked."`
+	Error    *string    `json:"error" doc:"Why the last read failed, in English."`
 	Gaps     []Stretch  `json:"gaps" doc:"Times whose transactions the provider will not give. A statement that covers one closes it."`
 }
 

@@ -15,9 +15,9 @@ type Provider struct {
 
 // Identity says whose money a scope sees.
 type Identity struct {
-	Provider   string `json:"provider"`
-	AccountID  string `json:"accountId"`
-	MerchantID string `json:"merchantId"`
+	Provider   string `json:"provider" doc:"Where Lunas learns of the store's money."`
+	AccountID  string `json:"accountId" doc:"The merchant's account at the provider."`
+	MerchantID string `json:"merchantId" doc:"The store's id at the provider."`
 }
 
 // Credentials sign a merchant in to a feed, or to an acquirer.

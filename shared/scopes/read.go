@@ -12,15 +12,15 @@ import (
 
 // ScopeView is a scope as the API shows it.
 type ScopeView struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
+	ID   string `json:"id" doc:"Its id."`
+	Name string `json:"name" doc:"The store's name in Lunas."`
 	Identity
-	MerchantName string     `json:"merchantName"`
-	MerchantCity string     `json:"merchantCity"`
-	NMID         string     `json:"nmid"`
-	Settings     Settings   `json:"settings"`
-	Feed         FeedHealth `json:"feed"`
-	CreatedAt    time.Time  `json:"createdAt"`
+	MerchantName string     `json:"merchantName" doc:"The merchant's name in the QRIS."`
+	MerchantCity string     `json:"merchantCity" doc:"The merchant's city in the QRIS."`
+	NMID         string     `json:"nmid" doc:"The National Merchant ID in the QRIS."`
+	Settings     Settings   `json:"settings" doc:"How the store issues and matches payments."`
+	Feed         FeedHealth `json:"feed" doc:"The health of the store's source."`
+	CreatedAt    time.Time  `json:"createdAt" doc:"When it was made."`
 
 	RegisteredProvider string `json:"registeredProvider" doc:"Differs from provider while a polled scope is switched to push."`
 	Untried            bool   `json:"untried,omitempty" doc:"In the reply to new credentials: their trial has not ended, so feed still tells of the old ones."`

@@ -33,7 +33,7 @@ type ScopeRequest struct {
 	AccountID   string         `json:"accountId,omitempty" maxLength:"64" pattern:"^[A-Za-z0-9._:-]*$" patternDescription:"letters, digits and . _ : -" doc:"Shopee's merchant id."`
 	StaticQRIS  string         `json:"staticQris,omitempty" maxLength:"2048" doc:"The text in the store's QRIS sticker. Every provider but snap needs it."`
 	Credentials *Credentials   `json:"credentials,omitempty" doc:"A polled store, or an acquirer's, sells only once it has them."`
-	Settings    SettingsChange `json:"settings,omitzero" required:"false"`
+	Settings    SettingsChange `json:"settings,omitzero" required:"false" doc:"How the store issues and matches payments."`
 }
 
 func newScopeID() string { return "scp_" + ids.Random(16) }

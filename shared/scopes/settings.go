@@ -8,17 +8,17 @@ import (
 
 // Settings are a scope's choices. Changing them affects later payments only.
 type Settings struct {
-	ExpirySeconds     int    `json:"expirySeconds"`
-	ClockSkewSeconds  int    `json:"clockSkewSeconds"`
-	PollSeconds       int    `json:"pollSeconds"`
-	ReuseAfterSeconds int    `json:"reuseAfterSeconds"`
-	AvoidRoundTotals  bool   `json:"avoidRoundTotals"`
-	SettleLate        bool   `json:"settleLate"`
-	KeepStaticTag     bool   `json:"keepStaticTag"`
-	CounterSales      bool   `json:"counterSales"`
-	IgnoreHeartbeats  bool   `json:"ignoreHeartbeats"`
-	NotificationName  string `json:"notificationName"`
-	Suffix            Suffix `json:"suffix" enum:"add,subtract"`
+	ExpirySeconds     int    `json:"expirySeconds" doc:"How long a payment lasts, unless it says otherwise."`
+	ClockSkewSeconds  int    `json:"clockSkewSeconds" doc:"How far the provider's clock may differ from Lunas's."`
+	PollSeconds       int    `json:"pollSeconds" doc:"The time between reads while a payment is pending."`
+	ReuseAfterSeconds int    `json:"reuseAfterSeconds" doc:"How long a total rests before it is issued again."`
+	AvoidRoundTotals  bool   `json:"avoidRoundTotals" doc:"Issue multiples of 100, which walk-in buyers pay, last."`
+	SettleLate        bool   `json:"settleLate" doc:"Let money paid after the window pay its expired payment."`
+	KeepStaticTag     bool   `json:"keepStaticTag" doc:"Leave tag 01 of the QR at 11, for apps that refuse 12."`
+	CounterSales      bool   `json:"counterSales" doc:"Book walk-in money as a counter sale, without a person."`
+	IgnoreHeartbeats  bool   `json:"ignoreHeartbeats" doc:"Turn a push store's heartbeats off."`
+	NotificationName  string `json:"notificationName" doc:"The store's name in notifications, if it is not the one in its QRIS."`
+	Suffix            Suffix `json:"suffix" enum:"add,subtract" doc:"Whether totals lie above or below the price."`
 }
 
 // Suffix says on which side of its price a total lies. A scope of 0.1.0 has none, and adds.

@@ -19,10 +19,10 @@ const trialWait = 3 * time.Second
 
 // ScopeChange names what to change in a scope.
 type ScopeChange struct {
-	Name        *string        `json:"name,omitempty" minLength:"1" maxLength:"100"`
+	Name        *string        `json:"name,omitempty" minLength:"1" maxLength:"100" doc:"The store's name in Lunas."`
 	Provider    string         `json:"provider,omitempty" maxLength:"32" doc:"push, for when the feed breaks, or the provider that the scope was registered with."`
-	Credentials *Credentials   `json:"credentials,omitempty"`
-	Settings    SettingsChange `json:"settings,omitzero" required:"false"`
+	Credentials *Credentials   `json:"credentials,omitempty" doc:"New credentials for the provider. They are never shown again."`
+	Settings    SettingsChange `json:"settings,omitzero" required:"false" doc:"How the store issues and matches payments."`
 }
 
 // describe is the change as the audit trail tells it: that there were credentials, and never which.

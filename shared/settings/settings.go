@@ -43,7 +43,7 @@ func (*record) Place() table.Place { return table.Place{Key: wallet.SettingsKey}
 
 // WalletSettings are the settings as the API shows them.
 type WalletSettings struct {
-	TopUpScopeID *string `json:"topupScopeId"`
+	TopUpScopeID *string `json:"topupScopeId" doc:"The store that takes top-ups."`
 	Terms
 }
 

@@ -42,11 +42,11 @@ type Status struct {
 
 // ProblemView is a problem as the API shows it.
 type ProblemView struct {
-	Kind     string            `json:"kind" example:"jobs_stuck"`
+	Kind     string            `json:"kind" example:"jobs_stuck" doc:"Its sort. The manual says what to do about each."`
 	Subject  string            `json:"subject" doc:"The id of what it is about."`
 	Severity problems.Severity `json:"severity" enum:"outage,fault,chore" doc:"An outage makes /ready answer 503."`
-	Since    time.Time         `json:"since"`
-	Message  string            `json:"message"`
+	Since    time.Time         `json:"since" doc:"When it began."`
+	Message  string            `json:"message" doc:"What is wrong and what to do, in the language asked for."`
 	Detail   string            `json:"detail,omitempty" doc:"The error behind it, in English, if the message leaves that out."`
 	Values   problems.Values   `json:"values,omitempty" doc:"What the message names."`
 	Page     string            `json:"page,omitempty" doc:"Where the console shows more, after /console#."`
@@ -83,7 +83,7 @@ func (s *Service) getStatus(ctx context.Context, in *statusQuery) (*httpapi.Repl
 
 // Readiness is the answer of a Lunas that has no outage.
 type Readiness struct {
-	Status string `json:"status" enum:"ready"`
+	Status string `json:"status" enum:"ready" doc:"Whether Lunas can sell."`
 }
 
 func (s *Service) getReady(ctx context.Context, _ *struct{}) (*httpapi.Reply[Readiness], error) {

@@ -14,18 +14,18 @@ import (
 // AccountRequest opens an account.
 type AccountRequest struct {
 	ID   string `json:"id" minLength:"1" maxLength:"128" doc:"Your own id for the customer: printable text without /, \\ or %. Letter case counts."`
-	Name string `json:"name,omitempty" maxLength:"200"`
+	Name string `json:"name,omitempty" maxLength:"200" doc:"The customer's name."`
 }
 
 // AccountView is an account as the API shows it.
 type AccountView struct {
-	ID        string    `json:"id"`
-	Name      string    `json:"name"`
-	Balance   int64     `json:"balance"`
-	Held      int64     `json:"held"`
+	ID        string    `json:"id" doc:"Your own id for the customer."`
+	Name      string    `json:"name" doc:"The customer's name."`
+	Balance   int64     `json:"balance" doc:"Rupiah in the account, what is held included."`
+	Held      int64     `json:"held" doc:"Rupiah set aside for holds and orders."`
 	Available int64     `json:"available" doc:"balance less held; never below zero."`
 	Debt      int64     `json:"debt" doc:"What the customer owes, because a top-up went back after it was spent. Credits and releases pay it first."`
-	CreatedAt time.Time `json:"createdAt"`
+	CreatedAt time.Time `json:"createdAt" doc:"When it was made."`
 }
 
 func (a *Account) view() AccountView {

@@ -68,7 +68,7 @@ func (s *Service) createAdjustment(ctx context.Context, in *adjustmentInput) (*h
 // CustomerSession signs a customer in.
 type CustomerSession struct {
 	Token     string    `json:"token" doc:"Sent like a key. It reaches the catalog and this account's balance, ledger, top-ups and orders. For an hour after it expires, it still reads the orders that were then waiting."`
-	ExpiresAt time.Time `json:"expiresAt"`
+	ExpiresAt time.Time `json:"expiresAt" doc:"When the token ends."`
 	URL       string    `json:"url" doc:"The customer's page, signed in with the token."`
 }
 

@@ -17,8 +17,8 @@ const defaultHoldLife = 7 * 24 * time.Hour
 
 // HoldRequest sets money aside for the merchant's own goods.
 type HoldRequest struct {
-	AccountID        string `json:"accountId" minLength:"1" maxLength:"128"`
-	Amount           int64  `json:"amount" minimum:"1" maximum:"1000000000000"`
+	AccountID        string `json:"accountId" minLength:"1" maxLength:"128" doc:"The wallet account's id."`
+	Amount           int64  `json:"amount" minimum:"1" maximum:"1000000000000" doc:"Rupiah to set aside."`
 	Reference        string `json:"reference" minLength:"1" maxLength:"128" doc:"Unique among the account's holds."`
 	ExpiresInSeconds int    `json:"expiresInSeconds,omitempty" minimum:"1" maximum:"31536000" doc:"The hold is then released. Seven days by default."`
 	Cashier          string `json:"cashier,omitempty" maxLength:"64" doc:"Who made the sale, for the daily report."`
@@ -26,16 +26,16 @@ type HoldRequest struct {
 
 // HoldView is a hold as the API shows it.
 type HoldView struct {
-	ID             string     `json:"id"`
-	AccountID      string     `json:"accountId"`
-	Reference      string     `json:"reference"`
-	Status         HoldStatus `json:"status" enum:"held,captured,released"`
-	Amount         int64      `json:"amount"`
-	CapturedAmount int64      `json:"capturedAmount"`
+	ID             string     `json:"id" doc:"Its id."`
+	AccountID      string     `json:"accountId" doc:"The wallet account's id."`
+	Reference      string     `json:"reference" doc:"Your reference, as it was given."`
+	Status         HoldStatus `json:"status" enum:"held,captured,released" doc:"Where the hold stands."`
+	Amount         int64      `json:"amount" doc:"Rupiah that were set aside."`
+	CapturedAmount int64      `json:"capturedAmount" doc:"Rupiah that were taken."`
 	RefundedAmount int64      `json:"refundedAmount" doc:"How much of the capture has gone back."`
-	CreatedAt      time.Time  `json:"createdAt"`
-	ExpiresAt      time.Time  `json:"expiresAt"`
-	SettledAt      *time.Time `json:"settledAt"`
+	CreatedAt      time.Time  `json:"createdAt" doc:"When it was made."`
+	ExpiresAt      time.Time  `json:"expiresAt" doc:"When it is released, unless it has ended before."`
+	SettledAt      *time.Time `json:"settledAt" doc:"When it was captured or released."`
 	KeyID          *string    `json:"keyId" doc:"The key that placed it."`
 	Outlet         *string    `json:"outlet" doc:"That key's outlet."`
 	Cashier        *string    `json:"cashier" doc:"As it was given."`

@@ -12,13 +12,13 @@ import (
 
 // EntryView is a ledger entry as the API shows it.
 type EntryView struct {
-	Seq          int64     `json:"seq"`
-	Type         EntryType `json:"type" enum:"topup,hold,capture,release,adjustment,refund,debit"`
+	Seq          int64     `json:"seq" doc:"Its place in the account's ledger."`
+	Type         EntryType `json:"type" enum:"topup,hold,capture,release,adjustment,refund,debit" doc:"What moved the money."`
 	Amount       int64     `json:"amount" doc:"Negative only in an adjustment."`
-	BalanceAfter int64     `json:"balanceAfter"`
-	HeldAfter    int64     `json:"heldAfter"`
-	Reference    string    `json:"reference"`
-	At           time.Time `json:"at"`
+	BalanceAfter int64     `json:"balanceAfter" doc:"The balance after this entry, in rupiah."`
+	HeldAfter    int64     `json:"heldAfter" doc:"What is held after this entry, in rupiah."`
+	Reference    string    `json:"reference" doc:"The reference of what made the entry."`
+	At           time.Time `json:"at" doc:"When it happened."`
 	From         string    `json:"from" enum:"qris,merchant,available,held" doc:"Where the money came from."`
 	To           string    `json:"to" enum:"qris,merchant,available,held" doc:"Where it went."`
 	SourceID     *string   `json:"sourceId" doc:"The id of the top-up, hold, order or refund."`

@@ -9,18 +9,18 @@ var SettingsKey = table.Key{PK: "wallet", SK: "settings"}
 // Load it into DefaultSettings(), since it is absent until an admin first changes it.
 type Settings struct {
 	table.Stored
-	TopUpScopeID string `json:"topupScopeId"` // empty until a store is chosen
+	TopUpScopeID string `json:"topupScopeId" doc:"The store that takes top-ups."` // empty until a store is chosen
 	Terms
 }
 
 // Terms are the limits on every customer's top-ups.
 type Terms struct {
-	TopUpMin int64 `json:"topupMin"`
-	TopUpMax int64 `json:"topupMax"`
+	TopUpMin int64 `json:"topupMin" doc:"The smallest top-up, in rupiah."`
+	TopUpMax int64 `json:"topupMax" doc:"The largest top-up, in rupiah."`
 
 	// Each is per account, from 0 (none allowed) to 10,000.
-	MaxOpenTopUps         int `json:"maxOpenTopups"`
-	MaxUnpaidTopUpsPerDay int `json:"maxUnpaidTopupsPerDay"`
+	MaxOpenTopUps         int `json:"maxOpenTopups" doc:"The most top-ups that an account may have open."`
+	MaxUnpaidTopUpsPerDay int `json:"maxUnpaidTopupsPerDay" doc:"The most top-ups that an account may leave unpaid in 24 hours."`
 }
 
 // DefaultSettings returns the settings of a new installation, ready for table.Load.

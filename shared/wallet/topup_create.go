@@ -15,7 +15,7 @@ const ErrNoTopUpScope reject.Code = "NO_TOPUP_SCOPE"
 
 // TopUpRequest asks a customer for money that goes to their account.
 type TopUpRequest struct {
-	AccountID string `json:"accountId" minLength:"1" maxLength:"128"`
+	AccountID string `json:"accountId" minLength:"1" maxLength:"128" doc:"The wallet account's id."`
 	Amount    int64  `json:"amount" minimum:"1" maximum:"9999999" doc:"What is credited: from topupMin to topupMax. The customer pays 1 to 999 more, or less if the store subtracts its suffix."`
 	Reference string `json:"reference" minLength:"1" maxLength:"128" doc:"Unique among the account's top-ups."`
 	ScopeID   string `json:"scopeId,omitempty" maxLength:"64" doc:"The store that takes the money, instead of topupScopeId. Not for customers."`

@@ -29,7 +29,7 @@ func (s *Service) cancelTopUp(ctx context.Context, in *httpapi.ByID) (*httpapi.R
 
 // ListedTopUp is a payment whose account has a column in a spreadsheet.
 type ListedTopUp struct {
-	AccountID string `json:"accountId"`
+	AccountID string `json:"accountId" doc:"The wallet account's id."`
 	payments.PaymentView
 }
 

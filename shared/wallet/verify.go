@@ -21,15 +21,15 @@ const visibilityPause = 250 * time.Millisecond
 
 // AccountDifference is an account that does not agree with its ledger or its holds.
 type AccountDifference struct {
-	AccountID string `json:"accountId"`
+	AccountID string `json:"accountId" doc:"The wallet account's id."`
 	Problem   string `json:"problem" doc:"The first thing that was found wrong."`
 }
 
 // WalletFindings are what was found of the accounts whose check ended in one page of work.
 type WalletFindings struct {
-	Accounts    int64               `json:"accounts"`
-	Entries     int64               `json:"entries"`
-	Differences []AccountDifference `json:"differences"`
+	Accounts    int64               `json:"accounts" doc:"How many accounts were checked."`
+	Entries     int64               `json:"entries" doc:"How many ledger entries were checked."`
+	Differences []AccountDifference `json:"differences" doc:"The accounts whose ledger does not add up."`
 }
 
 // Checkpoint is where a verification stands, which may be in the middle of an account. The zero value is the start.

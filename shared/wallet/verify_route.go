@@ -16,7 +16,7 @@ const VerificationPath = "/api/wallet/verification"
 // WalletVerification is one page of a verification.
 type WalletVerification struct {
 	WalletFindings
-	NextCursor   *string `json:"nextCursor"`
+	NextCursor   *string `json:"nextCursor" doc:"Pass it as cursor to read on. Null at the end."`
 	Installation string  `json:"installation" doc:"Tells which Lunas answered. It follows from the secret, and reveals nothing of it."`
 }
 

@@ -31,8 +31,8 @@ var assetVersion = sync.OnceValue(func() string {
 
 func serveAsset(_ context.Context, in *struct {
 	Browser
-	Version string `path:"version"`
-	File    string `path:"file"`
+	Version string `path:"version" doc:"Changes with any asset, so that a browser may keep them."`
+	File    string `path:"file" doc:"The file's name."`
 }) (*Reply, error) {
 	content, err := assets.ReadFile("assets/" + in.File)
 	if err != nil {

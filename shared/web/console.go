@@ -29,9 +29,9 @@ func consoleRoutes() []httpapi.Route {
 
 // OwnKey lets a page offer only what its key may do.
 type OwnKey struct {
-	ID      string     `json:"id"`
-	Name    string     `json:"name"`
-	Role    actor.Role `json:"role" enum:"admin,server,viewer,pos,feed"`
+	ID      string     `json:"id" doc:"Its id."`
+	Name    string     `json:"name" doc:"The key's name."`
+	Role    actor.Role `json:"role" enum:"admin,server,viewer,pos,feed" doc:"What the key may do."`
 	ScopeID string     `json:"scopeId,omitempty" doc:"The one store that it reaches, if it is confined."`
 	Outlet  string     `json:"outlet,omitempty" doc:"Its outlet, if it has one."`
 }
@@ -43,7 +43,7 @@ func getOwnKey(ctx context.Context, _ *struct{}) (*httpapi.Reply[OwnKey], error)
 
 // MemberQRRequest carries the token in the body, which keeps it out of access logs.
 type MemberQRRequest struct {
-	Token string `json:"token" maxLength:"256" pattern:"^SH\\|[!-~]+$" patternDescription:"a token from member-token"`
+	Token string `json:"token" maxLength:"256" pattern:"^SH\\|[!-~]+$" patternDescription:"a token from member-token" doc:"The member's token, from their QR code."`
 }
 
 func drawMemberQR(_ context.Context, in *struct{ Body MemberQRRequest }) (*httpapi.File, error) {

@@ -17,6 +17,7 @@ func TestAChatIsAddedTestedAndRemoved(t *testing.T) {
 	b.fill("Chat id", "42")
 	b.looksWhole("console-alerts-dialog")
 	b.press("Add and test")
+	b.press("Technical details")
 	b.sees("Failed", "chat not found")
 	b.looksWhole("console-alerts")
 

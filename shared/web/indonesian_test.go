@@ -46,6 +46,7 @@ func TestErrorsAreInIndonesianAndNameFieldsByTheirLabels(t *testing.T) {
 	l.Post("/sandbox/pay", J{"paymentId": paid}).Want(200)
 	l.Tick()
 	l.Post("/api/accounts", J{"id": "sari"}).Want(201)
+	invoice := l.Post("/api/invoices", J{"reference": "c", "amount": 50_000}).Want(201).Text("id")
 	b := newTab(t).open(l.URL + "/console?lang=id#key=" + l.Key)
 	b.untilTrue(`document.querySelector(".frame")`)
 
@@ -59,7 +60,7 @@ func TestErrorsAreInIndonesianAndNameFieldsByTheirLabels(t *testing.T) {
 	pages := b.awaits(`async () => [...document.querySelectorAll("nav a[href^='#']")].map((link) => link.hash.slice(1))`)
 	pages = slices.DeleteFunc(pages, func(page string) bool { return page == "sandbox" }) // its buttons break things on purpose
 	var said []string
-	for _, page := range append([]string{"payments/" + paid, "payments/" + pending, "accounts/sari", "stores/" + sandbox.DemoScope}, pages...) {
+	for _, page := range append([]string{"payments/" + paid, "payments/" + pending, "invoices/" + invoice, "accounts/sari", "stores/" + sandbox.DemoScope}, pages...) {
 		texts := b.goTo("today").goTo(page).awaits(provoke)
 		wantIndonesian(t, page, texts)
 		said = append(said, texts...)

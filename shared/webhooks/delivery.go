@@ -31,9 +31,9 @@ const (
 
 // DeliveryAttempt is one request to an endpoint.
 type DeliveryAttempt struct {
-	At     time.Time `json:"at"`
+	At     time.Time `json:"at" doc:"When it happened."`
 	Status *int      `json:"status" doc:"The HTTP status, or null if no reply came."`
-	MS     int64     `json:"ms"`
+	MS     int64     `json:"ms" doc:"How long it took, in milliseconds."`
 	Error  *string   `json:"error" doc:"Null if it was delivered."`
 }
 

@@ -50,7 +50,7 @@ func (s *Service) testWebhook(ctx context.Context, in *httpapi.ByID) (*httpapi.R
 }
 
 type redeliverInput struct {
-	ID        string `path:"id"`
+	ID        string `path:"id" doc:"The id of what the path names."`
 	WebhookID string `query:"webhookId" maxLength:"64" doc:"Send it to this webhook alone, even if that was registered after the event."`
 }
 

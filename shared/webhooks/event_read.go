@@ -18,19 +18,19 @@ import (
 // EventView is an event as the API shows it.
 type EventView struct {
 	ID         string          `json:"id" doc:"Sent as webhook-id."`
-	Type       EventType       `json:"type"`
-	ScopeID    *string         `json:"scopeId"`
-	Timestamp  time.Time       `json:"timestamp"`
+	Type       EventType       `json:"type" doc:"What happened, such as payment.paid."`
+	ScopeID    *string         `json:"scopeId" doc:"The store that it belongs to, if any."`
+	Timestamp  time.Time       `json:"timestamp" doc:"When it happened."`
 	Data       json.RawMessage `json:"data" doc:"The object as the API showed it then."`
 	Deliveries []DeliveryView  `json:"deliveries" doc:"One for each webhook that it is meant for."`
 }
 
 // DeliveryView is an event's progress with one endpoint.
 type DeliveryView struct {
-	WebhookID     string            `json:"webhookId"`
-	Status        DeliveryStatus    `json:"status" enum:"pending,retrying,delivered,failed,cancelled"`
+	WebhookID     string            `json:"webhookId" doc:"The webhook that it goes to."`
+	Status        DeliveryStatus    `json:"status" enum:"pending,retrying,delivered,failed,cancelled" doc:"Where the delivery stands."`
 	NextAttemptAt *time.Time        `json:"nextAttemptAt" doc:"Null unless retrying."`
-	AttemptCount  int               `json:"attemptCount"`
+	AttemptCount  int               `json:"attemptCount" doc:"How often it has been tried."`
 	Attempts      []DeliveryAttempt `json:"attempts" doc:"The last 20, oldest first."`
 }
 
@@ -123,7 +123,7 @@ func (s *Service) getEvent(ctx context.Context, in *httpapi.ByID) (*httpapi.Repl
 
 type eventQuery struct {
 	httpapi.ListQuery
-	Type     EventType      `query:"type"`
+	Type     EventType      `query:"type" doc:"Only those of this type."`
 	Delivery DeliveryStatus `query:"delivery" enum:"retrying,failed" doc:"Only events that have a delivery with this status."`
 }
 

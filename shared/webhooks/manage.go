@@ -25,11 +25,11 @@ type WebhookRequest struct {
 
 // WebhookView is an endpoint as the API shows it.
 type WebhookView struct {
-	ID         string      `json:"id"`
-	URL        string      `json:"url"`
+	ID         string      `json:"id" doc:"Its id."`
+	URL        string      `json:"url" doc:"Where events are posted."`
 	Events     []EventType `json:"events" doc:"Empty for all types."`
-	ScopeID    *string     `json:"scopeId"`
-	CreatedAt  time.Time   `json:"createdAt"`
+	ScopeID    *string     `json:"scopeId" doc:"The one store whose events it gets, if it is confined to one."`
+	CreatedAt  time.Time   `json:"createdAt" doc:"When it was made."`
 	DisabledAt *time.Time  `json:"disabledAt" doc:"When it answered 410 Gone. It gets nothing until it is enabled."`
 }
 

@@ -13,7 +13,7 @@ import (
 
 // Health is the answer of a Lunas that is running.
 type Health struct {
-	Status string `json:"status" enum:"ok"`
+	Status string `json:"status" enum:"ok" doc:"Always ok."`
 }
 
 // Routes returns every route, with any extra ones, and the two that describe the whole.
@@ -21,7 +21,7 @@ func (w *Wiring) Routes(extra ...httpapi.Route) (routes []httpapi.Route) {
 	for _, m := range w.modules {
 		routes = append(routes, m.Routes...)
 	}
-	document := sync.OnceValues(func() ([]byte, error) { return w.api.Document(routes...) })
+	document := sync.OnceValues(func() ([]byte, error) { return w.api.Document(w.examples(), routes...) })
 	return slices.Concat(routes, extra, []httpapi.Route{
 		httpapi.NewRoute(getHealth, func(context.Context, *struct{}) (*httpapi.Reply[Health], error) {
 			return httpapi.OK(Health{"ok"}), nil
@@ -52,7 +52,16 @@ var (
 )
 
 // Document describes every route in OpenAPI 3.1.
-func (w *Wiring) Document() ([]byte, error) { return w.api.Document(w.Routes()...) }
+func (w *Wiring) Document() ([]byte, error) { return w.api.Document(w.examples(), w.Routes()...) }
+
+func (w *Wiring) examples() []byte {
+	for _, m := range w.modules {
+		if m.Examples != nil {
+			return m.Examples
+		}
+	}
+	return []byte("{}")
+}
 
 // Handler serves every route in one process.
 func (w *Wiring) Handler(extra ...httpapi.Route) http.Handler {

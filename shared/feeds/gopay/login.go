@@ -49,13 +49,13 @@ type GoPayPhone struct {
 
 // GoPayLogin is a sign-in that waits for its code.
 type GoPayLogin struct {
-	LoginID   string    `json:"loginId"`
-	ExpiresAt time.Time `json:"expiresAt"`
+	LoginID   string    `json:"loginId" doc:"Names the login, from asking for a code to verifying it."`
+	ExpiresAt time.Time `json:"expiresAt" doc:"When the code can no longer be verified."`
 }
 
 // GoPayCode finishes a sign-in.
 type GoPayCode struct {
-	LoginID    string                `json:"loginId" maxLength:"64"`
+	LoginID    string                `json:"loginId" maxLength:"64" doc:"Names the login, from asking for a code to verifying it."`
 	OTP        string                `json:"otp" maxLength:"16" doc:"The code in the SMS."`
 	ScopeID    string                `json:"scopeId,omitempty" maxLength:"64" doc:"The store to sign in, so that another account's number adds none. A push store with the account's QRIS is from then on read from GoPay."`
 	OutletID   string                `json:"outletId,omitempty" maxLength:"128" doc:"For an account with several outlets, which OUTLET_NEEDED lists."`

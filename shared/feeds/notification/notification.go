@@ -39,15 +39,15 @@ func Module(service *matching.Service) platform.Module {
 type Notification struct {
 	ID    listing.Scalar `json:"id,omitempty" doc:"The forwarder's own, new for each notification. Without a time, equal words under one id are one transaction for good."`
 	App   string         `json:"app" minLength:"1" maxLength:"255" doc:"The Android package."`
-	Title string         `json:"title,omitempty"`
-	Text  string         `json:"text"`
+	Title string         `json:"title,omitempty" doc:"The notification's title."`
+	Text  string         `json:"text" doc:"The notification's text."`
 	Time  listing.Scalar `json:"time,omitempty" doc:"The notification's own: RFC 3339, 2026-03-14 10:15:30 in Jakarta, or Unix time. With a time that cannot be read, the notification waits in the inbox."`
 }
 
 // NotificationResult says what was done with a notification.
 type NotificationResult struct {
-	Result  string `json:"result" enum:"accepted,inbox,ignored"`
-	Message string `json:"message"`
+	Result  string `json:"result" enum:"accepted,inbox,ignored" doc:"What became of the notification."`
+	Message string `json:"message" doc:"What was made of it, in English."`
 }
 
 type source struct{ matching *matching.Service }

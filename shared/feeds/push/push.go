@@ -27,13 +27,13 @@ func Module(service *matching.Service) platform.Module {
 
 // Pushed is a batch of transactions. Sending one again does no harm.
 type Pushed struct {
-	Transactions []PushedTransaction `json:"transactions" maxItems:"2000"`
+	Transactions []PushedTransaction `json:"transactions" maxItems:"2000" doc:"The money that came."`
 }
 
 // PushedTransaction is one report of money.
 type PushedTransaction struct {
 	ID       listing.Scalar `json:"id,omitempty" doc:"Give it if you can. Without it, rows are told apart by amount and time."`
-	Amount   int64          `json:"amount" minimum:"1" maximum:"1000000000000"`
+	Amount   int64          `json:"amount" minimum:"1" maximum:"1000000000000" doc:"Rupiah that came."`
 	Time     listing.Scalar `json:"time,omitempty" doc:"RFC 3339, 2026-03-14 10:15:30 in Jakarta, or Unix time. Without it, the row is timed as it arrives."`
 	Status   listing.Scalar `json:"status,omitempty" doc:"Without it, or with words that mean paid, the row settles. One that is not known waits in the inbox."`
 	Currency listing.Scalar `json:"currency,omitempty" doc:"IDR by default."`
@@ -46,7 +46,7 @@ func (t PushedTransaction) hasUnreadableTime() bool {
 
 // Accepted counts the rows that were taken. They are matched a moment later.
 type Accepted struct {
-	Accepted int `json:"accepted"`
+	Accepted int `json:"accepted" doc:"How many differences were accepted."`
 }
 
 type source struct{ matching *matching.Service }

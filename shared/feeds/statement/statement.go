@@ -43,8 +43,8 @@ type Request struct {
 type Imported struct {
 	Rows       int          `json:"rows" doc:"How many this call took: known, added and skipped together."`
 	Known      int          `json:"known" doc:"Money that Lunas had already seen, from any source."`
-	Added      int          `json:"added"`
-	Skipped    []SkippedRow `json:"skipped"`
+	Added      int          `json:"added" doc:"How many rows were new to Lunas."`
+	Skipped    []SkippedRow `json:"skipped" doc:"The rows that were left out, and why."`
 	NextOffset *int         `json:"nextOffset" doc:"Null after the last row."`
 	TotalRows  int          `json:"totalRows" doc:"In the whole file."`
 }

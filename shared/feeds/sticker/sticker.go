@@ -30,9 +30,9 @@ func Module() platform.Module {
 // Sticker is a QRIS that was read from a picture.
 type Sticker struct {
 	Payload        string  `json:"payload" doc:"A scope's staticQris."`
-	MerchantName   string  `json:"merchantName"`
-	MerchantCity   string  `json:"merchantCity"`
-	NMID           string  `json:"nmid"`
+	MerchantName   string  `json:"merchantName" doc:"The merchant's name in the QRIS."`
+	MerchantCity   string  `json:"merchantCity" doc:"The merchant's city in the QRIS."`
+	NMID           string  `json:"nmid" doc:"The National Merchant ID in the QRIS."`
 	Unusable       *string `json:"unusable" doc:"Why no store can be registered with it, if so."`
 	UnusableReason string  `json:"unusableReason,omitempty" enum:"foreign,transfer,dynamic,no_account" doc:"The same, for a program."`
 }

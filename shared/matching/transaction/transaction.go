@@ -138,8 +138,8 @@ func (t *Transaction) VisibleTo(by actor.Actor) bool {
 
 // Resolution says who resolved a row, and why.
 type Resolution struct {
-	KeyID   string    `json:"keyId"`
-	KeyName string    `json:"keyName"`
-	Note    string    `json:"note"`
-	At      time.Time `json:"at"`
+	KeyID   string    `json:"keyId" doc:"The id of the key that did it."`
+	KeyName string    `json:"keyName" doc:"That key's name."`
+	Note    string    `json:"note" doc:"What the person wrote."`
+	At      time.Time `json:"at" doc:"When it happened."`
 }

@@ -11,17 +11,17 @@ import (
 
 // TransactionView is a transaction as the API shows it.
 type TransactionView struct {
-	ID             string        `json:"id"`
-	ScopeID        string        `json:"scopeId"`
-	ProviderID     *string       `json:"providerId"`
-	Amount         int64         `json:"amount"`
-	Currency       string        `json:"currency"`
-	Time           time.Time     `json:"time"`
-	FirstSeenAt    time.Time     `json:"firstSeenAt"`
+	ID             string        `json:"id" doc:"Its id."`
+	ScopeID        string        `json:"scopeId" doc:"The store's id."`
+	ProviderID     *string       `json:"providerId" doc:"The provider's own id for it."`
+	Amount         int64         `json:"amount" doc:"What came, in whole units of the currency."`
+	Currency       string        `json:"currency" doc:"The currency that the source gave."`
+	Time           time.Time     `json:"time" doc:"When it was paid, by the source."`
+	FirstSeenAt    time.Time     `json:"firstSeenAt" doc:"When Lunas first learned of it."`
 	Status         string        `json:"status" doc:"In the provider's own spelling."`
-	Issuer         *string       `json:"issuer"`
+	Issuer         *string       `json:"issuer" doc:"The buyer's bank or wallet, if the source says."`
 	PaymentID      *string       `json:"paymentId" doc:"The payment that it settled or, for a late or duplicate row, that it was meant for."`
-	Outcome        Outcome       `json:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed"`
+	Outcome        Outcome       `json:"outcome" enum:"settled,late,duplicate,unmatched,ignored,refunded,dismissed,sale,reversed" doc:"What became of the money."`
 	Suffix         int64         `json:"suffix" doc:"What it brought above the price of the payment that it settled. Negative for a subtracted suffix."`
 	Sources        []string      `json:"sources" doc:"Those that reported it: feed, acquirer, push, notification, statement, or a person who confirmed its payment."`
 	Text           *string       `json:"text" doc:"The notification that reported it, or why it is in doubt."`

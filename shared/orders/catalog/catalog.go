@@ -26,7 +26,7 @@ const (
 // CatalogCountry is a country that the provider has numbers in.
 type CatalogCountry struct {
 	Country int    `json:"country" doc:"The protocol's own number for it."`
-	Name    string `json:"name"`
+	Name    string `json:"name" doc:"The country's name."`
 }
 
 // Catalog is the cache, as one request uses it.

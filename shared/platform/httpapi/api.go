@@ -53,25 +53,6 @@ func noRoute(w http.ResponseWriter, r *http.Request) {
 	writeError(w, shown(r.Context(), Operation{}, reject.Missing("route", r.Method+" "+r.URL.Path)))
 }
 
-// Document describes the routes in OpenAPI 3.1.
-func (a API) Document(routes ...Route) ([]byte, error) {
-	document := a.mount(http.NewServeMux(), routes).OpenAPI()
-	// patternDescription words huma's errors, but is no keyword of OpenAPI, and strict tools refuse it.
-	for _, schema := range document.Components.Schemas.Map() {
-		for _, property := range schema.Properties {
-			property.PatternDescription = ""
-		}
-	}
-	for _, path := range document.Paths {
-		if path.Get != nil {
-			for _, parameter := range path.Get.Parameters {
-				parameter.Schema.PatternDescription = ""
-			}
-		}
-	}
-	return json.Marshal(document)
-}
-
 func (a API) mount(mux *http.ServeMux, routes []Route) huma.API {
 	api := humago.New(mux, huma.Config{
 		OpenAPI: &huma.OpenAPI{

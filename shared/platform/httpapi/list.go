@@ -20,8 +20,8 @@ type ListQuery struct {
 
 // Page is the body of every list.
 type Page[View any] struct {
-	Items      []View  `json:"items"`
-	NextCursor *string `json:"nextCursor"`
+	Items      []View  `json:"items" doc:"The items of this page."`
+	NextCursor *string `json:"nextCursor" doc:"Pass it as cursor to read on. Null at the end."`
 
 	file []byte
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"reflect"
 	"slices"
@@ -85,7 +84,7 @@ func NewRoute[I, O any](op Operation, handle func(context.Context, *I) (*O, erro
 
 // ByID is the input of a route that takes nothing but an id in its path.
 type ByID struct {
-	ID string `path:"id"`
+	ID string `path:"id" doc:"The id of what the path names."`
 }
 
 // Reply is a JSON answer.
@@ -143,7 +142,6 @@ func (r Route) add(api huma.API, guard func(huma.Context, func(huma.Context))) {
 		Summary:         r.Summary,
 		Description:     r.Description,
 		Tags:            []string{r.tag()},
-		Errors:          slices.Sorted(maps.Values(r.Rejects)),
 		MaxBodyBytes:    cmp.Or(r.MaxBodyBytes, MaxJSONBytes),
 		BodyReadTimeout: time.Minute,               // huma's 5 s are too few for a file on a slow line
 		Security:        []map[string][]string{{}}, // none is needed
@@ -154,18 +152,16 @@ func (r Route) add(api huma.API, guard func(huma.Context, func(huma.Context))) {
 		described.DefaultStatus = r.Statuses[0]
 	}
 	if r.Produces != "" {
-		described.Responses["200"] = &huma.Response{Description: "OK", Content: map[string]*huma.MediaType{r.Produces: {Schema: &huma.Schema{}}}}
+		described.Responses[strconv.Itoa(cmp.Or(described.DefaultStatus, http.StatusOK))] = &huma.Response{Description: "OK", Content: map[string]*huma.MediaType{r.Produces: {Schema: &huma.Schema{}}}}
 	}
 	if !r.public() {
 		described.RejectUnknownQueryParameters = true // a page's link may gain any, as from an advertiser
 		described.Security = []map[string][]string{{"key": {}}}
-		described.Errors = append(described.Errors, http.StatusUnauthorized, http.StatusForbidden, http.StatusServiceUnavailable)
 		described.Description = strings.TrimSpace(fmt.Sprintf("%s\n\nRoles: %s. %s", r.Description, r.roles(), r.Confines.describe()))
 	}
 	r.register(api, described)
 
-	// huma describes one success and a 500; Lunas may have several, and answers 503 instead.
-	maps.DeleteFunc(described.Responses, func(status string, _ *huma.Response) bool { return status == "500" })
+	// huma describes one success, and Lunas may have several.
 	for _, status := range r.Statuses {
 		response := *described.Responses[strconv.Itoa(r.Statuses[0])]
 		response.Description = http.StatusText(status)

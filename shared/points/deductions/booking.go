@@ -15,17 +15,17 @@ import (
 // PointsReversal is a finished void or return. It never changes.
 type PointsReversal struct {
 	At        time.Time `json:"at" doc:"When it was sent to the AS/400."`
-	Kind      string    `json:"kind" enum:"void,return"`
+	Kind      string    `json:"kind" enum:"void,return" doc:"A void gives back all that is left, and a return a part."`
 	Ref       string    `json:"ref" doc:"The deduction's."`
-	ReturnRef string    `json:"returnRef"`
-	MemberID  string    `json:"memberId"`
+	ReturnRef string    `json:"returnRef" doc:"Your reference for the return."`
+	MemberID  string    `json:"memberId" doc:"The member's id on the AS/400."`
 	CP        cp.Amount `json:"cp" doc:"What it takes off its day in the daily report."`
 	Outlet    string    `json:"outlet" doc:"The deduction's."`
 	By        string    `json:"by" doc:"The key's name."`
-	KeyID     string    `json:"keyId"`
-	Cashier   string    `json:"cashier"`
-	Reason    string    `json:"reason"`
-	HostRef   string    `json:"hostRef"`
+	KeyID     string    `json:"keyId" doc:"The id of the key that did it."`
+	Cashier   string    `json:"cashier" doc:"Who was at the till, as the caller gave it."`
+	Reason    string    `json:"reason" doc:"Why, as the caller gave it."`
+	HostRef   string    `json:"hostRef" doc:"The AS/400's own reference."`
 }
 
 // BookedReversal lists a reversal under its own day.

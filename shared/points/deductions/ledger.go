@@ -26,15 +26,15 @@ const (
 
 // LedgerRow is a deduction as the API shows it.
 type LedgerRow struct {
-	Ref        string       `json:"ref"`
-	MemberID   string       `json:"memberId"`
-	CP         cp.Amount    `json:"cp"`
-	InvoiceNo  string       `json:"invoiceNo"`
+	Ref        string       `json:"ref" doc:"Your reference for the deduction."`
+	MemberID   string       `json:"memberId" doc:"The member's id on the AS/400."`
+	CP         cp.Amount    `json:"cp" doc:"The points asked for."`
+	InvoiceNo  string       `json:"invoiceNo" doc:"The receipt's number."`
 	Outlet     string       `json:"outlet" doc:"That of the key."`
-	Status     LedgerStatus `json:"status" enum:"running,deducted,refused,unknown,not_sent,voided"`
+	Status     LedgerStatus `json:"status" enum:"running,deducted,refused,unknown,not_sent,voided" doc:"Where the deduction stands."`
 	Balance    *cp.Amount   `json:"balance" nullable:"true" doc:"What the deduction left."`
 	ResponseMs *int64       `json:"responseMs" doc:"How long the call to deduct took; null if none was timed."`
-	At         time.Time    `json:"at"`
+	At         time.Time    `json:"at" doc:"When it happened."`
 	NetCP      cp.Amount    `json:"netCp" doc:"cp less returnedCp if the status is deducted, and otherwise 0."`
 	VoidedAt   *time.Time   `json:"voidedAt" doc:"When a void was asked for."`
 	Reason     string       `json:"reason" doc:"Why the last call was refused, not sent or unknown."`
@@ -42,11 +42,11 @@ type LedgerRow struct {
 	DeductedCP cp.Amount    `json:"deductedCp" doc:"cp if it was deducted, whatever has gone back since: what it adds to its day in the daily report."`
 	ReturnedCP cp.Amount    `json:"returnedCp" doc:"What its returns have given back."`
 	By         string       `json:"by" doc:"The name of the key that deducted."`
-	KeyID      string       `json:"keyId"`
-	Cashier    string       `json:"cashier"`
+	KeyID      string       `json:"keyId" doc:"The id of the key that did it."`
+	Cashier    string       `json:"cashier" doc:"Who was at the till, as the caller gave it."`
 	VoidedBy   string       `json:"voidedBy" doc:"The name of the key that voided."`
-	VoidReason string       `json:"voidReason"`
-	Returns    []ReturnRow  `json:"returns" csv:"-"`
+	VoidReason string       `json:"voidReason" doc:"Why it was voided, as the caller gave it."`
+	Returns    []ReturnRow  `json:"returns" csv:"-" doc:"The parts that were given back."`
 	OwnerID    string       `json:"ownerId,omitempty" csv:"-" doc:"What it is part of, if that alone may give its points back."`
 }
 
@@ -55,14 +55,14 @@ const ReturnDone = string(done)
 
 // ReturnRow is a return, finished or not.
 type ReturnRow struct {
-	ReturnRef string    `json:"returnRef"`
-	CP        cp.Amount `json:"cp"`
+	ReturnRef string    `json:"returnRef" doc:"Your reference for the return."`
+	CP        cp.Amount `json:"cp" doc:"The points given back."`
 	Status    string    `json:"status" enum:"pending,done,refused" doc:"refused if the AS/400 had lost the deduction, which was then voided."`
 	At        time.Time `json:"at" doc:"When it was asked for."`
-	By        string    `json:"by"`
-	Cashier   string    `json:"cashier"`
-	Reason    string    `json:"reason"`
-	HostRef   string    `json:"hostRef"`
+	By        string    `json:"by" doc:"The key that returned them."`
+	Cashier   string    `json:"cashier" doc:"Who was at the till, as the caller gave it."`
+	Reason    string    `json:"reason" doc:"Why, as the caller gave it."`
+	HostRef   string    `json:"hostRef" doc:"The AS/400's own reference."`
 }
 
 // Row shows the deduction as it stands at a time.

@@ -11,10 +11,10 @@ import (
 
 // MemberLock lets one deduction or reversal run for a member (P2).
 type MemberLock struct {
-	MemberID  string    `json:"memberId"`
-	Ref       string    `json:"ref"`
-	Outlet    string    `json:"outlet,omitempty"`
-	ExpiresAt time.Time `json:"expiresAt"`
+	MemberID  string    `json:"memberId" doc:"The member's id on the AS/400."`
+	Ref       string    `json:"ref" doc:"Your reference for the deduction."`
+	Outlet    string    `json:"outlet,omitempty" doc:"The outlet's code."`
+	ExpiresAt time.Time `json:"expiresAt" doc:"When the lock lapses."`
 }
 
 // Lock is a member's lock, as it is stored.

@@ -38,18 +38,18 @@ const (
 
 // HostCall is a row of the call log (P6).
 type HostCall struct {
-	ID        string    `json:"id"`
-	At        time.Time `json:"at"`
+	ID        string    `json:"id" doc:"Its id."`
+	At        time.Time `json:"at" doc:"When it happened."`
 	Who       string    `json:"who" doc:"The key's name, or the job: resolver, sync or reconciliation."`
-	KeyID     string    `json:"keyId,omitempty"`
-	Outlet    string    `json:"outlet,omitempty"`
-	Operation Operation `json:"operation" enum:"member,deduct,reverse,lookup,journal"`
-	MemberID  string    `json:"memberId,omitempty"`
-	Ref       string    `json:"ref,omitempty"`
-	ReturnRef string    `json:"returnRef,omitempty"`
+	KeyID     string    `json:"keyId,omitempty" doc:"The id of the key that did it."`
+	Outlet    string    `json:"outlet,omitempty" doc:"The outlet's code."`
+	Operation Operation `json:"operation" enum:"member,deduct,reverse,lookup,journal" doc:"What the AS/400 was asked."`
+	MemberID  string    `json:"memberId,omitempty" doc:"The member's id on the AS/400."`
+	Ref       string    `json:"ref,omitempty" doc:"Your reference for the deduction."`
+	ReturnRef string    `json:"returnRef,omitempty" doc:"Your reference for the return."`
 	Outcome   string    `json:"outcome" enum:"done,refused,not_sent,unknown,rejected,repeat" doc:"rejected and repeat are answers that Lunas gave without sending the request on."`
-	Detail    string    `json:"detail,omitempty"`
-	Ms        int64     `json:"ms"`
+	Detail    string    `json:"detail,omitempty" doc:"What went wrong, in English."`
+	Ms        int64     `json:"ms" doc:"How long it took, in milliseconds."`
 }
 
 // Call is a row of the call log, as it is stored.

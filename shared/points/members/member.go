@@ -25,8 +25,8 @@ func New(p platform.Platform, host *link.Link) *Service { return &Service{Platfo
 
 // MemberToken is the text of a member's QR.
 type MemberToken struct {
-	Token     string    `json:"token" example:"SH|SH-100238|58412345|K3P9QZ"`
-	ExpiresAt time.Time `json:"expiresAt"`
+	Token     string    `json:"token" example:"SH|SH-100238|58412345|K3P9QZ" doc:"What the member's QR code holds."`
+	ExpiresAt time.Time `json:"expiresAt" doc:"When the token ends."`
 }
 
 // IssueToken signs a token for the member's screen to show.
@@ -41,10 +41,10 @@ func (s *Service) IssueToken(typedID string) (MemberToken, error) {
 
 // MemberProfile is a member and their balance.
 type MemberProfile struct {
-	DistributorID string    `json:"distributorId"`
-	Name          string    `json:"name"`
-	Tier          string    `json:"tier"`
-	CPBalance     cp.Amount `json:"cpBalance"`
+	DistributorID string    `json:"distributorId" doc:"The member's distributor, as the AS/400 has it."`
+	Name          string    `json:"name" doc:"The member's name."`
+	Tier          string    `json:"tier" doc:"The member's tier."`
+	CPBalance     cp.Amount `json:"cpBalance" doc:"The member's points."`
 }
 
 func profileOf(m as400.Member) MemberProfile { return MemberProfile{m.ID, m.Name, m.Tier, m.Balance} }

@@ -39,12 +39,12 @@ func (*syncCursor) Place() table.Place {
 
 // PointMovement is an entry of the host's journal.
 type PointMovement struct {
-	Seq     int64     `json:"seq"`
-	At      time.Time `json:"at"`
+	Seq     int64     `json:"seq" doc:"Its number in the AS/400's journal."`
+	At      time.Time `json:"at" doc:"When it happened."`
 	Type    string    `json:"type" doc:"deduct and reverse are Lunas's; any other is the host's own word."`
 	CP      cp.Amount `json:"cp" doc:"Negative if the points left the member."`
-	Balance cp.Amount `json:"balance"`
-	HostRef string    `json:"hostRef,omitempty"`
+	Balance cp.Amount `json:"balance" doc:"The member's points after it."`
+	HostRef string    `json:"hostRef,omitempty" doc:"The AS/400's own reference."`
 }
 
 // SyncedMember is the local copy of a member (P7). No deduction is decided by it.

@@ -23,23 +23,23 @@ const (
 
 // Discrepancy is a deduction or a reversal on which the ledger and the journal differ.
 type Discrepancy struct {
-	Kind       DiscrepancyKind `json:"kind" enum:"missing_upstream,missing_local,amount,repeated,unknown"`
+	Kind       DiscrepancyKind `json:"kind" enum:"missing_upstream,missing_local,amount,repeated,unknown" doc:"How the ledger and the AS/400 differ."`
 	Ref        string          `json:"ref" doc:"The till's, or the host's if Lunas has no row."`
-	MemberID   string          `json:"memberId"`
-	Outlet     string          `json:"outlet"`
+	MemberID   string          `json:"memberId" doc:"The member's id on the AS/400."`
+	Outlet     string          `json:"outlet" doc:"The outlet's code."`
 	LocalCP    *cp.Amount      `json:"localCp" nullable:"true" doc:"Points deducted by the ledger; negative for a reversal."`
 	UpstreamCP *cp.Amount      `json:"upstreamCp" nullable:"true" doc:"The same by the journal, added up if repeated."`
-	HostRef    string          `json:"hostRef"`
-	Date       string          `json:"date" format:"date"`
-	Accepted   *Acceptance     `json:"accepted,omitempty"`
+	HostRef    string          `json:"hostRef" doc:"The AS/400's own reference."`
+	Date       string          `json:"date" format:"date" doc:"The day, in Jakarta."`
+	Accepted   *Acceptance     `json:"accepted,omitempty" doc:"Who accepted it, and why, if anyone has."`
 }
 
 // Acceptance is a person's word that a discrepancy is explained. It ends if the discrepancy changes.
 type Acceptance struct {
-	At    time.Time `json:"at"`
+	At    time.Time `json:"at" doc:"When it happened."`
 	By    string    `json:"by" doc:"The key's name."`
-	KeyID string    `json:"keyId"`
-	Note  string    `json:"note"`
+	KeyID string    `json:"keyId" doc:"The id of the key that did it."`
+	Note  string    `json:"note" doc:"Why the difference was accepted."`
 }
 
 // StoredDiscrepancy is an item of a day's list.

@@ -33,6 +33,8 @@ type rig struct {
 	queues *heldQueues
 	// observe is shown every invocation as it ends.
 	observe func(*invocation)
+	// examples, if set, collects a call of each route.
+	examples examples
 	// overHTTP sends requests through a server on loopback instead of as Lambda events.
 	overHTTP bool
 
@@ -180,7 +182,8 @@ func (r *rig) send(call request) reply {
 	in := &invocation{function: call.route, variant: call.variant, overHTTP: r.overHTTP}
 
 	var got reply
-	if body := r.encode(call.body); r.overHTTP && known && call.header == nil {
+	body := r.encode(call.body)
+	if r.overHTTP && known && call.header == nil {
 		r.serving.Store(in)
 		began := time.Now()
 		response := r.client.Do(route.Method, path+"?"+call.query, body)
@@ -191,6 +194,9 @@ func (r *rig) send(call request) reply {
 	}
 	if got.status != call.status && (call.status != 0 || got.status/100 != 2) {
 		r.T.Fatalf("%s %s: got %d %.500s", call.route, call.query, got.status, got.body)
+	}
+	if r.examples != nil {
+		r.examples.note(call, path, body, got)
 	}
 	in.replyBytes = len(got.body)
 	r.observe(in)

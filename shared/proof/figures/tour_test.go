@@ -54,8 +54,10 @@ func (m *merchant) tour() {
 func TestTheTourRunsEveryFunction(t *testing.T) {
 	m, worked := newMerchant(t), map[string]bool{}
 	m.separate()
+	m.examples = examples{}
 	m.observe = func(in *invocation) { worked[in.function] = worked[in.function] || in.variant != "nothing due" }
 	m.tour()
+	m.examples.wantPublished(t)
 	for name := range m.handlers {
 		if !worked[name] {
 			t.Errorf("%s has no figures: give it some work in the tour", name)

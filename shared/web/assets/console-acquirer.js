@@ -4,6 +4,7 @@ import { card, columns, facts, isAdmin, muted, sandbox, stateBadge, when } from 
 import { reportTrial } from "./console-store-setup.js";
 import { feedStates, isBlind } from "./console-stores.js";
 import { h } from "./dom.js";
+import { technical } from "./explain.js";
 import { changeForm, formDialog, input, numberInput } from "./forms.js";
 import { button, copyButton, field, notice } from "./ui.js";
 import { number, t } from "./words.js";
@@ -65,7 +66,8 @@ const connection = (view, store) =>
   card("Midtrans", stateBadge(feedStates, store.feed.state),
     isBlind(store) && notice("bad", store.feed.state === "unauthorized"
       ? t("This store takes no payments until it has credentials that Midtrans accepts.", "Toko ini tidak menerima pembayaran sampai punya kredensial yang diterima Midtrans.")
-      : t("Midtrans is not answering. Lunas refuses new payments if that lasts.", "Midtrans tidak menjawab. Jika berlanjut, pembayaran baru ditolak."), h("br"), h("code", {}, store.feed.error)),
+      : t("Midtrans is not answering. Lunas refuses new payments if that lasts.", "Midtrans tidak menjawab. Jika berlanjut, pembayaran baru ditolak.")),
+    technical(store.feed.error),
     store.feed.state === "ok" && !store.notified && notice("warn", t(
       "Without Midtrans's public key, payments show later, and refunds made in its dashboard are missed.",
       "Tanpa kunci publik Midtrans, pembayaran lebih lambat tampil, dan pengembalian dana dari dasbornya tidak tercatat.",

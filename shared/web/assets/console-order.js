@@ -90,7 +90,7 @@ export default (view) => live(view, {
     view.heading(order.name, controls(view, order));
     if (before && order.code && order.code !== before.code) toast("good", t(`The code is ${order.code}`, `Kodenya ${order.code}`));
     return [
-      order.backOffice?.unresolved && [notice("bad", t("The provider has not said how this order ended. Lunas keeps asking, and the money stays held.", "Penyedia belum memastikan akhir pesanan ini. Lunas terus menanyakannya, dan dana tetap ditahan.")), technical(order.backOffice.unresolved)],
+      order.backOffice?.unresolved && h("div", {}, notice("bad", t("The provider has not said how this order ended. Lunas keeps asking, and the money stays held.", "Penyedia belum memastikan akhir pesanan ini. Lunas terus menanyakannya, dan dana tetap ditahan.")), technical(order.backOffice.unresolved)),
       columns(
         h("section", { class: "card counter" },
           h("h2", {}, phoneOf(order) ?? t("No number", "Tanpa nomor")),

@@ -3,6 +3,7 @@ import { call, url } from "./api.js";
 import { card, facts, isAdmin, live, muted, when } from "./console-kit.js";
 import { accountLink, linkTo, ownReference } from "./console-links.js";
 import { authorOf, methodNames, refundBadge } from "./console-refunds.js";
+import { h } from "./dom.js";
 import { technical } from "./explain.js";
 import { checkbox, formDialog, input } from "./forms.js";
 import { button, notice } from "./ui.js";
@@ -53,7 +54,7 @@ export default (view) => live(view, {
       refund.voidable && isAdmin() && button(t("Void", "Batalkan"), () => askToVoid(view)));
     return [
       refund.needsPerson && notice("warn", concern(refund)),
-      refund.message && !refund.voiding && [notice("bad", t("The acquirer did not make this refund. Refund it again, or another way.", "Acquirer tidak melakukan pengembalian ini. Ulangi, atau kembalikan dengan cara lain.")), technical(refund.message)],
+      refund.message && !refund.voiding && h("div", {}, notice("bad", t("The acquirer did not make this refund. Refund it again, or another way.", "Acquirer tidak melakukan pengembalian ini. Ulangi, atau kembalikan dengan cara lain.")), technical(refund.message)),
       card(t("Details", "Rincian"), refundBadge(refund), facts([
         [t("How", "Cara"), methodNames[refund.method]],
         [t("Time", "Waktu"), when(refund.at)],

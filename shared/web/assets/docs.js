@@ -1,7 +1,7 @@
 // The API reference, drawn from the OpenAPI document.
 import { call } from "./api.js";
 import { fill, h, page } from "./dom.js";
-import { badge, loaded, table } from "./ui.js";
+import { badge, copyButton, loaded, table } from "./ui.js";
 import { t } from "./words.js";
 
 /**
@@ -19,9 +19,9 @@ import { t } from "./words.js";
  * @property {Schema[]} [anyOf]
  * @property {Record<string, Schema>} [properties]
  */
-/** @typedef {{description?: string, content?: Record<string, {schema?: Schema}>}} Body */
-/** @typedef {{name: string, required?: boolean, description?: string, schema: Schema}} Parameter */
-/** @typedef {{operationId: string, tags: string[], summary: string, description?: string, parameters?: Parameter[], requestBody?: Body, responses: Record<string, Body>}} Operation */
+/** @typedef {{description?: string, content?: Record<string, {schema?: Schema, example?: unknown}>}} Body */
+/** @typedef {{name: string, in?: string, example?: string | number | boolean, required?: boolean, description?: string, schema: Schema}} Parameter */
+/** @typedef {{operationId: string, tags: string[], summary: string, security: Record<string, unknown>[], description?: string, parameters?: Parameter[], requestBody?: Body, responses: Record<string, Body>}} Operation */
 /** @typedef {{paths: Record<string, Record<string, Operation>>, components: {schemas: Record<string, Schema>}}} Document */
 
 /** @type {Document["components"]["schemas"]} */
@@ -31,19 +31,21 @@ const resolve = (/** @type {Schema} */ schema) => (schema.$ref ? schemas[schema.
 /**
  * Lists an object's fields, and those within them, as in items[].status.
  * @param {Schema} schema
+ * @param {Schema[]} within the objects around it, since one may hold others of its kind
  * @returns {Parameter[]}
  */
-function fieldsOf(schema, prefix = "") {
+function fieldsOf(schema, prefix = "", within = []) {
+  if (within.includes(resolve(schema))) return [];
   const { properties = {}, required = [] } = resolve(schema);
   return Object.entries(properties).flatMap(([name, field]) => [
     { name: prefix + name, required: required.includes(name), description: field.description, schema: resolve(field) },
-    ...fieldsOf(field.items ?? field, `${prefix}${name}${field.items ? "[]" : ""}.`),
+    ...fieldsOf(field.items ?? field.anyOf?.[0] ?? field, `${prefix}${name}${field.items ? "[]" : ""}.`, [...within, resolve(schema)]),
   ]);
 }
 
 /** @param {Schema} schema */
 function typeOf(schema) {
-  const types = schema.enum ?? [schema.type ?? schema.anyOf?.flatMap((one) => one.type ?? []) ?? "any"].flat();
+  const types = schema.enum ?? [schema.type ?? schema.anyOf?.flatMap((one) => resolve(one).type ?? []) ?? "any"].flat();
   const limits = [
     schema.format?.startsWith("date") && schema.format,
     schema.minimum !== undefined && `≥ ${schema.minimum}`,
@@ -69,16 +71,53 @@ const fieldTable = (heading, fields, isInput) =>
 
 const jsonFields = (/** @type {Body | undefined} */ body) => fieldsOf(body?.content?.["application/json"]?.schema ?? {});
 
+const quoted = (/** @type {string} */ text) => `'${text.replace(/'/g, "'\\''")}'`;
+
+/**
+ * The operation's example, as a command.
+ * @param {string} method
+ * @param {string} path
+ * @param {Operation} operation
+ */
+function curl(method, path, { parameters = [], requestBody, security }) {
+  const given = parameters.filter(({ example }) => example !== undefined);
+  const address = new URL(path.replace(/\{(\w+)\}/g, (_, name) => String(given.find((parameter) => parameter.name === name)?.example)), location.origin);
+  for (const parameter of given) if (parameter.in === "query") address.searchParams.set(parameter.name, String(parameter.example));
+  const content = requestBody?.content ?? {};
+  const body = Object.values(content)[0]?.example;
+  return [
+    `curl ${method === "get" ? "" : `-X ${method.toUpperCase()} `}${quoted(address.href)}`,
+    "key" in security[0] && '-H "Authorization: Bearer $LUNAS_KEY"',
+    typeof body === "string" && `--data-binary ${quoted(body)}`,
+    typeof body === "object" && `-d ${quoted(JSON.stringify(body, null, 2))}`,
+    requestBody && body === undefined && !content["application/json"] && "--data-binary @FILE",
+  ].filter(Boolean).join(" \\\n  ");
+}
+
+/** @param {string} command @param {Operation["responses"]} responses */
+const example = (command, responses) => [
+  h("h3", {}, t("Example", "Contoh")),
+  h("pre", {}, command),
+  h("p", {}, copyButton(t("Copy", "Salin"), command)),
+  ...Object.entries(responses).flatMap(([status, { content }]) => {
+    const reply = content?.["application/json"]?.example;
+    return reply ? [h("pre", {}, `HTTP ${status}\n${JSON.stringify(reply, null, 2)}`)] : [];
+  }),
+];
+
 /** @param {{method: string, path: string} & Operation} operation */
 const describe = ({ method, path, ...operation }) =>
   h("details", { id: operation.operationId },
     h("summary", {}, badge(method === "get" ? "" : method === "delete" ? "bad" : "good", method.toUpperCase()), " ", h("code", {}, path), " ", h("span", { class: "muted" }, operation.summary)),
     h("div", { class: "stack" },
       operation.description?.split("\n\n").map((paragraph) => h("p", {}, paragraph)),
+      h("p", {}, h("a", { class: "button small", href: `#${operation.operationId}` }, t("Link to this", "Tautan ke sini"))),
+      example(curl(method, path, operation), operation.responses),
       fieldTable(t("Parameters", "Parameter"), operation.parameters ?? [], true),
       fieldTable(t("Request", "Permintaan"), jsonFields(operation.requestBody), true),
       fieldTable(t("Reply", "Jawaban"), jsonFields(operation.responses[200] ?? operation.responses[201] ?? operation.responses[202]), false),
-      h("p", { class: "muted" }, Object.entries(operation.responses).map(([status, reply]) => `${status} ${reply.description}`).join(" · ")),
+      h("h3", {}, t("Statuses and error codes", "Status dan kode galat")),
+      h("ul", {}, Object.entries(operation.responses).map(([status, reply]) => h("li", {}, h("code", {}, status), " ", reply.description))),
     ),
   );
 
@@ -94,6 +133,16 @@ async function reference() {
   ];
 }
 
+function openLinked() {
+  const linked = document.getElementById(location.hash.slice(1));
+  if (linked instanceof HTMLDetailsElement) linked.open = true;
+  linked?.scrollIntoView();
+}
+
+const content = loaded(reference).element;
+new MutationObserver(openLinked).observe(content, { childList: true });
+addEventListener("hashchange", openLinked);
+
 document.title = t("Lunas API reference", "Referensi API Lunas");
 fill(page, h("main", { class: "stack" },
   h("header", { class: "bar" },
@@ -101,8 +150,9 @@ fill(page, h("main", { class: "stack" },
     h("a", { class: "button primary", href: "/openapi.json", download: "lunas-openapi.json" }, t("Download OpenAPI 3.1", "Unduh OpenAPI 3.1")),
   ),
   h("p", {}, t(
-    "Send a key as Authorization: Bearer KEY. Rupiah are integers, times are UTC, and an error is {code, message}. Whatever moves money carries your reference, and is safe to send again.",
-    "Kirim kunci sebagai Authorization: Bearer KEY. Rupiah berupa bilangan bulat, waktu dalam UTC, dan galat berbentuk {code, message}. Setiap permintaan yang memindahkan uang membawa reference Anda dan aman dikirim ulang.",
+    "Send a key as Authorization: Bearer KEY. Rupiah are integers, times are UTC, and an error is {code, message, field, reason, values}. Whatever moves money carries your reference, and is safe to send again.",
+    "Kirim kunci sebagai Authorization: Bearer KEY. Rupiah berupa bilangan bulat, waktu dalam UTC, dan galat berbentuk {code, message, field, reason, values}. Setiap permintaan yang memindahkan uang membawa reference Anda dan aman dikirim ulang.",
   )),
-  loaded(reference).element,
+  h("p", {}, t("In an example, put your own ids, and your key in LUNAS_KEY.", "Pada contoh, pakai ID Anda sendiri, dan isi LUNAS_KEY dengan kunci Anda.")),
+  content,
 ));

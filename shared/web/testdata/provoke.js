@@ -19,10 +19,11 @@ async () => {
     const sender = form.querySelector("button.primary:not([type=button])");
     if (!sender) return;
     const typed = [...form.querySelectorAll("input, textarea")].filter((control) => ["text", "textarea", "url", "email", "tel", "password", "date"].includes(control.type));
+    for (const choice of form.querySelectorAll("select[required]")) if (!choice.value) choice.selectedIndex = choice.length - 1;
     for (const control of typed) if (control.required && !control.value) control.value = control.inputMode ? "1000" : "uji";
     for (const control of typed) {
       const before = control.value;
-      const bad = control.type === "date" ? ["", "1990-01-01", "2999-01-01"] : control.inputMode ? ["999999999999999", "0"] : ["z".repeat(700), "z/ z\u0007", ""];
+      const bad = control.type === "date" ? ["", "1990-01-01", "2999-01-01"] : control.inputMode ? ["999999999999999", "9000000", "0"] : ["z".repeat(700), "z/ z\u0007", ""];
       for (const value of bad) {
         control.value = value;
         form.dispatchEvent(new Event("submit", { cancelable: true })); // past the browser's own checks
