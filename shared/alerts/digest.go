@@ -85,10 +85,10 @@ func (before toldOfKind) compare(open []problems.Problem, language string) (chan
 }
 
 // recent returns the times of the messages that still count. One from a clock that was ahead does not.
-func (k toldOfKind) recent(now time.Time) []time.Time {
+func (before toldOfKind) recent(now time.Time) []time.Time {
 	span := window
-	if k.Chore {
+	if before.Chore {
 		span = choreWindow
 	}
-	return slices.DeleteFunc(slices.Clone(k.SentAt), func(at time.Time) bool { return now.Sub(at) >= span || at.Sub(now) > time.Minute })
+	return slices.DeleteFunc(slices.Clone(before.SentAt), func(at time.Time) bool { return now.Sub(at) >= span || at.Sub(now) > time.Minute })
 }

@@ -173,7 +173,7 @@ func (r *refunding) commit(ctx context.Context, shares []share) (made refund.Ref
 	parts := make([]*refund.Refund, len(shares))
 	for i, sh := range shares {
 		part := r.request.Draft(r.by, sh.amount, now)
-		part.InvoiceID, part.SaleReference, part.ScopeID = r.ID, r.Invoice.Reference, r.homeScopeID()
+		part.InvoiceID, part.SaleReference, part.ScopeID = r.ID, r.Reference, r.homeScopeID()
 		parts[i] = part
 	}
 	whole := parts[0]

@@ -26,7 +26,7 @@ func (s *Service) Payment(ctx context.Context, id string) (Payment, error) {
 // Sale returns a payment that is no top-up. Customers choose the references of their top-ups, so one must never pass for an order (W3).
 func (s *Service) Sale(ctx context.Context, by actor.Actor, id string) (Payment, error) {
 	p, err := s.Payment(ctx, id)
-	if err == nil && (p.IntoWallet() || !by.Sees(p.ScopeID, p.Till.Outlet)) {
+	if err == nil && (p.IntoWallet() || !by.Sees(p.ScopeID, p.Outlet)) {
 		err = reject.Missing("payment", id)
 	}
 	return p, err

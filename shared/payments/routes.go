@@ -104,7 +104,7 @@ func (s *Service) listPayments(ctx context.Context, in *paymentsQuery) (*httpapi
 		listing = Sales(scopeID, in.Status)
 	}
 	if by.OnlyOutlet() != "" {
-		listing.Keep = func(p Payment) bool { return by.Sees(p.ScopeID, p.Till.Outlet) }
+		listing.Keep = func(p Payment) bool { return by.Sees(p.ScopeID, p.Outlet) }
 	}
 	if in.Search != "" {
 		listing.Narrow(func(p Payment) bool { return p.FoundBy(in.Search) })

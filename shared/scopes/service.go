@@ -4,6 +4,7 @@ package scopes
 
 import (
 	"context"
+
 	"lunas/shared/platform"
 )
 

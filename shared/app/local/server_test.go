@@ -3,6 +3,7 @@ package local
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -149,7 +150,7 @@ func TestAtTheCapSilentConnectionsMakeRoomAndBusyOnesAreKept(t *testing.T) {
 	}
 	wantClosed := func(connection net.Conn) {
 		t.Helper()
-		if _, err := connection.Read(make([]byte, 1)); err != io.EOF {
+		if _, err := connection.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 			t.Fatalf("it was not closed: %v", err)
 		}
 	}

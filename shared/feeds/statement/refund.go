@@ -36,7 +36,7 @@ func splitRefunds(group []*entry) (sale []*entry, refunds []transaction.RefundRo
 	received, seen := firstReceived(group), map[string]bool{}
 	for _, e := range group {
 		smaller := received != nil && e.State == transaction.RowRefunded && e.Amount < received.Amount && e.RefundedSoFar == 0
-		if e.Amount == 0 || !(e.isRefund || smaller) {
+		if e.Amount == 0 || (!e.isRefund && !smaller) {
 			sale = append(sale, e)
 		} else if line := e.refundRow(); !seen[line.ID] {
 			seen[line.ID], refunds = true, append(refunds, line)

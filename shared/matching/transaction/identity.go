@@ -75,7 +75,7 @@ func (o Observation) reusesID(t Transaction) bool {
 	pushedAt := o.Memory().At
 	earlier, pushed := t.SourceNamed(PushSource)
 	switch {
-	case o.Row.ProviderID == "" || o.Row.tellsOfPart() || pushedAt.IsZero() || !pushed || !(t.IsMoney() || t.Retracted):
+	case o.Row.ProviderID == "" || o.Row.tellsOfPart() || pushedAt.IsZero() || !pushed || (!t.IsMoney() && !t.Retracted):
 		return false
 	case earlier.At.IsZero(): // money is never reported before it comes
 		return pushedAt.Sub(t.Time) > idReusedAfter

@@ -10,7 +10,7 @@ import (
 )
 
 // AuditEntry is an entry under its name in the OpenAPI document, where the books and the wallet have entries too.
-type AuditEntry Entry //nolint:revive // the name is published
+type AuditEntry Entry
 
 type query struct {
 	httpapi.ExportQuery

@@ -7,7 +7,7 @@ import (
 )
 
 // RefundView is a refund as the API shows it.
-type RefundView struct { //nolint:revive // the name is the schema's in the OpenAPI document
+type RefundView struct {
 	ID            string    `json:"id" doc:"Lunas's id for it."`
 	Reference     *string   `json:"reference" doc:"As it was given. Null if only the provider has told of it."`
 	Amount        int64     `json:"amount" doc:"Rupiah that went back."`

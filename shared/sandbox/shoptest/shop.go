@@ -17,7 +17,7 @@ import (
 	"lunas/shared/sandbox/sandboxtest"
 )
 
-// Short names.
+// J and the others are short names for what every test uses.
 type (
 	J        = sandboxtest.JSON
 	Response = sandboxtest.Response
