@@ -16,7 +16,7 @@ import (
 
 type exportCommand struct {
 	remote
-	What    string `arg:"" enum:"books,report,payouts,payments,transactions,topups,orders,points" help:"What to export: ${enum}."`
+	What    string `arg:"" enum:"books,report,payouts,payments,transactions,refunds,invoices,topups,orders,points" help:"What to export: ${enum}."`
 	Month   string `xor:"from,to" placeholder:"2026-03" help:"A whole month, in Jakarta."`
 	From    string `xor:"from" placeholder:"DATE" help:"The first day."`
 	To      string `xor:"to" placeholder:"DATE" help:"The last day."`
@@ -36,6 +36,8 @@ var exports = map[string]struct {
 	"payouts":      {"/api/payouts", true},
 	"payments":     {"/api/payments", true},
 	"transactions": {"/api/transactions", true},
+	"refunds":      {"/api/refunds", false},
+	"invoices":     {"/api/invoices", false},
 	"topups":       {"/api/topups", false},
 	"orders":       {"/api/orders", false},
 	"points":       {"/api/as400/ledger", false},

@@ -19,6 +19,7 @@ func TestExportWritesAWholeMonthOrSaysWhyNot(t *testing.T) {
 		})
 	}
 	l.Post("/api/payouts", sandboxtest.JSON{"scopeId": sandbox.DemoScope, "amount": 700, "reference": "PO-1"}).Want(201)
+	l.Post("/api/invoices", sandboxtest.JSON{"amount": 5000, "reference": "INV-1"}).Want(201)
 	l.Drain()
 	l.Get("/api/payments?format=csv").WantError(413, "TOO_LARGE")
 
@@ -32,6 +33,8 @@ func TestExportWritesAWholeMonthOrSaysWhyNot(t *testing.T) {
 		{"books --month 2026-03 --format xero --summary --scope scp_demo", 0, 3, "13 Mar 2026,bank,bank,Tax Exempt,700.00"},
 		{"report --month 2026-02", 0, 29, "2026-02-28,"},
 		{"payouts --from 2026-03-13", 0, 2, "PO-1"},
+		{"invoices --month 2026-03", 0, 2, "INV-1"},
+		{"refunds --month 2026-03", 0, 1, "id,"},
 		{"books --month 03/2026", 1, 1, "expected a month such as 2026-03"},
 		{"books --from 13/03/2026", 1, 1, "from"},
 		{"books --scope scp_none", 1, 1, "there is no scope"},

@@ -58,7 +58,7 @@ func (c *change) fundsOf(t Tender) (*wallet.Account, *wallet.Hold) {
 	}
 	account := c.accounts[t.AccountID]
 	if c.holds[t.Number] == nil {
-		hold := account.OrderHold(c.idOf(t))
+		hold := account.ManagedHold(c.idOf(t))
 		hold.KeyID, hold.Origin = c.KeyID, c.bookedAt()
 		c.holds[t.Number] = &hold
 	}

@@ -86,7 +86,7 @@ func (s *Service) moneyWrites(ctx context.Context, was, o *order, now time.Time)
 	}
 	var (
 		account  = wallet.AccountAt(o.accountKey())
-		hold     = account.OrderHold(o.ID)
+		hold     = account.ManagedHold(o.ID)
 		counts   = counters{AccountKey: account.Key}
 		settings = defaultSettings()
 		stored   = order{ID: o.ID}

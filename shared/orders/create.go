@@ -126,7 +126,7 @@ func (o *order) admit(by actor.Actor, account *wallet.Account, counts *counters,
 	if err := counts.countOrder(now, terms); err != nil {
 		return nil, err
 	}
-	hold := account.OrderHold(o.ID)
+	hold := account.ManagedHold(o.ID)
 	hold.Description, hold.KeyID, hold.Outlet = o.Quote.Name, by.KeyID, by.Outlet
 	writes, err := account.Hold(&hold, o.Quote.Price, o.Reference, now)
 	o.Seq = hold.PlacedSeq

@@ -30,6 +30,7 @@ func TestAnAdminEndsACallThatWasLostWhileTheClockWasAMonthAhead(t *testing.T) {
 		t.Errorf("got %s", row.Body)
 	}
 	s.ruleOut("receipt").WantError(409, "NOT_RESOLVABLE")
+	s.Get("/api/audit?action=points.rule_out").Want(200).Has(J{"items.#": 1, "items.0.subject": "receipt"})
 	s.deduct("receipt", 15).Want(200).Has(J{"balance": 113.5})
 	s.wantOnHost("113.5")
 }

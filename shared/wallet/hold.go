@@ -54,11 +54,11 @@ func (h *Hold) Place() table.Place {
 
 func holdsPartition(accountKey string) string { return "account-holds#" + accountKey }
 
-// OrderHold returns the hold of one of the account's orders, ready for table.Load;
+// ManagedHold returns the hold of an order or an invoice's tender, ready for table.Load;
 // the account need not be loaded yet. It never expires, and /api/holds cannot reach it.
-// A new order's hold need not be loaded, since its write requires it to be absent.
-func (a *Account) OrderHold(orderID string) Hold {
-	return Hold{AccountKey: a.Key, ID: orderID, ForOrder: true}
+// A new one need not be loaded, since its write requires it to be absent.
+func (a *Account) ManagedHold(id string) Hold {
+	return Hold{AccountKey: a.Key, ID: id, ForOrder: true}
 }
 
 // Hold sets the amount aside under a new hold, or rejects with ErrInsufficient.

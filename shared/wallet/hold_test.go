@@ -134,7 +134,7 @@ func TestAnOrdersHoldNeverExpiresAndIsOutOfTheRoutesReach(t *testing.T) {
 	account := wallet.AccountOf("sari")
 	s.load(&account)
 	// Not even an id that is shaped like a hold's leads to it.
-	hold := account.OrderHold("hld_" + account.Key + "_order")
+	hold := account.ManagedHold("hld_" + account.Key + "_order")
 	writes, err := account.Hold(&hold, 600, "cart", s.Now())
 	s.must(err)
 	s.commit(writes...)

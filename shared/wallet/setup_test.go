@@ -146,7 +146,7 @@ func (s shop) age(id string, holds int) {
 	s.load(&account)
 	var batch []table.Write
 	for i := range holds {
-		hold := account.OrderHold(fmt.Sprintf("old-%09d", account.Seq))
+		hold := account.ManagedHold(fmt.Sprintf("old-%09d", account.Seq))
 		placed, err := account.Hold(&hold, 1, hold.ID, s.Now())
 		s.must(err)
 		released, err := account.Release(&hold, s.Now())

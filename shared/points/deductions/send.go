@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"lunas/shared/platform/audit"
 	"lunas/shared/platform/clock"
 	"lunas/shared/platform/outbox"
 	"lunas/shared/platform/table"
@@ -124,6 +125,9 @@ func (r *request) consequences(m movement, now time.Time) (writes []table.Write)
 	d := m.of
 	if d.Owner.ID != "" && r.isResolver { // any other request is the owner's own, and gets the answer
 		writes = append(writes, d.Owner.Job.At(d.Owner.ID, now))
+	}
+	if r.ruling != "" {
+		writes = append(writes, audit.Record(r.by, now, "points.rule_out", d.Ref, audit.Join(d.MemberID, r.ruling))...)
 	}
 	if m.counts() {
 		writes = append(writes, outbox.Announce(eventOf[m.kind], "", now, d.Row(now))...)

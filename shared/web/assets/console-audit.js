@@ -44,6 +44,7 @@ const actions = new Map([
   ["order.settle", t("Decided an order", "Memutuskan pesanan")],
   ["points.void", t("Voided a deduction", "Membatalkan potongan poin")],
   ["points.return", t("Gave points back", "Mengembalikan poin")],
+  ["points.rule_out", t("Ruled out a lost call", "Memastikan panggilan yang hilang tidak berjalan")],
   ["points.accept", t("Accepted a difference", "Menerima selisih")],
 ]);
 

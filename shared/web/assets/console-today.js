@@ -33,7 +33,7 @@ async function guide() {
 }
 
 /**
- * A report reads every row that it sums, so only today's is read again, and seldom.
+ * Earlier days seldom change, so only today's report is read again.
  * @param {View} view
  */
 function takings(view) {
