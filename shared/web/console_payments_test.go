@@ -205,7 +205,7 @@ func TestOneOfSeveralGoPayOutletsIsChosenByNameAndArchived(t *testing.T) {
 	charge(l, J{})
 	b.goTo("stores/" + sandbox.DemoScope).press("Archive")
 	b.press("Archive")
-	b.wasTold("1 pending payment")
+	b.wasTold("has payments waiting (1)")
 }
 
 func TestTheSandboxPageBreaksAnUpstreamAndMovesTheClock(t *testing.T) {

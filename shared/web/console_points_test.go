@@ -157,6 +157,7 @@ func TestALostCallIsRuledOutFromTheLedger(t *testing.T) {
 	b.press("Rule out")
 	b.fill("Who made sure, and how", "Budi looked")
 	b.press("No call is waiting")
+	b.press("Technical details")
 	b.sees("Budi looked")
 	l.Get("/api/as400/deduction?ref=REF-LOST").Has(J{"status": "not_sent"})
 }

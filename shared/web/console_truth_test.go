@@ -40,7 +40,7 @@ func TestAStoresPageReportsNoSignInThatFailed(t *testing.T) {
 	}
 	signIn("0812-0000-2222")
 	b.press("Sign in")
-	b.sees("does not have this store")
+	b.sees("This account does not have “")
 	l.Get("/api/scopes").Has(J{"items.#": 1})
 	b.press("×")
 
