@@ -3,20 +3,11 @@
 package stored_test
 
 import (
-	"context"
-	"net/http"
-	"net/http/httptest"
-	"net/url"
-	"regexp"
-	"slices"
-	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"lunas/shared/app"
 	"lunas/shared/app/local"
-	"lunas/shared/platform/table"
 	"lunas/shared/sandbox/sandboxtest"
 )
 
@@ -27,81 +18,25 @@ type manifest struct {
 	Names   map[string]string // the ids and keys that the release made
 	Answers map[string]any    // by path
 	Kinds   []string          // of item
+	Stories []string          // besides the basics
 }
 
-const member = "SH-100238"
-
+// start opens a set. Its webhook endpoint and its mail server are gone, and their ports may be another program's, so neither is dialled.
 func start(t *testing.T, dir string, storage func(*local.Storage)) *sandboxtest.Lunas {
+	return startWith(t, dir, storage, func(c *app.Config) { c.Webhooks.Loopback, c.Alerts.Sandbox = false, false })
+}
+
+func startWith(t *testing.T, dir string, storage func(*local.Storage), configure func(*app.Config)) *sandboxtest.Lunas {
 	return sandboxtest.Start(t, sandboxtest.Options{
 		Dir: dir, Storage: storage,
-		Config: func(c *app.Config) { c.PublicURL = "https://lunas.example" },
-		App:    func(a *app.App) { a.Writer.Wait = time.Second },
+		Config: func(c *app.Config) { c.PublicURL = "https://lunas.example"; configure(c) },
+		App:    func(a *app.App) { a.Writer.Wait = 5 * time.Second },
 	})
 }
 
-// refusingReceiver returns the address of a webhook endpoint that never accepts.
-func refusingReceiver(t *testing.T) string {
-	server := httptest.NewServer(http.NotFoundHandler())
-	t.Cleanup(server.Close)
-	return server.URL
-}
-
-var word = regexp.MustCompile(`^[a-z-]{2,24}$`)
-
-// kindOf is an item's key without its ids, numbers and times.
-func kindOf(key table.Key) string {
-	parts := strings.Split(key.PK+"#"+key.SK, "#")
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return !word.MatchString(part) }), " ")
-}
-
-// census notes which items are in the table, and which kinds have been read.
-type census struct {
-	table.Engine
-	stored, read sync.Map
-}
-
-func (c *census) watch(storage *local.Storage) { c.Engine, storage.Table = storage.Table, c }
-
-func (c *census) Commit(ctx context.Context, changes []table.Change) error {
-	err := c.Engine.Commit(ctx, changes)
-	if refusal, refused := err.(*table.FailedCondition); refused { //nolint:errorlint // an engine returns it bare
-		for key := range refusal.Held {
-			c.noteRead(key)
-		}
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, change := range changes {
-		if err == nil && change.Action == table.ActionPut {
-			c.stored.Store(change.Item.Key, true)
-		} else if err == nil && change.Action == table.ActionDelete {
-			c.stored.Delete(change.Item.Key)
-		}
-	}
-	return err
-}
-
-func (c *census) Get(ctx context.Context, keys []table.Key) (map[table.Key]table.Item, error) {
-	items, err := c.Engine.Get(ctx, keys)
-	for key := range items {
-		c.noteRead(key)
-	}
-	return items, err
-}
-
-func (c *census) Query(ctx context.Context, r table.Range) ([]table.Item, error) {
-	items, err := c.Engine.Query(ctx, r)
-	for _, item := range items {
-		c.noteRead(item.Key)
-	}
-	return items, err
-}
-
-// noteRead counts only items that this run has not written, and so are the release's own.
-func (c *census) noteRead(key table.Key) {
-	if _, rewritten := c.stored.Load(key); !rewritten {
-		c.read.Store(kindOf(key), true)
-	}
-}
-
-func scan(l *sandboxtest.Lunas) sandboxtest.Response {
-	return l.Get("/api/as400/member-info?token=" + url.QueryEscape(l.Post("/api/as400/member-token", J{"memberId": member}).Text("token")))
 }

@@ -2,7 +2,6 @@ package stored_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -23,12 +22,12 @@ func TestTheFirstReleasesRefundedRowsBecomeRefundsOrWaitForTheirAmounts(t *testi
 	dir, _ := unpack(t, "testdata/0.1.0.zip")
 	january := time.Date(2026, 1, 20, 3, 0, 0, 0, time.UTC)
 	const refunded = `,"state":"refunded","reportedAt":"2026-02-02T03:00:00Z"`
-	l := start(t, dir, func(storage *local.Storage) {
+	l := merchant{Lunas: start(t, dir, func(storage *local.Storage) {
 		commitAll(t, storage.Table, []table.Change{
 			earlyRow("txn_whole", "refunded", 7000, january, refunded+`,"status":"REFUND","paymentId":"pay_whole"`), earlyTopUp("pay_whole", "txn_whole", 7000),
 			earlyRow("txn_part", "refunded", 9000, january, refunded+`,"status":"PARTIAL_REFUND","paymentId":"pay_part"`), earlyTopUp("pay_part", "txn_part", 9000),
 		})
-	})
+	})}
 	balance := l.Get("/api/accounts/ani").Int("balance")
 	l.Get("/api/books/balances").Want(200)
 
@@ -42,18 +41,12 @@ func TestTheFirstReleasesRefundedRowsBecomeRefundsOrWaitForTheirAmounts(t *testi
 		t.Errorf("%d old refunds were announced again", len(events))
 	}
 
-	wantProblem := func(kind string, want bool) {
-		t.Helper()
-		if listed := strings.Contains(string(l.Get("/api/status").Body), kind); listed != want {
-			t.Errorf("%s is listed: %t, want %t", kind, listed, want)
-		}
-	}
-	wantProblem("refund_left_in_wallet", true)
+	l.wantProblem("refund_left_in_wallet", true)
 	for range 2 {
 		l.Post("/api/refunds/"+l.Get("/api/refunds").Text("items.0.id")+"/accept", J{"note": "nobody adjusted it", "debit": true}).Want(200)
 	}
 	l.Get("/api/accounts/ani").Has(J{"balance": balance - 7000})
-	wantProblem("refund_left_in_wallet", false)
+	l.wantProblem("refund_left_in_wallet", false)
 
 	l.Post("/api/refunds", J{"paymentId": "pay_part", "method": "provider", "amount": 1000, "reference": "r"}).Want(201)
 	l.Get("/api/accounts/ani").Has(J{"balance": balance - 8000})
