@@ -160,8 +160,9 @@ func asTested(node *yaml.Node) *yaml.Node {
 func (t Template) trigger(function Properties) string {
 	var triggers []string
 	for _, event := range function.Events {
+		trailingSlash := event.Properties.Method == "GET" && strings.HasSuffix(event.Properties.Path, "/{proxy+}")
 		switch {
-		case event.Type == "HttpApi" && event.Properties.Method != "HEAD" && !strings.HasSuffix(event.Properties.Path, "/{proxy+}"):
+		case event.Type == "HttpApi" && event.Properties.Method != "HEAD" && !trailingSlash:
 			triggers = append(triggers, event.Properties.Method+" "+event.Properties.Path)
 		case event.Type == "ScheduleV2":
 			triggers = append(triggers, "schedule")
