@@ -16,7 +16,7 @@ func (r *recording) bringHome(ctx context.Context, strays []*delivery) error {
 			d = transaction.ComeHome(stray.stored, stray.own.ID, r.store.Counters)
 			d.After.NoteSource(stray.Observation, false)
 		} else {
-			d.After.BelongsTo = stray.ScopeID
+			d.After.NoteOwner(stray.Observation)
 		}
 		if err := r.Commit(ctx, r.store, []transaction.Decision{d}); err != nil {
 			return err
@@ -32,7 +32,7 @@ func (s *Service) ReportAtHome(ctx context.Context, st *scopes.Store, t transact
 	if at < 0 || len(t.Refunds) > 0 { // which would lose their parent
 		return "", nil
 	}
-	o := Observe(st.Scope, t.Sources[at].Source, t.Row, t.ReportedAt)
+	o := Observe(st.Scope, t.Sources[at].Source, t.OwnRow(), t.ReportedAt)
 	o.SharedID, o.Row.NamesStore = "", true
 	r := s.newRecording(st)
 	deliveries, err := r.load(ctx, []transaction.Observation{o})
@@ -44,7 +44,8 @@ func (s *Service) ReportAtHome(ctx context.Context, st *scopes.Store, t transact
 		return "", nil
 	}
 	e, err := r.gather(ctx, own)
-	if err != nil || (!own.stored.Exists() && !e.Unreported.Exists()) {
+	listedApart := t.ListedAtHome && e.Unreported.ReportedBy(transaction.FeedSource)
+	if err != nil || (!own.stored.Exists() && (!e.Unreported.Exists() || listedApart)) {
 		return "", err
 	}
 	return own.stored.ID, r.recordAll(ctx, deliveries, nil)

@@ -100,3 +100,63 @@ func TestASaleThatAMisplacedRowLeavesTakesItsOwnId(t *testing.T) {
 	own.After(time.Minute)
 	wrong.Rows("").Has(J{"items.#": 1, "items.0.providerId": "tx-2", "items.0.sources.#": 2})
 }
+
+func TestAMisplacedRowKeepsWhatItsOwnStoreWasSureOf(t *testing.T) {
+	wrong, own := twoStores(t, "push")
+	sure := line{ID: "tx-1", Amount: 9000, Time: own.Now()}
+	unclear := sure
+	unclear.Status = "CREATED"
+	wrong.Import(unclear)
+	own.Import(sure)
+	own.Import(namedAt(own, unclear))
+	own.Rows("").Has(J{"items.#": 1, "items.0.doubtful": false})
+}
+
+func TestAMovedRowStaysApartFromASaleThatItsFeedListedBesideIt(t *testing.T) {
+	t.Parallel()
+	l := shoptest.Start(t)
+	wrong, own := shoptest.Open(l, "push"), shoptest.Open(l, "gopay")
+	strangers := wrong.Charge(25_000)
+	wrong.Import(line{ID: "tx-1", Amount: strangers.Total, Time: own.Now()})
+	own.Feed(strangers.Total, J{"id": "tx-1"})
+	own.Feed(strangers.Total, J{"id": "tx-2"})
+	own.After(time.Hour)
+	own.Post("/api/transactions/"+strangers.Is("PAID").Text("transactionId")+"/reopen", nil).Want(200)
+	wantSales(t, own, "tx-1", "tx-2")
+}
+
+func TestTheFailureOfTheWrongStoresSaleDoesNotHideAMisplacedRow(t *testing.T) {
+	for status, moves := range map[string]bool{"success": true, "failed": false} {
+		t.Run("its own statement says "+status, func(t *testing.T) {
+			wrong, own := twoStores(t, "push")
+			sale := line{ID: "tx-1", Amount: 9000, Time: own.Now()}
+			wrong.Import(sale)
+			wrong.Push(J{"id": "tx-2", "amount": 9000})
+			wrong.Push(J{"id": "tx-2", "amount": 9000, "status": "failed"})
+			sale.Status = status
+			own.Import(namedAt(own, sale))
+
+			reopened := own.Post("/api/transactions/"+wrong.Rows("outcome=ignored").Text("items.0.id")+"/reopen", nil)
+			if !moves {
+				reopened.Want(409)
+				return
+			}
+			reopened.Want(200)
+			own.After(time.Minute)
+			wantSales(t, own, "tx-1")
+			wrong.Rows("outcome=ignored").Has(J{"items.#": 1, "items.0.providerId": "tx-2"})
+		})
+	}
+}
+
+func TestANotificationThatAMisplacedRowLeavesWaitsForAPerson(t *testing.T) {
+	wrong, own := twoStores(t, "push")
+	wrong.Change(J{"settings": J{"counterSales": true}}).Want(200)
+	sale := line{ID: "tx-1", Amount: 9000, Time: own.Now()}
+	wrong.Import(sale)
+	announceSale(wrong, 9000)
+	own.Import(namedAt(own, sale))
+	own.Post("/api/transactions/"+wrong.Rows("outcome=sale").Text("items.0.id")+"/reopen", nil).Want(200)
+	own.After(time.Minute)
+	wrong.Rows("").Has(J{"items.#": 1, "items.0.outcome": "unmatched"})
+}

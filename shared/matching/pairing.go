@@ -17,10 +17,12 @@ type pairing struct {
 	at time.Time
 	// near is how far two sources' times for one sale may differ, unless one of them is a phone.
 	near time.Duration
+	// named is what is stored under the observation's own name. It may be absent.
+	named transaction.Transaction
 }
 
-func pairingOf(o transaction.Observation, at time.Time, settings scopes.Settings) pairing {
-	return pairing{Observation: o, at: at, near: 2 * settings.Skew()}
+func pairingOf(o transaction.Observation, named transaction.Transaction, at time.Time, settings scopes.Settings) pairing {
+	return pairing{Observation: o, at: at, near: 2 * settings.Skew(), named: named}
 }
 
 // reach returns the time in which a list's transactions can be the same money. None can if the source has reported them already.
@@ -52,7 +54,7 @@ func (p pairing) reach(list string) (within span, possible bool) {
 // sameSale reports whether the transaction can be the observation's money, as other sources have reported it.
 func (p pairing) sameSale(t *transaction.Transaction) bool {
 	within, possible := p.reach(t.List())
-	if !possible || !t.Pairable() || t.Amount != p.Row.Amount || !within.holds(t.Time) {
+	if !possible || !t.Pairable() || t.Amount != p.Row.Amount || !within.holds(t.Time) || t.ToldApartFrom(p.named, p.Observation) {
 		return false
 	}
 	// A later notification that has settled a payment is that payment's money, and not a sale from before its window.

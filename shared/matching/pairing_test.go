@@ -1,6 +1,7 @@
 package matching_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -139,4 +140,64 @@ func TestARefundOfOneOfAPairThatHasJustPartedLeavesTheOther(t *testing.T) {
 	s.After(time.Minute)
 	s.Rows("outcome=unmatched").Has(J{"items.#": 1, "items.0.providerId": "tx-1"})
 	s.Rows("outcome=refunded").Has(J{"items.#": 1, "items.0.providerId": "tx-2"})
+}
+
+func TestADoubtfulPushKeepsItsSaleApartFromAnotherThatWasPushed(t *testing.T) {
+	t.Parallel()
+	doubtful := func(s shoptest.Shop) { s.Push(J{"id": "tx-1", "amount": 9000, "status": "CREATED"}) }
+	listed := func(s shoptest.Shop) { s.Import(line{ID: "tx-1", Amount: 9000, Time: s.Now()}) }
+	other := func(s shoptest.Shop) { s.Push(J{"id": "tx-2", "amount": 9000}) }
+	announced := func(s shoptest.Shop) { announceSale(s, 9000) }
+	for name, steps := range map[string][]func(shoptest.Shop){
+		"the other comes first":       {doubtful, other, listed},
+		"the other comes last":        {doubtful, listed, other},
+		"its sale began on the phone": {announced, doubtful, listed, other},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := shoptest.Open(shoptest.Start(t), "push")
+			for _, step := range steps {
+				step(s)
+			}
+			s.After(time.Minute)
+			s.Rows("outcome=unmatched").Has(J{"items.#": 2, "items.0.doubtful": false, "items.1.doubtful": false})
+		})
+	}
+}
+
+func TestASaleThatBeganOnThePhoneKeepsTheIdThatTwoSourcesGiveIt(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push")
+	announceSale(s, 9000)
+	s.Push(J{"id": "tx-1", "amount": 9000})
+	s.Import(line{ID: "tx-2", Amount: 9000, Time: s.Now()})
+	s.Import(line{ID: "tx-1", Amount: 9000, Time: s.Now()})
+	s.After(time.Minute)
+	wantSales(t, s, "tx-1", "tx-2")
+}
+
+func TestASaleGivesUpTheIdOfARowThatPartsFromIt(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push")
+	announceSale(s, 9000)
+	s.Push(J{"id": "tx-1", "amount": 9000})
+	s.Import(line{ID: "tx-2", Amount: 9000, Time: s.Now()})
+	s.Push(J{"id": "tx-2", "amount": 9000})
+	s.After(time.Minute)
+	s.Import(line{ID: "tx-1", Amount: 9000, Time: s.Now()})
+	s.After(time.Minute)
+	wantSales(t, s, "tx-1", "tx-2")
+}
+
+// wantSales sees that the store's inbox has one row for each of the provider's ids, and no other.
+func wantSales(t *testing.T, s shoptest.Shop, want ...string) {
+	t.Helper()
+	rows := s.Rows("outcome=unmatched").Has(J{"items.#": len(want)})
+	var got []string
+	for i := range want {
+		got = append(got, rows.Text(fmt.Sprintf("items.%d.providerId", i)))
+	}
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
+		t.Errorf("the inbox has %q, want %q", got, want)
+	}
 }

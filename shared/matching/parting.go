@@ -17,7 +17,7 @@ func (s *Service) farewell(r transaction.Revision) ([]table.Write, error) {
 	parted := slices.DeleteFunc(t.SecondNames(), func(name string) bool { return slices.Contains(r.After.SecondNames(), name) })
 	var cmd writer.Command
 	switch {
-	case t.SameAs != "" && t.ScopeID != r.After.ScopeID:
+	case t.SameAs != "" && (t.ScopeID != r.After.ScopeID || r.After.SameAs == ""):
 		cmd = forgetCommand.For(t.ScopeID, transaction.Leaving{Name: t.ID, PairedWith: t.SameAs, ProviderID: t.ProviderID, Time: t.Time})
 	case len(parted) > 0:
 		cmd = restoreCommand.For(t.ScopeID, parted)
@@ -59,7 +59,7 @@ func (s *Service) twinOf(ctx context.Context, st *scopes.Store, t transaction.Tr
 	if !t.Certain() {
 		return transaction.Transaction{}, nil
 	}
-	return s.earliestOf(ctx, st.Counters, t.Amount, pairingOf(t.FirstReport(), t.Time, st.Scope.Settings).saleSearches(st.Counters))
+	return s.earliestOf(ctx, st.Counters, t.Amount, pairingOf(t.FirstReport(), t, t.Time, st.Scope.Settings).saleSearches(st.Counters))
 }
 
 // pair makes a stored transaction a second name for its twin or, without a twin, matches it on its own.
@@ -72,10 +72,13 @@ func (s *Service) pair(ctx context.Context, st *scopes.Store, t, twin transactio
 	if err := r.gatherJudgement(ctx, &e, o); err != nil {
 		return err
 	}
+	if o.FromPhone() { // another notification may have been taken for its sale meanwhile, so a person judges it
+		e.WalkIn = false
+	}
 	return s.Commit(ctx, st, []transaction.Decision{r.decide(e, o)})
 }
 
-// forget is the writer's part. The transaction is again one that no statement has shown, so it pairs with the store's own statement.
+// forget is the writer's part. The transaction loses the sources of the row that has left it, and so may pair with another of theirs.
 func (s *Service) forget(ctx context.Context, cmd writer.Command, left transaction.Leaving) error {
 	t := transaction.Transaction{ID: left.PairedWith}
 	st, err := s.Scopes.Load(ctx, cmd.ScopeID, &t)

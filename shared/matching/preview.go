@@ -74,7 +74,7 @@ func (p *Preview) twinOf(ctx context.Context, d *delivery) (transaction.Transact
 	if !d.stored.MayPair(d.Observation) {
 		return transaction.Transaction{}, nil
 	}
-	pairing := pairingOf(d.Observation, d.Row.Time, p.store.Scope.Settings)
+	pairing := pairingOf(d.Observation, d.stored, d.Row.Time, p.store.Scope.Settings)
 	searches := pairing.saleSearches(p.store.Counters)
 	for i, q := range searches {
 		searches[i].accept = func(t *transaction.Transaction) bool { return !p.reported[t.ID] && q.accept(t) }

@@ -162,7 +162,7 @@ func (r *recording) gatherTwins(ctx context.Context, e *transaction.Evidence, o 
 	if !e.Named.MayPair(o) {
 		return nil
 	}
-	p := pairingOf(o, e.Named.After(o, e.Counters).Time, r.store.Scope.Settings)
+	p := pairingOf(o, e.Named, e.Named.After(o, e.Counters).Time, r.store.Scope.Settings)
 	e.Repeated, err = r.earliestOf(ctx, e.Counters, o.Row.Amount, p.repeatSearches(e.Counters))
 	if err != nil {
 		return err

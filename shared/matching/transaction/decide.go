@@ -89,8 +89,8 @@ func Merge(e Evidence, o Observation) Decision {
 	moves := e.Named.Moves(o)
 	if moves {
 		named.After.moveTo(e.Counters)
-	} else if e.Named.Misplaced(o) {
-		named.After.BelongsTo = o.ScopeID
+	} else if e.Named.learnsOwner(o) {
+		named.After.NoteOwner(o)
 	}
 	named.After = named.After.After(o, e.Counters)
 
@@ -102,14 +102,20 @@ func Merge(e Evidence, o Observation) Decision {
 		if !twin.ReportedBy(o.Source) && after.ReportedBy(o.Source) {
 			after.Sources[len(after.Sources)-1].Under = named.After.ID
 		}
+		if twin.disprovedBy(o, named.After.ID) {
+			after.partFrom(o.Source, named.After.ID)
+		}
+		if e.Named.SameAs != twin.ID && !e.Named.InOtherStore(o) {
+			after.takeSourcesOf(e.Named)
+		}
 		return Decision{Revision: Revision{twin, after}, Judged: twin.RevisedBy(o), Alias: &named}
 	case e.ambiguous(o) || e.Overtaken.Exists():
 		named.After.Doubtful = true
 		named.After.Text = fmt.Sprintf("It may be a late notification of %s. | %s", cmp.Or(e.Unreported.ID, e.Overtaken.ID), o.Row.Text)
 		return Decision{Revision: named, Judged: true}
 	default:
-		if e.Named.disprovedBy(o) {
-			named.After.forgetName(o.Source)
+		if e.Named.disprovedBy(o, "") {
+			named.After.partFrom(o.Source, "")
 		}
 		parted := named.After.SameAs != ""
 		named.After.SameAs = ""
@@ -139,6 +145,9 @@ func (e Evidence) ambiguous(o Observation) bool {
 
 // pairedByMistake reports whether the observation's source turns out to have an id for each of a pair.
 func (e Evidence) pairedByMistake(o Observation) bool {
+	if e.Paired.disprovedBy(o, e.Named.ID) { // the mistake is its other pair
+		return false
+	}
 	return !e.Named.InOtherStore(o) && !e.Named.ReportedBy(o.Source) && e.Paired.ReportedBy(o.Source) && e.Named.Amount == o.Row.Amount
 }
 

@@ -31,6 +31,40 @@ func (t *Transaction) Misplaced(o Observation) bool {
 	return t.InOtherStore(o) && named && takenAtItsWord && t.BelongsTo == ""
 }
 
+// learnsOwner reports whether the observation shows whose row it is, or is the first of it from that store's feed.
+func (t *Transaction) learnsOwner(o Observation) bool {
+	return t.Misplaced(o) || (o.Source == FeedSource && t.BelongsTo == o.ScopeID && !t.ListedAtHome)
+}
+
+// NoteOwner remembers the store of a row that stays where it is until a person moves it.
+func (t *Transaction) NoteOwner(o Observation) {
+	t.BelongsTo, t.ListedAtHome = o.ScopeID, o.Source == FeedSource
+}
+
+// failedForAnother reports whether only a row that it was paired with has been called failed. If it is misplaced, that was another sale.
+func (t *Transaction) failedForAnother() bool {
+	other := slices.ContainsFunc(t.Sources, func(s Source) bool { return s.Failed && s.Under != "" })
+	own := slices.ContainsFunc(t.Sources, func(s Source) bool { return s.Failed && s.Under == "" })
+	return t.State == RowFailed && other && !own
+}
+
+// noteOwnFailure remembers that a source of another store, which is not among its own, has called it failed.
+func (t *Transaction) noteOwnFailure() {
+	if t.failedForAnother() {
+		t.Sources = slices.Clone(t.Sources)
+		t.Sources[0].Failed = true
+	}
+}
+
+// OwnRow is a misplaced row as it stands at its own store.
+func (t *Transaction) OwnRow() Row {
+	row := t.Row
+	if t.failedForAnother() {
+		row.State, row.Status = RowReceived, "" // or it would not have been paired
+	}
+	return row
+}
+
 // Moves reports whether the observation takes a misplaced row to its own store. A row that has
 // paid a payment stays for a person, as does one that the other store's own source has seen too.
 // A second name always moves, since it counts for nothing where it is.
@@ -41,7 +75,8 @@ func (t *Transaction) Moves(o Observation) bool {
 
 // moveTo makes the transaction a new row of another store.
 func (t *Transaction) moveTo(counters scopes.Counters) {
-	t.ScopeID, t.IssuedBefore, t.NamesStore, t.BelongsTo = counters.ScopeID, counters.Issued, true, ""
+	t.Row, t.Retracted = t.OwnRow(), t.Retracted && !t.failedForAnother()
+	t.ScopeID, t.IssuedBefore, t.NamesStore, t.BelongsTo, t.ListedAtHome = counters.ScopeID, counters.Issued, true, "", false
 	t.SameAs, t.Outcome, t.PaymentID, t.AbovePrice, t.Resolution = "", Unmatched, "", 0, nil
 	t.Sources = slices.DeleteFunc(slices.Clone(t.Sources), Source.StaysBehind)
 }
@@ -51,7 +86,7 @@ func (s Source) StaysBehind() bool { return s.Under != "" || !fromProvider(s.Sou
 
 // AwaitsMove reports whether a person has yet to move money that counts at the wrong store.
 func (t *Transaction) AwaitsMove() bool {
-	return t.BelongsTo != "" && t.SameAs == "" && t.State == RowReceived
+	return t.BelongsTo != "" && t.SameAs == "" && t.OwnRow().State == RowReceived
 }
 
 // flagMisplaced returns the write that tells a person of a misplaced row, or that ends the problem.

@@ -1,6 +1,9 @@
 package transaction
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // day is how long after a sale a phone may show it (Q5).
 const day = 24 * time.Hour
@@ -28,4 +31,26 @@ func (t *Transaction) Pairable() bool {
 		return t.Unbacked()
 	}
 	return t.Outcome != Ignored && t.Outcome != Dismissed && (!t.Doubtful || t.vouchedFor())
+}
+
+// ToldApartFrom reports whether a source that gives ids has reported both the transaction and the observation's row, which is
+// stored as named. They are then two sales, even if that source was not sure of one of them.
+func (t *Transaction) ToldApartFrom(named Transaction, o Observation) bool {
+	if t.ProviderID == "" || o.Row.ProviderID == "" || t.ProviderID == o.Row.ProviderID {
+		return false
+	}
+	return slices.ContainsFunc(t.Sources, func(s Source) bool {
+		reportedBoth := s.Source == o.Source || (named.ScopeID == t.ScopeID && named.ReportedBy(s.Source))
+		return reportedBoth && KindOf(s.Source) != PhoneSource
+	})
+}
+
+// takeSourcesOf notes the sources that have reported a second name. Those that gave its id have no other row for this money.
+func (t *Transaction) takeSourcesOf(second Transaction) {
+	for _, s := range second.Sources {
+		if second.ProviderID != "" && !t.ReportedBy(s.Source) {
+			s.Under, s.Parted, s.Doubtful = second.ID, "", false
+			t.Sources = append(slices.Clip(t.Sources), s)
+		}
+	}
 }

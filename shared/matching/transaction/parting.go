@@ -8,7 +8,7 @@ import (
 // A pair turns out to be two sales if one of them moves to another store, or if a source has an id for each (Q5).
 // The commit that learns it holds only one of the two, and leaves the other to a command.
 
-// Leaving is a statement's row that has gone to another store, as the store that it left needs to know.
+// Leaving is a second name that has gone to another store, or has turned out to be a sale of its own.
 type Leaving struct {
 	Name string `json:"name"`
 	// PairedWith is the store's transaction that the row was a second name for.
@@ -28,17 +28,20 @@ func (t *Transaction) SecondNames() (names []string) {
 }
 
 // disprovedBy reports whether the observation gives the transaction's own id, from a source that was paired with it under another.
-// That other was then a sale of its own.
-func (t *Transaction) disprovedBy(o Observation) bool {
+// That other was then a sale of its own. under is the second name by which the observation came, if it did.
+func (t *Transaction) disprovedBy(o Observation, under string) bool {
 	earlier, _ := t.SourceNamed(o.Source)
-	return t.SameAs == "" && earlier.Under != "" && o.Row.ProviderID != "" && o.Row.ProviderID == t.ProviderID && !t.InOtherStore(o)
+	pairedWithAnother := earlier.Under != "" && earlier.Under != under
+	return t.SameAs == "" && pairedWithAnother && o.Row.ProviderID != "" && o.Row.ProviderID == t.ProviderID && !t.InOtherStore(o)
 }
 
-func (t *Transaction) forgetName(from string) {
-	t.Sources = slices.Clone(t.Sources)
+// partFrom drops the second name under which a source had reported it, with the sources that know it only by that name.
+func (t *Transaction) partFrom(source, nowUnder string) {
+	earlier, _ := t.SourceNamed(source)
+	t.Sources = slices.DeleteFunc(slices.Clone(t.Sources), func(s Source) bool { return s.Under == earlier.Under && s.Source != source })
 	for i := range t.Sources {
-		if t.Sources[i].Source == from {
-			t.Sources[i].Under, t.Sources[i].Parted = "", t.Sources[i].Under
+		if t.Sources[i].Source == source {
+			t.Sources[i].Under, t.Sources[i].Parted = nowUnder, earlier.Under
 		}
 	}
 }

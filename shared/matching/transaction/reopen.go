@@ -20,6 +20,9 @@ func Reopened(t Transaction, named, holder payments.Payment, counters scopes.Cou
 	d := Decision{Revision: Unchanged(t), About: holder, Unsettled: named}
 	if t.AwaitsMove() {
 		d.After.moveTo(counters)
+		if t.ListedAtHome {
+			d.After.Sources = append(d.After.Sources, Source{Source: FeedSource})
+		}
 	}
 	outcome := Match(d.After, holder)
 	if outcome == Settled {

@@ -11,12 +11,13 @@ import (
 // which is how a sender knows what to send, and that it has been stored.
 func (t *Transaction) LearnsFrom(o Observation) bool {
 	if t.InOtherStore(o) {
-		// That money has gone back, or has come at last, is true wherever it is told.
-		statusChanges := t.RevisedBy(o) && t.State != o.Row.State
-		return statusChanges || t.learnsRefund(o) || t.Misplaced(o)
+		// That money has gone back, has come at last or is sure, is true wherever it is told.
+		statusChanges := t.RevisedBy(o) && (t.State != o.Row.State || t.Doubtful)
+		failsToo := o.Row.State == RowFailed && t.failedForAnother()
+		return statusChanges || failsToo || t.learnsRefund(o) || t.learnsOwner(o)
 	}
 	earlier, reported := t.SourceNamed(o.Source)
-	return !reported || t.disprovedBy(o) || t.RevisedBy(o) || t.learnsFee(o) || t.learnsRefund(o) || (o.Row.State == RowFailed && !earlier.Failed)
+	return !reported || t.disprovedBy(o, "") || t.RevisedBy(o) || t.learnsFee(o) || t.learnsRefund(o) || (o.Row.State == RowFailed && !earlier.Failed)
 }
 
 // learnsFee reports whether the observation has a fee to replace the stored one. Of two figures the feed's stands, since it has the sen.
@@ -108,6 +109,8 @@ func (t Transaction) After(o Observation, counters scopes.Counters) Transaction 
 	}
 	if !t.InOtherStore(o) {
 		t.NoteSource(o, revised)
+	} else if o.Row.State == RowFailed {
+		t.noteOwnFailure()
 	}
 	if t.learnsFee(o) {
 		t.Fee = o.Row.Fee

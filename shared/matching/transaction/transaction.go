@@ -54,6 +54,8 @@ type Transaction struct {
 	Retracted bool `json:"retracted,omitzero"`
 	// BelongsTo is the scope that the provider names for it, while it counts in another.
 	BelongsTo string `json:"belongsTo,omitempty"`
+	// ListedAtHome is set once that scope's feed has shown it.
+	ListedAtHome bool `json:"listedAtHome,omitzero"`
 	// SameAs makes this a second source's name for another transaction, and nothing in itself (Q5).
 	SameAs string `json:"sameAs,omitempty"`
 	// Refunds lists what has gone back, or is on its way. Their cap is here, so each of them writes the transaction (R1).
