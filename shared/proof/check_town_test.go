@@ -367,8 +367,8 @@ func (s *shop) wasShortAt(o *shopOrder) bool {
 func (a *audit) tell(t testing.TB, seed uint64) {
 	for _, f := range a.failures[:min(len(a.failures), 3)] {
 		var text strings.Builder
-		for _, name := range f.names {
-			if m := a.monies[name]; m != nil && name == m.id {
+		for _, name := range slices.Sorted(maps.Keys(a.monies)) {
+			if m := a.monies[name]; name == m.id && a.bearsOn(f, m) {
 				fmt.Fprintf(&text, "sale %s by %s, Rp%d at %s, %s; it was %v\n", m.id, m.payer, m.amount, m.shop.id, m.at.Format(time.Stamp), m.course)
 				for _, r := range m.reports {
 					fmt.Fprintf(&text, "  at %s the %s says %s at %s, astray %t\n", r.from.Format(time.Stamp), r.source, r.status, r.shownAt.Format(time.Stamp), r.astray)
@@ -376,11 +376,17 @@ func (a *audit) tell(t testing.TB, seed uint64) {
 			}
 		}
 		for _, row := range a.names {
-			if m := a.moneyOf(row); slices.Contains(f.names, row.ID) || (m != nil && a.monies[f.names[0]] != nil && a.monies[f.names[0]].amount == m.amount) || (m != nil && slices.Contains(f.names, m.id)) {
+			if m := a.moneyOf(row); slices.Contains(f.names, row.ID) || (m != nil && a.bearsOn(f, m)) {
 				fmt.Fprintf(&text, "%s %s at %s, %s, by %v, is %s%s for %q; doubtful %t, resolved %t, reopened %d: %s\n", row.ID, row.ProviderID, row.ScopeID,
 					row.Time.Format(time.Stamp), row.View().Sources, row.Outcome, row.SameAs, row.PaymentID, row.Doubtful, row.Resolution != nil, row.Reopened, row.Text)
 			}
 		}
 		t.Errorf("seed %d: %s\n%s", seed, f.text, text.String())
 	}
+}
+
+// bearsOn reports whether a failure names the money, or one of its amount in the same rush.
+func (a *audit) bearsOn(f failure, m *money) bool {
+	first := a.monies[f.names[0]]
+	return slices.Contains(f.names, m.id) || (first != nil && first.amount == m.amount && first.at.Sub(m.at).Abs() < 2*rush)
 }

@@ -29,6 +29,7 @@ type turns struct {
 
 // Read stands in for crypto/rand.
 func (t *turns) Read(p []byte) (int, error) {
+	jostle()
 	for i := range p {
 		p[i] = byte(t.entropy.Uint64())
 	}

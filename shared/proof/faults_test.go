@@ -118,6 +118,7 @@ func (f *faults) of(d dice, inv *invocation, c call) fault {
 
 // makeCall is the way of every outside call. Each takes time, in which all other invocations go on.
 func makeCall(ctx context.Context, c call, effect func(dice) error) error {
+	jostle()
 	inv := invocationOf(ctx)
 	if !inv.alive() {
 		return errCrashed

@@ -57,19 +57,13 @@ type invocation struct {
 	deadline time.Time
 	dead     atomic.Bool
 	stop     context.CancelFunc
-
-	mu    sync.Mutex
-	luck  uint64
-	calls map[uint64]uint64 // how often each has been made
+	luck     uint64
 }
 
-// diceFor gives a call its luck by what it is, so that it makes no difference which of several goroutines calls first.
+// diceFor gives a call its luck by what it is and by its tick, so that it makes no difference which of several goroutines
+// calls first. The writer's rehearsals often make the very same read at once, and then share its luck.
 func (inv *invocation) diceFor(c call) dice {
-	inv.mu.Lock()
-	defer inv.mu.Unlock()
-	name := hashOf(c.verb, c.object, c.detail)
-	inv.calls[name]++
-	return inv.w.dice.seeded(inv.luck ^ name + inv.calls[name])
+	return inv.w.dice.seeded(inv.luck ^ hashOf(c.verb, c.object, c.detail) + uint64(now().UnixNano()))
 }
 
 type invocationKey struct{}
@@ -92,7 +86,7 @@ func (inv *invocation) routine() bool {
 
 // invoke runs a function on an event, and reports whether it answered.
 func (l *lambdas) invoke(d dice, function, subject string, timeout time.Duration, event, answer any) bool {
-	inv := &invocation{w: l.w, luck: d.Uint64(), calls: map[uint64]uint64{}, function: function, subject: subject, deadline: time.Now().Add(timeout)}
+	inv := &invocation{w: l.w, luck: d.Uint64(), function: function, subject: subject, deadline: time.Now().Add(timeout)}
 	ctx := upstream.Through(context.WithValue(l.w.ctx, invocationKey{}, inv), l.w.outside)
 	ctx, inv.stop = context.WithDeadline(ctx, inv.deadline)
 	defer inv.crash() //nolint:errcheck // a process is frozen once it has answered

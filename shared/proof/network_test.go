@@ -96,7 +96,7 @@ func (o *outside) RoundTrip(r *http.Request) (*http.Response, error) {
 	arrived, reply := r.Clone(context.WithoutCancel(ctx)), httptest.NewRecorder()
 	arrived.Body = io.NopCloser(bytes.NewReader(body))
 
-	err := makeCall(ctx, call{callUpstream, action, changes, r.URL.RawQuery}, func(d dice) error {
+	err := makeCall(ctx, call{callUpstream, action, changes, r.URL.RawQuery + string(body)}, func(d dice) error {
 		served := make(chan error, 1)
 		o.w.running.Go(func() {
 			err := serve(o.servers[address], reply, arrived)

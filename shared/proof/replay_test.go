@@ -2,13 +2,42 @@ package proof
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
 func TestASeedReplaysExactly(t *testing.T) {
 	seed, stories := setting(t, "LUNAS_SOAK_SEED", 1), int(setting(t, "LUNAS_REPLAY_STORIES", 100))
-	first, second := simulate(t, seed, stories).history.transcript(), simulate(t, seed, stories).history.transcript()
+	checkReplay(t, func() *world { return simulate(t, seed, stories) })
+}
+
+func TestAMessyTownsSeedReplaysExactly(t *testing.T) {
+	seed := setting(t, "LUNAS_SOAK_SEED", 4)
+	checkReplay(t, func() *world {
+		w, _ := simulateTown(t, seed)
+		return w
+	})
+}
+
+// jostler, if set, makes goroutines give way to each other, as a busy machine does at any moment.
+var jostler atomic.Pointer[splitMix]
+
+func jostle() {
+	if chance := jostler.Load(); chance != nil {
+		for range chance.Uint64() % 3 {
+			runtime.Gosched()
+		}
+	}
+}
+
+// checkReplay runs a world twice, the second time with its goroutines jostled.
+func checkReplay(t *testing.T, run func() *world) {
+	first := run().history.transcript()
+	jostler.Store(new(splitMix))
+	defer jostler.Store(nil)
+	second := run().history.transcript()
 	for i := range min(len(first), len(second)) {
 		if first[i] != second[i] {
 			from := func(lines []string, at int) string { return strings.Join(lines[at:min(at+5, len(lines))], "\n") }

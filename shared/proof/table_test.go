@@ -34,8 +34,12 @@ func (t *laggingTable) Get(ctx context.Context, keys []table.Key) (found map[tab
 	if underMutex(ctx, keys[0]) {
 		return t.memory.Get(ctx, keys)
 	}
-	first, last := slices.MinFunc(keys, compareKeys), slices.MaxFunc(keys, compareKeys) // reads side by side must differ, or they race for their dice
-	err = makeCall(ctx, call{verb: "get", object: first.PK, detail: first.SK + " to " + last.PK}, func(dice) (err error) {
+	sorted := slices.SortedFunc(slices.Values(keys), compareKeys)
+	var detail strings.Builder
+	for _, key := range sorted {
+		detail.WriteString(key.PK + " " + key.SK + " ")
+	}
+	err = makeCall(ctx, call{verb: "get", object: sorted[0].PK, detail: detail.String()}, func(dice) (err error) {
 		found, err = t.memory.Get(ctx, keys)
 		return err
 	})
@@ -43,7 +47,7 @@ func (t *laggingTable) Get(ctx context.Context, keys []table.Key) (found map[tab
 }
 
 func (t *laggingTable) Query(ctx context.Context, r table.Range) (found []table.Item, err error) {
-	err = makeCall(ctx, call{verb: "query", object: r.PK, detail: r.From}, func(dice) (err error) {
+	err = makeCall(ctx, call{verb: "query", object: r.PK, detail: r.From + " to " + r.To}, func(dice) (err error) {
 		found, err = t.memory.Query(ctx, r)
 		return err
 	})

@@ -140,9 +140,20 @@ func (x *direct) importStatement(_ dice, at *shop, lines []statementLine, named 
 			row.NamesStore = named
 			rows = append(rows, row)
 		}
-		_, err := x.app.Matching.NewImporting(keyholder.Lunas, trail.Entry{}).Import(x.b.Context(), x.scopes[at.id], transaction.StatementSource, rows)
-		x.must(err)
+		x.importRows(at, rows)
 	}
+}
+
+// importRows tries again while it is told to, as any client does. An import stops at each row that it has to send to another store.
+func (x *direct) importRows(at *shop, rows []transaction.Row) {
+	for range len(rows) + 3 {
+		_, err := x.app.Matching.NewImporting(keyholder.Lunas, trail.Entry{}).Import(x.b.Context(), x.scopes[at.id], transaction.StatementSource, rows)
+		if !errors.Is(err, matching.ErrWriterSlow) {
+			x.must(err)
+			return
+		}
+	}
+	x.b.Fatalf("an import at %s never ends", at.id)
 }
 
 func (x *direct) resolve(_ dice, transactionID string, request inbox.ResolveRequest) {

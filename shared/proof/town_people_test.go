@@ -59,7 +59,7 @@ func (t *town) inbox(s *shop) (rows []transaction.Transaction) {
 // moveMisplaced is an admin who does what the problem misplaced_transaction asks.
 func (t *town) moveMisplaced(d dice) {
 	for _, row := range stored[transaction.Transaction](t.stored(), "transaction#") {
-		if row.BelongsTo != "" && row.SameAs == "" && row.State == transaction.RowReceived {
+		if row.AwaitsMove() {
 			t.reopen(d, row.ID)
 		}
 	}
