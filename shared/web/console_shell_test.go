@@ -186,5 +186,5 @@ func TestAMerchantWithoutAnAS400HasNothingToAttendTo(t *testing.T) {
 	l := sandboxtest.Start(t, sandboxtest.Options{Config: func(config *app.Config) { config.AS400.URL = "" }})
 	b := openConsole(t, l.Client, "today")
 	b.sees("Nothing needs you now.")
-	b.goTo("points").sees("points are not configured")
+	b.goTo("points").sees("Points are not set up here.")
 }
