@@ -60,10 +60,28 @@ func (s *Service) forward(ctx context.Context, deliveries []*delivery) (rest []*
 			rest = append(rest, d)
 			continue
 		}
-		d.ScopeID, d.TransactionID, d.SharedID, d.Row.NamesStore = t.ScopeID, t.ID, "", false
+		if err := s.followHome(ctx, &d.stored); err != nil {
+			return nil, err
+		}
+		d.ScopeID, d.TransactionID, d.SharedID, d.Row.NamesStore = t.ScopeID, d.stored.ID, "", false
 		if err := s.sendAndAwait(ctx, t.ScopeID, []*delivery{d}); err != nil {
 			return nil, err
 		}
 	}
 	return rest, nil
+}
+
+// followHome replaces a row that has come home with the one that its store had under the same id, which may have yet to be paired.
+func (s *Service) followHome(ctx context.Context, t *transaction.Transaction) error {
+	if t.SameAs == "" {
+		return nil
+	}
+	own := transaction.Transaction{ID: t.SameAs}
+	if err := s.Table.Load(ctx, &own); err != nil {
+		return err
+	}
+	if own.ScopeID == t.ScopeID && own.ProviderID == t.ProviderID && !slices.Contains(own.SecondNames(), t.ID) {
+		*t = own
+	}
+	return nil
 }

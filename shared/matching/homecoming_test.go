@@ -112,6 +112,43 @@ func TestAMisplacedRowKeepsWhatItsOwnStoreWasSureOf(t *testing.T) {
 	own.Rows("").Has(J{"items.#": 1, "items.0.doubtful": false})
 }
 
+func TestASureRowThatAnUnsureOneMovesPairsWithItsNotification(t *testing.T) {
+	wrong, own := twoStores(t, "push")
+	for i, status := range []string{"CREATED", "pending"} {
+		sale := line{ID: status, Amount: 9000 + int64(i), Time: own.Now()}
+		announceSale(own, sale.Amount)
+		wrong.Import(sale)
+		sale.Status = status
+		own.Import(namedAt(own, sale))
+		own.Get("/api/transactions").Has(J{"items.#": i + 1})
+	}
+}
+
+func TestARowThatCameHomeInDoubtPairsWhenAnotherStoresImportIsSureOfIt(t *testing.T) {
+	wrong, own := twoStores(t, "push")
+	sale := line{ID: "tx-1", Amount: 9000, Time: own.Now(), Status: "CREATED"}
+	own.Push(J{"id": sale.ID, "amount": sale.Amount, "status": sale.Status})
+	announceSale(own, sale.Amount)
+	wrong.Import(sale)
+	own.Import(namedAt(own, sale))
+	sale.Status = "success"
+	wrong.Import(sale)
+	own.Get("/api/transactions").Has(J{"items.#": 1, "items.0.providerId": "tx-1", "items.0.sources.#": 3})
+}
+
+func TestAMisplacedRowThatComesHomeDoesNotUndoALaterFailure(t *testing.T) {
+	wrong, own := twoStores(t, "push")
+	sale := line{ID: "tx-1", Amount: 9000, Time: own.Now()}
+	wrong.Import(sale)
+	own.After(time.Minute)
+	own.Push(J{"id": sale.ID, "amount": sale.Amount, "status": "failed"})
+	own.After(time.Minute)
+	for range 2 {
+		own.Import(namedAt(own, sale))
+		own.Get("/api/transactions").Has(J{"items.#": 1, "items.0.outcome": "ignored"})
+	}
+}
+
 func TestAMovedRowStaysApartFromASaleThatItsFeedListedBesideIt(t *testing.T) {
 	t.Parallel()
 	l := shoptest.Start(t)

@@ -87,6 +87,7 @@ func (s *Service) lookUp(ctx context.Context, observed []transaction.Observation
 			observed[i], anyApart = apart, true
 		}
 		d.Row = o.Row.Against(d.stored.Row)
+		d.Observation = d.Claiming(d.stored)
 	}
 	if anyApart {
 		return s.lookUp(ctx, observed) // at most twice: for its amount, and then for its time

@@ -31,6 +31,15 @@ func (t *Transaction) Misplaced(o Observation) bool {
 	return t.InOtherStore(o) && named && takenAtItsWord && t.BelongsTo == ""
 }
 
+// Claiming returns the observation as it claims a misplaced row of sure money. If it tells only whose the row is,
+// it stands for the report that went astray, so that its store ends as if that had come to it.
+func (o Observation) Claiming(t Transaction) Observation {
+	if t.Misplaced(o) && t.Certain() && !t.RevisedBy(o) && o.Row.Amount == t.Amount && o.Row.State != RowFailed {
+		o.Row.State, o.Row.Status, o.Row.Doubtful, o.SeenAt = t.State, t.Status, false, t.ReportedAt
+	}
+	return o
+}
+
 // learnsOwner reports whether the observation shows whose row it is, or is the first of it from that store's feed.
 func (t *Transaction) learnsOwner(o Observation) bool {
 	return t.Misplaced(o) || (o.Source == FeedSource && t.BelongsTo == o.ScopeID && !t.ListedAtHome)

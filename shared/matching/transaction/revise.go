@@ -96,6 +96,9 @@ func (t Transaction) After(o Observation, counters scopes.Counters) Transaction 
 		if t.reportedOnlyBy(PhoneSource) && !o.FromPhone() && o.predates(t) {
 			t.Time = row.Time // by which a third source will look for it
 		}
+		if t.State == RowFailed && row.Certain() && row.NamesStore && o.SeenAt.Before(t.ReportedAt) {
+			t.Retracted = true // it had counted at the wrong store before it failed
+		}
 	case row.State == RowReceived || outgrown:
 		t.Amount, t.Fractional, t.Doubtful, t.Time = row.Amount, row.Fractional, row.Doubtful, cmp.Or(row.Time, t.Time)
 		t.Resolution = nil // a person dismissed it before it was sure
