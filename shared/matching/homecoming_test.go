@@ -186,6 +186,17 @@ func TestTheFailureOfTheWrongStoresSaleDoesNotHideAMisplacedRow(t *testing.T) {
 	}
 }
 
+func TestTheFailureOfAMisplacedRowDoesNotHideTheWrongStoresSale(t *testing.T) {
+	wrong, own := twoStores(t, "push")
+	sale := line{ID: "tx-1", Amount: 9000, Time: own.Now()}
+	wrong.Import(sale)
+	wrong.Push(J{"id": "tx-2", "amount": 9000})
+	sale.Status = "failed"
+	own.Import(namedAt(own, sale))
+	own.After(time.Minute)
+	wantSales(t, wrong, "tx-2")
+}
+
 func TestANotificationThatAMisplacedRowLeavesWaitsForAPerson(t *testing.T) {
 	wrong, own := twoStores(t, "push")
 	wrong.Change(J{"settings": J{"counterSales": true}}).Want(200)

@@ -117,6 +117,7 @@ func Merge(e Evidence, o Observation) Decision {
 		if e.Named.disprovedBy(o, "") {
 			named.After.partFrom(o.Source, "")
 		}
+		named.After.releaseOthers()
 		parted := named.After.SameAs != ""
 		named.After.SameAs = ""
 		return Decision{Revision: named, Judged: moves || parted || e.Named.RevisedBy(o)}

@@ -48,6 +48,7 @@ func (t *Transaction) learnsOwner(o Observation) bool {
 // NoteOwner remembers the store of a row that stays where it is until a person moves it.
 func (t *Transaction) NoteOwner(o Observation) {
 	t.BelongsTo, t.ListedAtHome = o.ScopeID, o.Source == FeedSource
+	t.releaseOthers()
 }
 
 // failedForAnother reports whether only a row that it was paired with has been called failed. If it is misplaced, that was another sale.
@@ -62,6 +63,13 @@ func (t *Transaction) noteOwnFailure() {
 	if t.failedForAnother() {
 		t.Sources = slices.Clone(t.Sources)
 		t.Sources[0].Failed = true
+	}
+}
+
+// releaseOthers parts a misplaced row that has failed from the wrong store's own money, since no person will move it.
+func (t *Transaction) releaseOthers() {
+	if t.BelongsTo != "" && t.OwnRow().State == RowFailed {
+		t.Sources = slices.DeleteFunc(slices.Clone(t.Sources), func(s Source) bool { return s.Under != "" })
 	}
 }
 

@@ -25,12 +25,12 @@ func (t *Transaction) MayPair(o Observation) bool {
 }
 
 // Pairable reports whether another source's report may be merged into the transaction.
-// Nothing is merged into a doubtful or a dismissed row, where sure money would be lost from view.
+// Nothing is merged into a doubtful, a dismissed or a misplaced row, where sure money would be lost from view.
 func (t *Transaction) Pairable() bool {
 	if t.ReportedBy(PersonSource) {
 		return t.Unbacked()
 	}
-	return t.Outcome != Ignored && t.Outcome != Dismissed && (!t.Doubtful || t.vouchedFor())
+	return t.BelongsTo == "" && t.Outcome != Ignored && t.Outcome != Dismissed && (!t.Doubtful || t.vouchedFor())
 }
 
 // ToldApartFrom reports whether a source that gives ids has reported both the transaction and the observation's row, which is

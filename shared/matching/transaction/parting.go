@@ -48,7 +48,8 @@ func (t *Transaction) partFrom(source, nowUnder string) {
 
 // partedFrom reports whether another's second name no longer stands for the transaction, though it may have yet to be restored.
 func (t *Transaction) partedFrom(second Transaction) bool {
-	return t.ScopeID != second.ScopeID || slices.ContainsFunc(t.Sources, func(s Source) bool { return s.Parted == second.ID })
+	released := t.BelongsTo != "" && !slices.Contains(t.SecondNames(), second.ID)
+	return t.ScopeID != second.ScopeID || released || slices.ContainsFunc(t.Sources, func(s Source) bool { return s.Parted == second.ID })
 }
 
 // FirstReport is what the transaction's first source would say of it.
