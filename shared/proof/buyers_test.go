@@ -145,7 +145,11 @@ func (p *purchase) followUp(a *actor, paid *sale) {
 		if p.account == "" && len(a.w.accounts) > 0 && paid.amount < scarcePrice && a.chance(0.5) {
 			r.method, r.account = "wallet", pick(a.dice, a.w.accounts...)
 		}
-		if row := p.store.find(a, paid); row.ID != "" {
+		row := p.store.find(a, paid)
+		if row.TopUp && r.method == "wallet" { // late money has paid a top-up that was given its total
+			r.method, r.account = "cash", ""
+		}
+		if row.ID != "" {
 			a.refundThrice("transactionId", row.ID, paid.amount, r)
 		}
 	}
