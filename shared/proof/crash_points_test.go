@@ -3,6 +3,7 @@ package proof
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -192,15 +193,17 @@ func TestEveryCrashPoint(t *testing.T) {
 	}
 }
 
-// eventTypes lists the events in the order of their commits.
+// eventTypes lists the events in the order of their commits, and those of one commit by name, since their ids are random.
 func (w *world) eventTypes() string {
 	var types []string
 	for _, m := range w.history.all() {
+		earlier := len(types)
 		for _, e := range m.edits {
 			if event, written := eventIn(e); written {
 				types = append(types, event.Type)
 			}
 		}
+		slices.Sort(types[earlier:])
 	}
 	return strings.Join(types, " ")
 }
