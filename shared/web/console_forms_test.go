@@ -3,6 +3,7 @@ package web_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -53,6 +54,7 @@ func TestFormsSaveWhatWasMeant(t *testing.T) {
 	b.press("Change the prices")
 	b.until("the new rate", func() bool { return l.Get("/api/settings").Text("rupiahPerUsd") == "16500" })
 
+	l.Advance(time.Second) // or neither store is the older
 	newer := l.Post("/api/scopes", J{"provider": "push", "merchantId": "2", "staticQris": feedsim.Sticker("push", "2", "CABANG", "SOLO")}).Want(201)
 	b.goTo("payments").press("New payment")
 	b.untilTrue(b.find("label", "Store") + `.control.selectedOptions[0].text === "TOKO DEMO"`)
