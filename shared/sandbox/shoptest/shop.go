@@ -17,11 +17,11 @@ import (
 	"lunas/shared/sandbox/sandboxtest"
 )
 
-// J and the others are short names for what every test uses.
-type (
-	J        = sandboxtest.JSON
-	Response = sandboxtest.Response
-)
+// J is a request's body, or the fields that a reply should have.
+type J = sandboxtest.JSON
+
+// Response is a reply that a test can check.
+type Response = sandboxtest.Response
 
 var (
 	// PolledProviders are those that have a simulated feed.
