@@ -205,7 +205,9 @@ func (a *audit) checkAmount(monies []*money, rows []transaction.Transaction) {
 			real++
 		}
 		isCounted := slices.ContainsFunc(own, counted)
-		if isCounted || slices.ContainsFunc(m.reports, func(r *telling) bool { return r.byID() && r.sure() }) {
+		// A person may have counted it before a source called it failed, which looks the same whether or not that word is the last.
+		wasCounted := slices.ContainsFunc(own, func(row transaction.Transaction) bool { return row.Outcome == transaction.Reversed })
+		if isCounted || wasCounted || slices.ContainsFunc(m.reports, func(r *telling) bool { return r.byID() && r.sure() }) {
 			known = append(known, m)
 		}
 		if isCounted {
@@ -326,7 +328,11 @@ func (a *audit) checkOrder(s *shop, o *shopOrder, monies []*money) {
 		return
 	}
 	a.strangers++
-	shownInWindow := func(r *telling) bool { return r.sure() && inWindow(r.shownAt) && (m.shop == s || r.astray) }
+	// A row stays where it was first imported until a file names its shop, wherever the file that is sure of it is imported.
+	strayed := slices.ContainsFunc(m.reports, func(r *telling) bool { return r.astray })
+	shownInWindow := func(r *telling) bool {
+		return r.sure() && inWindow(r.shownAt) && (m.shop == s || (strayed && r.source == transaction.StatementSource))
+	}
 	check(m.amount == p.Total && (slices.ContainsFunc(m.reports, shownInWindow) || row.View().Sources[0] == transaction.PhoneSource),
 		"Q4: it was paid by sale %s, which no source showed in its window", m.id)
 	if earlier := m.meantFor; earlier != nil && m.shop == s && m.amount == earlier.total && s.rests && o.at.Sub(earlier.at) < day {
