@@ -208,3 +208,34 @@ func TestANotificationThatAMisplacedRowLeavesWaitsForAPerson(t *testing.T) {
 	own.After(time.Minute)
 	wrong.Rows("").Has(J{"items.#": 1, "items.0.outcome": "unmatched"})
 }
+
+func TestAStatementAtTheWrongStoreFindsARowThatItsOwnStoreHasInDoubt(t *testing.T) {
+	for name, counted := range map[string]bool{"waiting": false, "counted by a person": true} {
+		t.Run(name, func(t *testing.T) {
+			wrong, own := twoStores(t, "push")
+			strangers, meant := wrong.Charge(25_000), own.Charge(25_000)
+			own.Push(J{"id": "tx-1", "amount": meant.Total, "status": "CREATED"})
+			if counted {
+				own.Post("/api/transactions/"+own.Rows("").Text("items.0.id")+"/resolve", J{"paymentId": meant.ID}).Want(200)
+			}
+			wrong.Import(line{ID: "tx-1", Amount: meant.Total, Time: own.Now()})
+			strangers.Is("PENDING")
+			meant.Is("PAID")
+			own.Get("/api/transactions").Has(J{"items.#": 1})
+		})
+	}
+}
+
+func TestAMisplacedRowThatComesHomeDoesNotLiftADoubtThatFollowedAFailure(t *testing.T) {
+	wrong, own := twoStores(t, "push")
+	strangers := wrong.Charge(25_000)
+	sale := line{ID: "tx-1", Amount: strangers.Total, Time: own.Now()}
+	wrong.Import(sale)
+	own.Import(namedAt(own, sale))
+	for _, status := range []string{"failed", "CREATED"} {
+		own.After(time.Minute)
+		own.Push(J{"id": sale.ID, "amount": sale.Amount, "status": status})
+	}
+	own.Post("/api/transactions/"+strangers.Is("PAID").Text("transactionId")+"/reopen", nil).Want(200)
+	own.Rows("").Has(J{"items.#": 1, "items.0.doubtful": true})
+}

@@ -204,3 +204,46 @@ func TestANotificationThatALaterOneOvertookWaitsForAPerson(t *testing.T) {
 	s.Rows("outcome=sale").Has(J{"items.#": 2})
 	s.Rows("outcome=unmatched").Has(J{"items.#": 1, "items.0.doubtful": true})
 }
+
+func TestANotificationWhoseSaleWasGivenAnOlderSalesWaitsForAPerson(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push", J{"settings": J{"counterSales": true}})
+	older := s.Now()
+	s.Advance(8 * time.Hour)
+	s.Push(J{"id": "tx-2", "amount": 9000})
+	s.Advance(8 * time.Hour)
+	announceSale(s, 9000)
+	s.Push(J{"id": "tx-1", "amount": 9000, "time": older})
+	s.Advance(10 * time.Hour)
+	announceSale(s, 9000)
+	s.Rows("outcome=sale").Has(J{"items.#": 2})
+	s.Rows("outcome=unmatched").Has(J{"items.#": 1, "items.0.doubtful": true})
+}
+
+func TestARowPairsWithTheNotificationOfItsOwnTimeBeforeAnEarlierOne(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push")
+	first := s.Now()
+	announceSale(s, 9000)
+	s.Advance(119 * time.Second)
+	s.Notify(bni, "Transaksi Sebesar Rp %d dari BANK LAIN telah berhasil", 9000)
+	s.Push(J{"id": "tx-2", "amount": 9000, "time": s.Now()})
+	s.Import(line{ID: "tx-1", Amount: 9000, Time: first})
+	s.Rows("").Has(J{"items.#": 2, "items.0.providerId": "tx-2", "items.1.providerId": "tx-1"})
+}
+
+func TestASaleThatPartsFromAnotherPairsWithItsOwnNotification(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push")
+	paidAt := s.Now()
+	s.Push(J{"id": "tx-1", "amount": 9000, "time": paidAt})
+	announceSale(s, 9000)
+	s.Advance(time.Hour)
+	announceSale(s, 9000)
+	s.Import(line{ID: "tx-2", Amount: 9000, Time: paidAt})
+	s.Push(J{"id": "tx-2", "amount": 9000, "time": paidAt})
+	s.After(time.Minute)
+	wantSales(t, s, "tx-1", "tx-2")
+	s.Import(line{ID: "tx-1", Amount: 9000, Time: paidAt}).Has(J{"added": 0})
+	s.Rows("").Has(J{"items.#": 2, "items.0.sources.#": 3, "items.1.sources.#": 3})
+}

@@ -54,7 +54,8 @@ func (s *Service) seekElsewhere(ctx context.Context, d *delivery) error {
 			return err
 		}
 		switch {
-		case !there.Exists() || there.Doubtful || !o.Fits(there):
+		case !there.Exists() || !o.Fits(there):
+		case there.Doubtful && o.Row.ProviderID == "" && !there.Outcome.InTakings(): // it may itself be doubted for resembling this store's
 		case o.Row.ProviderID != "" || other.Archived:
 			d.SharedID, d.stored = there.ID, there
 			return nil

@@ -83,6 +83,24 @@ func (p pairing) saleSearches(counters scopes.Counters) (searches []search) {
 	return searches
 }
 
+// unreportedSale returns the earliest sale that the observation's source has yet to report. A row with the sale's own time
+// passes over one that is more than a skew before it, if another is within a skew.
+func (s *Service) unreportedSale(ctx context.Context, counters scopes.Counters, p pairing) (transaction.Transaction, error) {
+	searches, nearest := p.saleSearches(counters), around(p.at, p.near/2)
+	first, err := s.earliestOf(ctx, counters, p.Row.Amount, searches)
+	if err != nil || !first.Exists() || p.FromPhone() || !first.Time.Before(nearest.from) {
+		return first, err
+	}
+	for i := range searches {
+		searches[i].within = nearest
+	}
+	nearer, err := s.earliestOf(ctx, counters, p.Row.Amount, searches)
+	if err != nil || nearer.Exists() {
+		return nearer, err
+	}
+	return first, nil
+}
+
 // repeatSearches are the searches for a transaction that the observation repeats. Only a row with neither id nor time needs them.
 func (p pairing) repeatSearches(counters scopes.Counters) (searches []search) {
 	seen, within := p.Memory(), around(p.at, p.near)
@@ -117,6 +135,40 @@ func (s *Service) overtakenSale(ctx context.Context, counters scopes.Counters, p
 		return transaction.Transaction{}, err
 	}
 	return s.earliestOf(ctx, counters, p.Row.Amount, earlier)
+}
+
+// displacedSale is for a notification that finds every sale of the day before it reported. One of those may have been given
+// the notification of an older sale, which was not yet known and is now out of reach. It returns such a sale, if there is one.
+func (s *Service) displacedSale(ctx context.Context, counters scopes.Counters, p pairing) (none transaction.Transaction, err error) {
+	var notified, unnotified []search
+	for _, list := range counters.Lists {
+		sources := strings.Split(list, "#")[1:]
+		if !slices.Contains(sources, p.Source) {
+			unnotified = append(unnotified, search{list: list, accept: (*transaction.Transaction).Pairable})
+		} else if len(sources) > 1 {
+			notified = append(notified, search{list: list, within: span{p.at.Add(-day), p.at}, accept: (*transaction.Transaction).Pairable})
+		}
+	}
+	sale, err := s.earliestOf(ctx, counters, p.Row.Amount, notified)
+	phone, _ := sale.SourceNamed(p.Source)
+	if err != nil || phone.Under == "" {
+		return none, err
+	}
+	notification := transaction.Transaction{ID: phone.Under}
+	if err := s.Table.Load(ctx, &notification); err != nil {
+		return none, err
+	}
+	if notification.Time.Sub(sale.Time) <= p.near || !notification.Time.Before(p.at) { // it came on time, or after this one
+		return none, nil
+	}
+	for i := range unnotified {
+		unnotified[i].within = span{notification.Time.Add(-day), p.at.Add(-day)}
+	}
+	older, err := s.earliestOf(ctx, counters, p.Row.Amount, unnotified)
+	if err != nil || !older.Exists() {
+		return none, err
+	}
+	return sale, nil
 }
 
 // earliestOf returns the earliest transaction that any of the searches finds. It does not exist if there is none.

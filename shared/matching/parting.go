@@ -17,7 +17,7 @@ func (s *Service) farewell(r transaction.Revision) ([]table.Write, error) {
 	parted := slices.DeleteFunc(t.SecondNames(), func(name string) bool { return slices.Contains(r.After.SecondNames(), name) })
 	var cmd writer.Command
 	switch {
-	case t.SameAs != "" && (t.ScopeID != r.After.ScopeID || r.After.SameAs == ""):
+	case t.SameAs != "" && (t.ScopeID != r.After.ScopeID || r.After.SameAs != t.SameAs):
 		cmd = forgetCommand.For(t.ScopeID, transaction.Leaving{Name: t.ID, PairedWith: t.SameAs, ProviderID: t.ProviderID, Time: t.Time})
 	case len(parted) > 0:
 		cmd = restoreCommand.For(t.ScopeID, parted)
@@ -59,7 +59,7 @@ func (s *Service) twinOf(ctx context.Context, st *scopes.Store, t transaction.Tr
 	if !t.Certain() {
 		return transaction.Transaction{}, nil
 	}
-	return s.earliestOf(ctx, st.Counters, t.Amount, pairingOf(t.FirstReport(), t, t.Time, st.Scope.Settings).saleSearches(st.Counters))
+	return s.unreportedSale(ctx, st.Counters, pairingOf(t.FirstReport(), t, t.Time, st.Scope.Settings))
 }
 
 // pair makes a stored transaction a second name for its twin or, without a twin, matches it on its own.

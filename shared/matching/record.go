@@ -139,8 +139,24 @@ func (r *recording) gather(ctx context.Context, d *delivery) (transaction.Eviden
 	if err := r.gatherTwins(ctx, &e, d.Observation); err != nil {
 		return e, err
 	}
-	err := r.gatherJudgement(ctx, &e, d.Observation)
+	if err := r.gatherJudgement(ctx, &e, d.Observation); err != nil {
+		return e, err
+	}
+	err := r.gatherDisplaced(ctx, &e, d.Observation)
 	return e, err
+}
+
+// gatherDisplaced looks further back for a notification that would count as new money, and pays no payment.
+func (r *recording) gatherDisplaced(ctx context.Context, e *transaction.Evidence, o transaction.Observation) (err error) {
+	if !o.FromPhone() || e.Named.Exists() {
+		return nil
+	}
+	d := transaction.Decide(*e, o, r.Now())
+	if d.Alias != nil || !d.After.Certain() || d.After.Outcome == transaction.Settled {
+		return nil
+	}
+	e.Overtaken, err = r.displacedSale(ctx, e.Counters, pairingOf(o, e.Named, o.Time(), r.store.Scope.Settings))
+	return err
 }
 
 // gatherJudgement reads the rest, if the outcome is to be decided afresh.
@@ -159,7 +175,7 @@ func (r *recording) gatherTwins(ctx context.Context, e *transaction.Evidence, o 
 			return err
 		}
 	}
-	if !e.Named.MayPair(o) {
+	if !e.SeeksTwin(o) {
 		return nil
 	}
 	p := pairingOf(o, e.Named, e.Named.After(o, e.Counters).Time, r.store.Scope.Settings)
@@ -167,7 +183,7 @@ func (r *recording) gatherTwins(ctx context.Context, e *transaction.Evidence, o 
 	if err != nil {
 		return err
 	}
-	e.Unreported, err = r.earliestOf(ctx, e.Counters, o.Row.Amount, p.saleSearches(e.Counters))
+	e.Unreported, err = r.unreportedSale(ctx, e.Counters, p)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ type Evidence struct {
 	Named, Paired Transaction
 	// Unreported is the earliest sale of the amount that the source has yet to report. repeated is one that it has reported in these words.
 	Unreported, Repeated Transaction
-	// Overtaken is a sale that a notification may be of, though a later one was forwarded first and was taken for it.
+	// Overtaken is a sale that a notification may be of, though another sale's came first and was taken for it.
 	Overtaken Transaction
 	// Rival is the payment that a notification would be for, if it were not of the unreported sale.
 	Rival payments.Payment
@@ -136,6 +136,13 @@ func (e Evidence) twin(o Observation) Transaction {
 	default:
 		return e.Unreported
 	}
+}
+
+// SeeksTwin reports whether the observation's money may be stored under a name that it is not yet paired with.
+// A second name that turns out to be a sale of its own may be one that a phone has told of.
+func (e Evidence) SeeksTwin(o Observation) bool {
+	parts := e.Paired.Exists() && e.pairedByMistake(o) && e.Named.Certain() && o.Row.Certain()
+	return parts || e.Named.MayPair(o)
 }
 
 // ambiguous reports whether a notification could be of an earlier sale, and could also be new money that pays a payment.

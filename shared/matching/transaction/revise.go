@@ -52,6 +52,8 @@ func (t *Transaction) RevisedBy(o Observation) bool {
 		return !stale
 	case t.vouchedFor() || t.Outcome == Settled || len(t.Refunds) > 0 || o.Row.Doubtful:
 		return false
+	case t.Doubtful && stale && slices.ContainsFunc(t.Sources, func(s Source) bool { return s.Failed }):
+		return false // it may have failed since, and unclear words do not take that back
 	case t.Doubtful:
 		// A source that was sure all along cannot lift a doubt of Lunas's own. It has none of a row that is known by its id.
 		return !reported || earlier.Doubtful || (o.Row.ProviderID != "" && !o.FromPhone())
