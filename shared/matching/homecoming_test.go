@@ -239,3 +239,27 @@ func TestAMisplacedRowThatComesHomeDoesNotLiftADoubtThatFollowedAFailure(t *test
 	own.Post("/api/transactions/"+strangers.Is("PAID").Text("transactionId")+"/reopen", nil).Want(200)
 	own.Rows("").Has(J{"items.#": 1, "items.0.doubtful": true})
 }
+
+func TestTheFailureOfARowThatAwaitsItsMoveReachesItsOwnStore(t *testing.T) {
+	for name, wrongFirst := range map[string]bool{"told at the wrong store first": true, "told at its own": false} {
+		t.Run(name, func(t *testing.T) {
+			wrong, own := twoStores(t, "push")
+			strangers, meant := wrong.Charge(25_000), own.Charge(25_000)
+			sale := line{ID: "tx-1", Amount: meant.Total, Time: own.Now()}
+			wrong.Import(sale)
+			strangers.Is("PAID")
+			own.Import(namedAt(own, sale))
+			own.Push(J{"id": sale.ID, "amount": sale.Amount})
+			meant.Is("PAID")
+
+			own.After(time.Minute)
+			sale.Status = "failed"
+			if wrongFirst {
+				wrong.Import(sale)
+			}
+			own.Import(namedAt(own, sale))
+			own.Rows("").Has(J{"items.#": 1, "items.0.outcome": "reversed"})
+			wrong.Rows("").Has(J{"items.#": 1, "items.0.outcome": "reversed"})
+		})
+	}
+}

@@ -56,7 +56,7 @@ func distinct(observed []transaction.Observation) (kept []transaction.Observatio
 type delivery struct {
 	transaction.Observation
 	stored transaction.Transaction
-	// own is what the store has under the row's id, if the stored one is misplaced in another.
+	// own is what the store has under the row's id, if the stored one is misplaced in another, or fails while it waits there.
 	own transaction.Transaction
 	// counted is set if the transaction was one of this store's when it was looked up.
 	counted bool
@@ -79,7 +79,8 @@ func (s *Service) lookUp(ctx context.Context, observed []transaction.Observation
 	deliveries, anyApart := make([]*delivery, len(observed)), false
 	for i, o := range observed {
 		d := &delivery{Observation: o, stored: o.Named(local[i], shared[i])}
-		if d.stored.Misplaced(o) && local[i].Amount == d.stored.Amount && local[i].ID != d.stored.ID {
+		failsAway := d.stored.BelongsTo == o.ScopeID && o.Row.State == transaction.RowFailed
+		if (d.stored.Misplaced(o) || failsAway) && local[i].Amount == d.stored.Amount && local[i].ID != d.stored.ID {
 			d.own = local[i]
 		}
 		d.counted, deliveries[i] = d.counts(), d

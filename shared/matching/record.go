@@ -40,7 +40,12 @@ func (s *Service) record(ctx context.Context, cmd writer.Command, observed []tra
 	var confirmed, revised, unseen, strays []*delivery
 	for _, d := range deliveries {
 		if d.own.Exists() {
-			strays, d = append(strays, d), &delivery{Observation: d.Observation, stored: d.own}
+			if d.stored.Misplaced(d.Observation) {
+				strays = append(strays, d)
+			} else if d.stored.LearnsFrom(d.Observation) { // it awaits its move, and fails in both stores
+				revised = append(revised, d)
+			}
+			d = &delivery{Observation: d.Observation, stored: d.own}
 		}
 		switch t := &d.stored; {
 		case !t.LearnsFrom(d.Observation):

@@ -27,6 +27,8 @@ func (o Observation) Named(local, shared Transaction) Transaction {
 	switch {
 	case shared.Misplaced(o) && o.Fits(shared):
 		return shared
+	case shared.BelongsTo == o.ScopeID && shared.OwnRow().State == RowFailed && local.Exists(): // it will never come home
+		return local
 	case o.SharedID == "" || local.ReportedByProvider():
 		return local
 	case shared.Exists() && shared.ScopeID == o.ScopeID:
