@@ -13,6 +13,7 @@ import (
 	"lunas/shared/platform/queue"
 	"lunas/shared/sandbox/sandboxtest"
 	"lunas/shared/sandbox/shoptest"
+	"lunas/shared/writer"
 )
 
 // The writer's time for a row that settles a payment. The two stores take turns, so both meet the same noise.
@@ -25,10 +26,10 @@ func BenchmarkMatchingARow(b *testing.B) {
 			sandboxtest.AtOnce(10, func(n int) sandboxtest.Response { return s.Ask(int64(100_000 + 70*batch + 7*n)) })
 		}
 	}
-	var writer queue.Consumer
+	var commands queue.Consumer
 	for _, consumer := range l.App.Consumers() {
 		if consumer.Queue == writer.Queue {
-			writer = consumer
+			commands = consumer
 		}
 	}
 	took := make([][]time.Duration, len(shops))
@@ -45,7 +46,7 @@ func BenchmarkMatchingARow(b *testing.B) {
 		p.Pay()
 		tamper.OnSend(nil)
 		began := time.Now()
-		if err := writer.Handle(b.Context(), held[0].Body); err != nil {
+		if err := commands.Handle(b.Context(), held[0].Body); err != nil {
 			b.Fatal(err)
 		}
 		took[n%2] = append(took[n%2], time.Since(began))
