@@ -85,6 +85,8 @@ type search struct {
 	// skip, if set, spares reading the transactions of some entries.
 	skip   func(indexEntry) bool
 	accept func(*transaction.Transaction) bool
+	// most, if set, is how many entries to look at before giving up.
+	most int
 }
 
 // earliest returns the first transaction of an amount that the search accepts. It does not exist if there is none.
@@ -107,7 +109,10 @@ func (s *Service) earliest(ctx context.Context, counters scopes.Counters, amount
 			return found, table.ErrTorn // another writer's commit is half visible
 		}
 		if t.Counts() && t.ScopeID == counters.ScopeID && q.accept(&t) {
-			found, readTo = t, entry.At
+			found = t
+		}
+		if found.Exists() || len(read) == q.most {
+			readTo = entry.At
 			break
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"lunas/shared/payments"
 	"lunas/shared/platform/table"
 	"lunas/shared/scopes"
+	"lunas/shared/writer"
 )
 
 // Commit is the one place that stores transactions. Each decision commits whole, with all that follows from it. They are about
@@ -33,18 +34,11 @@ func (s *Service) Commit(ctx context.Context, st *scopes.Store, decisions []tran
 				return err
 			}
 		}
-		refiling, err := s.refileLater(d.Revision)
+		sequels, err := s.sequels(d)
 		if err != nil {
 			return err
 		}
-		for _, r := range d.Revisions() {
-			told, err := s.farewell(r)
-			if err != nil {
-				return err
-			}
-			entries = append(entries, told...)
-		}
-		pending.add(st.Scope.ID, d, slices.Concat(entries, givenBack, refiling, d.Consequences(s.Now())))
+		pending.add(st.Scope.ID, d, slices.Concat(entries, givenBack, sequels, d.Consequences(s.Now())))
 		last := i == len(decisions)-1
 		if !last && (d.Payment.Moved() || len(givenBack) > 0 || len(pending.writes) > fullBatch) {
 			if err := flush(); err != nil {
@@ -54,6 +48,28 @@ func (s *Service) Commit(ctx context.Context, st *scopes.Store, decisions []tran
 	}
 	pending.writes = append(pending.writes, writes...)
 	return s.commitBatch(ctx, st, pending)
+}
+
+// sequels returns the writes that have the writer look at the other transactions that a decision bears on.
+func (s *Service) sequels(d transaction.Decision) (writes []table.Write, err error) {
+	var commands []writer.Command
+	if d.Unsettles() {
+		commands = append(commands, refileCommand.For(d.Before.ScopeID, d.Before.PaymentID))
+	}
+	if d.StrandedID != "" {
+		commands = append(commands, lookAgainCommand.For(d.After.ScopeID, secondLook{ID: d.StrandedID}))
+	}
+	for _, r := range d.Revisions() {
+		commands = append(commands, farewell(r)...)
+	}
+	for _, cmd := range commands {
+		write, err := s.writer.Later(cmd, s.Now())
+		if err != nil {
+			return nil, err
+		}
+		writes = append(writes, write)
+	}
+	return writes, nil
 }
 
 // fullBatch leaves room for one more decision, with all that its payment commits.

@@ -24,12 +24,17 @@ type pairing struct {
 }
 
 func pairingOf(o transaction.Observation, named transaction.Transaction, at time.Time, settings scopes.Settings) pairing {
+	if named.SameAs != "" && named.Certain() { // another source is sure of the sale, whatever this one says
+		o.Row.Doubtful = false
+	}
 	return pairing{Observation: o, at: at, near: 2 * settings.Skew(), named: named}
 }
 
+func sourcesOf(list string) []string { return strings.Split(list, "#")[1:] }
+
 // reach returns the time in which a list's transactions can be the same money. None can if the source has reported them already.
 func (p pairing) reach(list string) (within span, possible bool) {
-	sources := strings.Split(list, "#")[1:]
+	sources := sourcesOf(list)
 	has := func(name string) bool { return slices.Contains(sources, name) }
 	if list == personList { // a row with a time of its own finds a confirmation through its payment
 		return span{p.at.Add(-day), p.at}, p.FromPhone() && !p.Row.Doubtful
@@ -56,7 +61,7 @@ func (p pairing) reach(list string) (within span, possible bool) {
 // sameSale reports whether the transaction can be the observation's money, as other sources have reported it.
 func (p pairing) sameSale(t *transaction.Transaction) bool {
 	within, possible := p.reach(t.List())
-	if !possible || p.claimed[t.ID] || !t.Pairable() || t.Amount != p.Row.Amount || !within.holds(t.Time) || t.ToldApartFrom(p.named, p.Observation) {
+	if !possible || p.claimed[t.ID] || !p.mayJoin(t) || t.Amount != p.Row.Amount || !within.holds(t.Time) || t.ToldApartFrom(p.named, p.Observation) {
 		return false
 	}
 	if t.FirstFromPhone() && !p.FromPhone() && !p.Row.Time.IsZero() && p.at.Sub(t.FirstSeenAt) > p.near/2 {
@@ -69,9 +74,23 @@ func (p pairing) sameSale(t *transaction.Transaction) bool {
 		// The sale was sure, and then failed. A notification may be a late one of it, and so must wait for a person.
 		// Any other source gives the present status, so its sure row is another sale.
 		return p.FromPhone() && !p.Row.Doubtful
-	default: // a later notification that has settled a payment is that payment's money, and not a sale from before its window
-		return t.Time.Sub(p.at) <= p.near || !p.at.Before(t.SettledFrom)
+	default:
+		return !p.predates(p.at, t.Time, t.SettledFrom)
 	}
+}
+
+// mayJoin reports whether the transaction is open to pairing, and fits any payment that the observation's own row has settled.
+func (p pairing) mayJoin(t *transaction.Transaction) bool {
+	if p.named.Outcome == transaction.Settled && (t.Outcome == transaction.Settled || p.predates(t.Time, p.at, p.named.SettledFrom)) {
+		return false
+	}
+	return t.Pairable()
+}
+
+// predates reports whether a sale came before the window of the payment that a later notification has settled.
+// The notification is that payment's money, and so not the sale's.
+func (p pairing) predates(sale, notification, windowOpened time.Time) bool {
+	return notification.Sub(sale) > p.near && sale.Before(windowOpened)
 }
 
 // repeats reports whether the source has already reported the transaction in these words.
@@ -125,63 +144,6 @@ func (p pairing) repeatSearches(counters scopes.Counters) (searches []search) {
 		searches = append(searches, search{list: transaction.FormerList, within: within, accept: p.repeats})
 	}
 	return searches
-}
-
-// overtakenSale is for a notification that was forwarded late, and finds every sale before it reported. If a later sale has no
-// notification, that one's may have come first and been taken for the earlier. It returns such an earlier sale, if there is one.
-func (s *Service) overtakenSale(ctx context.Context, counters scopes.Counters, p pairing) (transaction.Transaction, error) {
-	if !p.Row.Certain() || p.SeenAt.Sub(p.at) <= p.near {
-		return transaction.Transaction{}, nil
-	}
-	var later, earlier []search
-	for _, list := range counters.Lists {
-		sources := strings.Split(list, "#")[1:]
-		switch notified := slices.Contains(sources, p.Source); {
-		case !notified:
-			later = append(later, search{list: list, within: span{p.at.Add(p.near), p.at.Add(day)}, accept: (*transaction.Transaction).Pairable})
-		case len(sources) > 1:
-			earlier = append(earlier, search{list: list, within: span{p.at.Add(-day), p.at.Add(p.near)}, accept: (*transaction.Transaction).Pairable})
-		}
-	}
-	unreported, err := s.earliestOf(ctx, counters, p.Row.Amount, later)
-	if err != nil || !unreported.Exists() {
-		return transaction.Transaction{}, err
-	}
-	return s.earliestOf(ctx, counters, p.Row.Amount, earlier)
-}
-
-// displacedSale is for a notification that finds every sale of the day before it reported. One of those may have been given
-// the notification of an older sale, which was not yet known and is now out of reach. It returns such a sale, if there is one.
-func (s *Service) displacedSale(ctx context.Context, counters scopes.Counters, p pairing) (none transaction.Transaction, err error) {
-	var notified, unnotified []search
-	for _, list := range counters.Lists {
-		sources := strings.Split(list, "#")[1:]
-		if !slices.Contains(sources, p.Source) {
-			unnotified = append(unnotified, search{list: list, accept: (*transaction.Transaction).Pairable})
-		} else if len(sources) > 1 {
-			notified = append(notified, search{list: list, within: span{p.at.Add(-day), p.at}, accept: (*transaction.Transaction).Pairable})
-		}
-	}
-	sale, err := s.earliestOf(ctx, counters, p.Row.Amount, notified)
-	phone, _ := sale.SourceNamed(p.Source)
-	if err != nil || phone.Under == "" {
-		return none, err
-	}
-	notification := transaction.Transaction{ID: phone.Under}
-	if err := s.Table.Load(ctx, &notification); err != nil {
-		return none, err
-	}
-	if notification.Time.Sub(sale.Time) <= p.near || !notification.Time.Before(p.at) { // it came on time, or after this one
-		return none, nil
-	}
-	for i := range unnotified {
-		unnotified[i].within = span{notification.Time.Add(-day), p.at.Add(-day)}
-	}
-	older, err := s.earliestOf(ctx, counters, p.Row.Amount, unnotified)
-	if err != nil || !older.Exists() {
-		return none, err
-	}
-	return sale, nil
 }
 
 // earliestOf returns the earliest transaction that any of the searches finds. It does not exist if there is none.

@@ -52,19 +52,11 @@ func (p *Preview) count(ctx context.Context, scope scopes.Scope, source string, 
 	}
 	deliveries = withinReach(p.by, deliveries)
 	p.claimKnown(deliveries)
-	// As in the writer, the rows that may yet be paired go last.
-	var known, unpaired []*delivery
-	for _, d := range deliveries {
-		if !d.stored.Exists() || d.stored.MayPair(d.Observation) {
-			unpaired = append(unpaired, d)
-		} else if d.stored.LearnsFrom(d.Observation) {
-			known = append(known, d)
-		}
-	}
-	if err := r.readAhead(ctx, unpaired); err != nil {
+	work := workOf(deliveries)
+	if err := r.readAhead(ctx, work.unseen); err != nil {
 		return 0, err
 	}
-	for _, d := range slices.Concat(known, unpaired) {
+	for _, d := range slices.Concat(work.confirmed, work.revised, work.unseen) {
 		if d.own.Exists() || p.merged[d.stored.ID] {
 			continue
 		}

@@ -39,51 +39,62 @@ func (s *Service) record(ctx context.Context, cmd writer.Command, observed []tra
 	if err != nil {
 		return err
 	}
-	var confirmed, revised, unseen, strays []*delivery
-	for _, d := range deliveries {
-		if d.own.Exists() {
-			if d.stored.Misplaced(d.Observation) {
-				strays = append(strays, d)
-			} else if d.stored.LearnsFrom(d.Observation) { // it awaits its move, and fails in both stores
-				revised = append(revised, d)
-			}
-			d = &delivery{Observation: d.Observation, stored: d.own}
-		}
-		switch t := &d.stored; {
-		case !t.LearnsFrom(d.Observation):
-		case !t.Exists() || t.MayPair(d.Observation):
-			unseen = append(unseen, d)
-		case t.SameAs != "" || t.RevisedBy(d.Observation):
-			revised = append(revised, d)
-		default: // one more source and nothing else, as most of a statement is
-			confirmed = append(confirmed, d)
-		}
-	}
-
-	if err := r.readAhead(ctx, unseen); err != nil {
+	work := workOf(deliveries)
+	if err := r.readAhead(ctx, work.unseen); err != nil {
 		return err
 	}
-	if err := r.readUnpaidAhead(ctx, unseen); err != nil {
+	if err := r.readUnpaidAhead(ctx, work.unseen); err != nil {
 		return err
 	}
 	last := arrived(cmd)
 	if len(observed) > 0 {
 		last = append(last, observed[0].Act.Writes()...)
 	}
-	// Rows known by id go first, so that no other row is paired with their money.
-	if err := r.recordAll(ctx, confirmed, nil); err != nil {
+	if err := r.recordAll(ctx, work.confirmed, nil); err != nil {
 		return err
 	}
-	if err := r.recordAll(ctx, revised, nil); err != nil {
+	if err := r.recordAll(ctx, work.revised, nil); err != nil {
 		return err
 	}
-	if strays == nil {
-		return r.recordAll(ctx, unseen, last)
+	if work.strays == nil {
+		return r.recordAll(ctx, work.unseen, last)
 	}
-	if err := r.recordAll(ctx, unseen, nil); err != nil {
+	if err := r.recordAll(ctx, work.unseen, nil); err != nil {
 		return err
 	}
-	return r.bringHome(ctx, strays, last)
+	return r.bringHome(ctx, work.strays, last)
+}
+
+// work is the deliveries that tell something new, in the order of their turns.
+// Rows known by id go first, so that no other row is paired with their money.
+type work struct {
+	confirmed []*delivery // one more source and nothing else, as most of a statement is
+	revised   []*delivery
+	unseen    []*delivery // money that may be stored under another name
+	strays    []*delivery // misplaced rows whose ids this store has too
+}
+
+func workOf(deliveries []*delivery) (w work) {
+	for _, d := range deliveries {
+		if d.own.Exists() {
+			if d.stored.Misplaced(d.Observation) {
+				w.strays = append(w.strays, d)
+			} else if d.stored.LearnsFrom(d.Observation) { // it awaits its move, and fails in both stores
+				w.revised = append(w.revised, d)
+			}
+			d = &delivery{Observation: d.Observation, stored: d.own, counted: true}
+		}
+		switch t := &d.stored; {
+		case !t.LearnsFrom(d.Observation):
+		case !t.Exists() || t.MayPair(d.Observation):
+			w.unseen = append(w.unseen, d)
+		case t.SameAs != "" || t.RevisedBy(d.Observation):
+			w.revised = append(w.revised, d)
+		default:
+			w.confirmed = append(w.confirmed, d)
+		}
+	}
+	return w
 }
 
 // load reads the store, and each row's transaction and total.
@@ -129,98 +140,4 @@ func (r *recording) withTotal(d transaction.Decision) transaction.Decision {
 		d.Payment.Reservation = r.slots[d.After.Amount]
 	}
 	return d
-}
-
-// gather reads as much of the evidence as the observation needs.
-func (r *recording) gather(ctx context.Context, d *delivery) (transaction.Evidence, error) {
-	e := transaction.Evidence{Counters: r.store.Counters, Named: d.stored}
-	if err := r.gatherTwins(ctx, &e, d.Observation); err != nil {
-		return e, err
-	}
-	if err := r.gatherJudgement(ctx, &e, d.Observation); err != nil {
-		return e, err
-	}
-	err := r.gatherDisplaced(ctx, &e, d.Observation)
-	return e, err
-}
-
-// gatherDisplaced looks further back for a notification that would count as new money, and pays no payment.
-func (r *recording) gatherDisplaced(ctx context.Context, e *transaction.Evidence, o transaction.Observation) (err error) {
-	if !o.FromPhone() || e.Named.Exists() {
-		return nil
-	}
-	d := transaction.Decide(*e, o, r.Now())
-	if d.Alias != nil || !d.After.Certain() || d.After.Outcome == transaction.Settled {
-		return nil
-	}
-	e.Overtaken, err = r.displacedSale(ctx, e.Counters, pairingOf(o, e.Named, o.Time(), r.store.Scope.Settings))
-	return err
-}
-
-// gatherJudgement reads the rest, if the outcome is to be decided afresh.
-func (r *recording) gatherJudgement(ctx context.Context, e *transaction.Evidence, o transaction.Observation) error {
-	merged := transaction.Merge(*e, o)
-	if !merged.Judged {
-		return nil
-	}
-	return r.gatherPayments(ctx, e, merged.After)
-}
-
-func (r *recording) gatherTwins(ctx context.Context, e *transaction.Evidence, o transaction.Observation) (err error) {
-	if e.Named.SameAs != "" {
-		e.Paired = e.Named
-		if err := r.FollowNames(ctx, &e.Paired); err != nil {
-			return err
-		}
-		if r.claimed[e.Paired.ID] {
-			e.Paired.NoteSource(o, false) // as the row that claims it would have
-		}
-	}
-	if !e.SeeksTwin(o) {
-		return nil
-	}
-	p := pairingOf(o, e.Named, e.Named.After(o, e.Counters).Time, r.store.Scope.Settings)
-	p.claimed = r.claimed
-	if e.Paired.Exists() && e.Named.Certain() { // another source is sure of the sale, whatever this one says
-		p.Row.Doubtful = false
-	}
-	e.Repeated, err = r.earliestOf(ctx, e.Counters, o.Row.Amount, p.repeatSearches(e.Counters))
-	if err != nil {
-		return err
-	}
-	e.Unreported, err = r.unreportedSale(ctx, e.Counters, p)
-	if err != nil {
-		return err
-	}
-	err = r.gatherConfirmation(ctx, e, p)
-	switch {
-	case err != nil || !o.FromPhone():
-	case e.Unreported.Exists():
-		e.Rival, err = r.totals.HolderAt(ctx, r.slots[o.Row.Amount], p.at)
-	case !e.Repeated.Exists():
-		e.Overtaken, err = r.overtakenSale(ctx, e.Counters, p)
-	}
-	return err
-}
-
-func (r *recording) gatherPayments(ctx context.Context, e *transaction.Evidence, t transaction.Transaction) (err error) {
-	if t.State != transaction.RowReceived || !t.IsMoney() || t.ScopeID != r.store.Scope.ID {
-		if t.PaymentID == "" || t.State == transaction.RowReceived {
-			return nil
-		}
-		e.Holder.ID = t.PaymentID
-		return r.Table.Load(ctx, &e.Holder)
-	}
-	e.Holder, err = r.totals.HolderAt(ctx, r.slots[t.Amount], t.Time)
-	if err != nil || !r.store.Scope.Settings.CounterSales || transaction.Match(t, e.Holder) != transaction.Unmatched {
-		return err
-	}
-	hour := t.Time.Truncate(time.Hour)
-	unpaid, known := r.unpaid[hour]
-	if !known {
-		unpaid, err = r.unpaidAround(ctx, t.ScopeID, span{hour, hour.Add(time.Hour)})
-		r.unpaid[hour] = unpaid
-	}
-	e.WalkIn = unpaid.complete && len(unpaid.resembling(t)) == 0
-	return err
 }

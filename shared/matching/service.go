@@ -15,10 +15,10 @@ import (
 
 // The writer's commands.
 const (
-	recordCommand  writer.Kind[[]transaction.Observation] = "reports"
-	restoreCommand writer.Kind[[]string]                  = "restore"
-	forgetCommand  writer.Kind[transaction.Leaving]       = "forget"
-	refileCommand  writer.Kind[string]                    = "refile"
+	recordCommand    writer.Kind[[]transaction.Observation] = "reports"
+	lookAgainCommand writer.Kind[secondLook]                = "look-again"
+	forgetCommand    writer.Kind[transaction.Leaving]       = "forget"
+	refileCommand    writer.Kind[string]                    = "refile"
 )
 
 const day = 24 * time.Hour
@@ -37,7 +37,7 @@ type Service struct {
 func New(p platform.Platform, pay *payments.Service, totals *uniqueamount.Method, w *writer.Writer) *Service {
 	s := &Service{Platform: p, Scopes: pay.Scopes, payments: pay, totals: totals, writer: w}
 	recordCommand.Handle(w, s.record)
-	restoreCommand.Handle(w, s.restore)
+	lookAgainCommand.Handle(w, s.lookAgain)
 	forgetCommand.Handle(w, s.forget)
 	refileCommand.Handle(w, s.refileDuplicates)
 	return s

@@ -23,7 +23,7 @@ func (w *world) checkRefunds() {
 	for stories := range slices.Chunk(w.refunds, 3) {
 		made := len(slices.DeleteFunc(slices.Clone(stories), func(r *handRefund) bool { return !r.made }))
 		refused := slices.ContainsFunc(stories, func(r *handRefund) bool { return r.told.withCode("OVER_REFUND") })
-		// A sale's cap also holds its invoice's refunds and the provider's, even one that later turns out to be an equal sale's.
+		// A sale's cap also holds its invoice's refunds and the provider's.
 		asked := stories[0].amount
 		for _, r := range byRow[stories[0].parentID] {
 			asked += r.Amount

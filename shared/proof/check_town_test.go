@@ -117,6 +117,11 @@ func (m *money) reported(test func(*telling) bool) []*telling {
 	return slices.DeleteFunc(slices.Clone(m.reports), func(r *telling) bool { return !test(r) })
 }
 
+// strayed reports whether it was ever imported at another shop.
+func (m *money) strayed() bool {
+	return slices.ContainsFunc(m.reports, func(r *telling) bool { return r.astray })
+}
+
 func (m *money) verdict() verdict {
 	all := m.reported((*telling).byID)
 	sure := m.reported(func(r *telling) bool { return r.byID() && r.sure() })
@@ -273,6 +278,13 @@ func (a *audit) passesForAnother(m *money) bool {
 	})
 }
 
+// tookEarlierNotice reports whether the money was paired with the notification of an equal sale just before it, and waits with that in the inbox.
+func (a *audit) tookEarlierNotice(m *money) bool {
+	row := a.byName[a.secondNames[m.id].SameAs]
+	other := a.monies[payerName.FindString(row.Text)]
+	return row.FirstFromPhone() && row.Outcome.InInbox() && other != nil && other != m && row.FirstSeenAt.Sub(m.at).Abs() <= 2*m.shop.skew
+}
+
 // reversedForAnother reports whether another sale that passes for the money has failed, so that all sources seem to tell of one reversal.
 func (a *audit) reversedForAnother(m *money, row transaction.Transaction) bool {
 	return row.State == transaction.RowFailed && slices.ContainsFunc(row.SecondNames(), func(name string) bool {
@@ -297,11 +309,7 @@ func (a *audit) mostPhoneOnly(notices []notice, byID map[string][]transaction.Tr
 	for _, row := range byID[""] {
 		// A late notification may have paid a later order on its total, before any other source told of its sale.
 		takenForNew := row.Outcome == transaction.Settled && row.Resolution == nil && a.moneyOf(row).at.Before(row.SettledFrom)
-		// Or another shop's row may have stood in for its sale until that was moved. One of the two must then wait for a person.
-		waited := func(row transaction.Transaction) bool { return row.Outcome.InInbox() || row.Resolution != nil }
-		m := a.moneyOf(row)
-		keptApart := m.shop.misplaced[row.Amount] && (waited(row) || slices.ContainsFunc(byID[m.id], waited))
-		if counted(row) && (takenForNew || keptApart) {
+		if counted(row) && takenForNew {
 			most++
 		}
 	}
@@ -317,7 +325,7 @@ func (a *audit) checkOrder(s *shop, o *shopOrder, monies []*money) {
 		for _, m := range monies {
 			sureAtHome := slices.ContainsFunc(m.reports, func(r *telling) bool { return r.byID() && r.sure() && !r.astray })
 			if m.meantFor == o && inWindow(m.at) && m.verdict() == isMoney && sureAtHome {
-				a.about(p.ID, m.id, m.payer)(a.handled(m) || a.passesForAnother(m), "Q4: it is %s, though sale %s paid it in time", p.Status, m.id)
+				a.about(p.ID, m.id, m.payer)(a.handled(m) || a.passesForAnother(m) || a.tookEarlierNotice(m), "Q4: it is %s, though sale %s paid it in time", p.Status, m.id)
 			}
 		}
 		return
@@ -346,9 +354,8 @@ func (a *audit) checkOrder(s *shop, o *shopOrder, monies []*money) {
 	}
 	a.strangers++
 	// A row stays where it was first imported until a file names its shop, wherever the file that is sure of it is imported.
-	strayed := slices.ContainsFunc(m.reports, func(r *telling) bool { return r.astray })
 	shownInWindow := func(r *telling) bool {
-		return r.sure() && inWindow(r.shownAt) && (m.shop == s || (strayed && r.source == transaction.StatementSource))
+		return r.sure() && inWindow(r.shownAt) && (m.shop == s || (m.strayed() && r.source == transaction.StatementSource))
 	}
 	check(m.amount == p.Total && (slices.ContainsFunc(m.reports, shownInWindow) || row.View().Sources[0] == transaction.PhoneSource),
 		"Q4: it was paid by sale %s, which no source showed in its window", m.id)

@@ -68,12 +68,16 @@ func (x *direct) must(err error) {
 func (x *direct) Send(ctx context.Context, to queue.Name, messages []queue.Message) error {
 	for _, m := range messages {
 		if to == writer.Queue {
-			x.writing = true
-			x.must(x.write(ctx, m.Body))
-			x.writing = false
+			x.carryOut(ctx, m.Body)
 		}
 	}
 	return nil
+}
+
+func (x *direct) carryOut(ctx context.Context, command []byte) {
+	x.writing = true
+	x.must(x.write(ctx, command))
+	x.writing = false
 }
 
 func (x *direct) open(provider string, settings scopes.SettingsChange) *shop {
@@ -184,10 +188,9 @@ func (x *direct) run() {
 
 // resendCommands does the one kind of job that bears on matching.
 func (x *direct) resendCommands() {
-	for _, command := range x.later {
-		x.must(x.write(x.b.Context(), command))
+	for ; len(x.later) > 0; x.later = x.later[1:] { // a command may leave more
+		x.carryOut(x.b.Context(), x.later[0])
 	}
-	x.later = nil
 }
 
 // Commit notes the commands that are left to their jobs, and drops what only other jobs would read, to spare memory.

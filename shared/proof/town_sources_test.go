@@ -134,15 +134,9 @@ func (t *town) statement(d dice, s *shop, since time.Time) (lines []statementLin
 }
 
 func (t *town) importAt(d dice, at *shop, lines []statementLine, named bool) {
-	if at.misplaced == nil {
-		at.misplaced = map[int64]bool{}
-	}
 	var reports []*telling
 	for _, line := range lines {
 		r := &telling{source: transaction.StatementSource, status: line.status, shownAt: line.at, from: t.now(), astray: line.shop != at}
-		if r.astray {
-			at.misplaced[line.amount] = true
-		}
 		line.reports, reports = append(line.reports, r), append(reports, r)
 	}
 	if lines != nil {

@@ -45,7 +45,6 @@ type shop struct {
 	prices       []int64 // each as likely as the next
 	orders       []*shopOrder
 	monies       []*money
-	misplaced    map[int64]bool // the amounts of other shops' rows that were imported here
 }
 
 func (s *shop) polled() bool { return s.provider != scopes.Push }

@@ -40,7 +40,7 @@ func Merge(e Evidence, o Observation) Decision {
 		named.After.releaseOthers()
 		parted := named.After.SameAs != ""
 		named.After.SameAs = ""
-		return Decision{Revision: named, Judged: revised || parted || named.FailureChanged()}
+		return Decision{Revision: named, Judged: revised || parted || named.FailureChanged(), StrandedID: e.Stranded.ID}
 	}
 }
 
@@ -54,6 +54,11 @@ func (e Evidence) mergeInto(twin Transaction, named Revision, o Observation) Dec
 	}
 	revised := t.RevisedBy(o)
 	*t = t.After(o, e.Counters)
+	if e.Named.SameAs != twin.ID && named.After.State == RowFailed && o.Row.State == RowReceived {
+		failure := o // an old statement brings home a row that has failed since
+		failure.Row.State, failure.Row.Status = RowFailed, named.After.Status
+		*t = t.After(failure, e.Counters)
+	}
 	if !twin.ReportedBy(o.Source) && t.ReportedBy(o.Source) {
 		own, _ := named.After.SourceNamed(o.Source)
 		added := &t.Sources[len(t.Sources)-1]
@@ -71,6 +76,7 @@ func (e Evidence) mergeInto(twin Transaction, named Revision, o Observation) Dec
 
 // doubt keeps a notification that may be of a known sale from counting, until a person says what it is.
 func (t *Transaction) doubt(sale Transaction, o Observation) {
+	t.SameAs, t.Resolution = "", nil
 	t.Doubtful, t.Text = true, fmt.Sprintf(doubtLateNotification, sale.ID)+TextSeparator+o.Row.Text
 }
 

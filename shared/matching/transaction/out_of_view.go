@@ -10,7 +10,6 @@ func (t *Transaction) outOfView() bool { return t.Outcome == Dismissed || t.Stat
 
 // waitBeside leaves a notification in the inbox as doubtful. The sale counts as notified, so it puts no later notification in doubt.
 func waitBeside(sale Transaction, notification Revision, o Observation) Decision {
-	notification.After.SameAs = ""
 	notification.After.doubt(sale, o)
 	noted := Unchanged(sale)
 	noted.After.NoteSource(o, false)

@@ -33,16 +33,17 @@ func (t *Transaction) Pairable() bool {
 	return t.BelongsTo == "" && (t.Outcome != Ignored || t.Retracted) && (!t.Doubtful || t.vouchedFor())
 }
 
-// ToldApartFrom reports whether a source that gives ids has reported both the transaction and the observation's row, which is
-// stored as named. They are then two sales, even if that source was not sure of one of them.
+// ToldApartFrom reports whether one source has reported both the transaction and the observation's row, which is stored as named.
+// They are then two sales, if that source was sure of both or gave each its own id.
 func (t *Transaction) ToldApartFrom(named Transaction, o Observation) bool {
-	if t.ProviderID == "" || o.Row.ProviderID == "" || t.ProviderID == o.Row.ProviderID {
-		return false
-	}
+	twoIDs := t.ProviderID != "" && o.Row.ProviderID != "" && t.ProviderID != o.Row.ProviderID
 	return slices.ContainsFunc(t.Sources, func(s Source) bool {
 		ofNamed, reported := named.SourceNamed(s.Source)
+		if reported && named.ScopeID == t.ScopeID && named.Certain() && !ofNamed.Doubtful && !s.Doubtful && s.Under != named.ID {
+			return true
+		}
 		reportedBoth := s.Source == o.Source || (reported && (named.ScopeID == t.ScopeID || !ofNamed.StaysBehind()))
-		return reportedBoth && KindOf(s.Source) != PhoneSource
+		return twoIDs && reportedBoth && KindOf(s.Source) != PhoneSource
 	})
 }
 

@@ -63,6 +63,15 @@ func (t *Transaction) FirstReport() Observation {
 	return Observation{TransactionID: t.ID, ScopeID: t.ScopeID, Source: t.Sources[0].Source, Row: t.Row, SeenAt: t.ReportedAt}
 }
 
+// TimedReport is FirstReport from a source that gives the sale's own time, if it has one. A phone gives only its own.
+func (t *Transaction) TimedReport() Observation {
+	o := t.FirstReport()
+	if at := slices.IndexFunc(t.Sources, func(s Source) bool { return KindOf(s.Source) != PhoneSource }); at >= 0 {
+		o.Source = t.Sources[at].Source
+	}
+	return o
+}
+
 // Without returns the transaction less what it learned from a row that has left.
 func (t Transaction) Without(left Leaving) (_ Transaction, changed bool) {
 	if !slices.Contains(t.SecondNames(), left.Name) {
@@ -86,6 +95,31 @@ func (t Transaction) Without(left Leaving) (_ Transaction, changed bool) {
 		t.Outcome, t.PaymentID, t.AbovePrice, t.Retracted = Unmatched, "", 0, true
 	}
 	return t, true
+}
+
+// Reunion says which of two stored rows of the same money can become the other's second name. One of them must be
+// a lone report. It gives way, unless it is in the takings and the other can give way instead.
+func Reunion(a, b Transaction) (second, kept Transaction, possible bool) {
+	lone, other := a, b
+	if !lone.IsLoneReport() {
+		lone, other = b, a
+	}
+	switch {
+	case !lone.IsLoneReport():
+		return lone, other, false
+	case lone.Outcome.InTakings() && other.MayGiveWay():
+		return other, lone, true
+	default:
+		return lone, other, lone.MayGiveWay()
+	}
+}
+
+// IsLoneReport reports whether a single source has told of it, and not from the provider's records.
+func (t *Transaction) IsLoneReport() bool { return len(t.Sources) == 1 && !t.ReportedByProvider() }
+
+// MayGiveWay reports whether nothing rests on the transaction: no payment, no refund and no reversal.
+func (t *Transaction) MayGiveWay() bool {
+	return t.Outcome != Settled && !t.WentBack() && len(t.Refunds) == 0
 }
 
 func (t *Transaction) forgetIssuer() { t.Issuer, t.IssuerFrom = "", "" }

@@ -1,0 +1,95 @@
+package matching
+
+import (
+	"context"
+	"slices"
+
+	"lunas/shared/matching/transaction"
+	"lunas/shared/platform/clock"
+	"lunas/shared/scopes"
+)
+
+// A notification takes the earliest sale that has none. If reports come out of order it may take another's, whose own
+// notification then looks like new money. These searches find that out, so that it waits for a person instead (Q5).
+
+// overtakenSale is for a notification that was forwarded late, and finds every sale before it reported. If a later sale has no
+// notification, that one's may have come first and been taken for the earlier. It returns such an earlier sale, if there is one.
+func (s *Service) overtakenSale(ctx context.Context, counters scopes.Counters, p pairing) (none transaction.Transaction, err error) {
+	if !p.Row.Certain() || s.Now().Sub(p.at) <= p.near {
+		return none, nil
+	}
+	later := span{p.at.Add(p.near), clock.Later(p.at.Add(day), s.Now())}
+	unnotified, err := s.earliestOf(ctx, counters, p.Row.Amount, p.unnotifiedSearches(counters, later))
+	if err != nil || !unnotified.Exists() {
+		return none, err
+	}
+	return s.notifiedSale(ctx, counters, p)
+}
+
+// overtakenNotification is overtakenSale from the other side, for a later sale that is reported last and finds no notification.
+// It returns the notification that was taken for new money, if there is one.
+func (s *Service) overtakenNotification(ctx context.Context, st *scopes.Store, p pairing) (none transaction.Transaction, err error) {
+	const mostLooks = 4 // such a notification is rare, and a row must cost the same however many have its amount
+	if !p.Row.Certain() {
+		return none, nil
+	}
+	cameAfterSale := func(t *transaction.Transaction) bool { return t.Pairable() && t.FirstSeenAt.After(p.at) }
+	var searches []search
+	for _, list := range st.Counters.Lists {
+		if sources := sourcesOf(list); len(sources) == 1 && transaction.KindOf(sources[0]) == transaction.PhoneSource && !p.named.ReportedBy(sources[0]) {
+			searches = append(searches, search{list: list, within: span{p.at.Add(-day), p.at.Add(-p.near)}, most: mostLooks, accept: cameAfterSale})
+		}
+	}
+	notification, err := s.earliestOf(ctx, st.Counters, p.Row.Amount, searches)
+	if err != nil || !notification.Exists() {
+		return none, err
+	}
+	sale, err := s.notifiedSale(ctx, st.Counters, pairingOf(notification.FirstReport(), notification, notification.Time, st.Scope.Settings))
+	if err != nil || !sale.Exists() {
+		return none, err
+	}
+	return notification, nil
+}
+
+// displacedSale is for a notification that finds every sale of the day before it reported. One of those may have been given
+// the notification of an older sale, which was not yet known and is now out of reach. It returns such a sale, if there is one.
+func (s *Service) displacedSale(ctx context.Context, counters scopes.Counters, p pairing) (none transaction.Transaction, err error) {
+	sale, err := s.notifiedSale(ctx, counters, p)
+	phone, _ := sale.SourceNamed(p.Source)
+	if err != nil || phone.Under == "" {
+		return none, err
+	}
+	notification := transaction.Transaction{ID: phone.Under}
+	if err := s.Table.Load(ctx, &notification); err != nil {
+		return none, err
+	}
+	if notification.Time.Sub(sale.Time) <= p.near || !notification.Time.Before(p.at) { // it came on time, or after this one
+		return none, nil
+	}
+	outOfReach := span{notification.Time.Add(-day), p.at.Add(-day)}
+	older, err := s.earliestOf(ctx, counters, p.Row.Amount, p.unnotifiedSearches(counters, outOfReach))
+	if err != nil || !older.Exists() {
+		return none, err
+	}
+	return sale, nil
+}
+
+// notifiedSale returns the earliest sale that a notification could be of, if that had not been given another.
+func (s *Service) notifiedSale(ctx context.Context, counters scopes.Counters, p pairing) (transaction.Transaction, error) {
+	var searches []search
+	for _, list := range counters.Lists {
+		if sources := sourcesOf(list); len(sources) > 1 && slices.Contains(sources, p.Source) {
+			searches = append(searches, search{list: list, within: span{p.at.Add(-day), p.at.Add(p.near)}, accept: p.mayJoin})
+		}
+	}
+	return s.earliestOf(ctx, counters, p.Row.Amount, searches)
+}
+
+func (p pairing) unnotifiedSearches(counters scopes.Counters, within span) (searches []search) {
+	for _, list := range counters.Lists {
+		if !slices.Contains(sourcesOf(list), p.Source) {
+			searches = append(searches, search{list: list, within: within, accept: (*transaction.Transaction).Pairable})
+		}
+	}
+	return searches
+}
