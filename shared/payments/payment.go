@@ -77,10 +77,12 @@ func (p *Payment) PriceIn(paid int64) int64 {
 // Short reports whether money is less than both the price and the total, which is the lower if the suffix is subtracted.
 func (p *Payment) Short(paid int64) bool { return paid < p.Amount && (p.Total == 0 || paid < p.Total) }
 
-// LostItsMoney reports whether the money that paid it was reversed, or was another store's. Refunds alone take back
-// no more than they return, except the last of a total whose suffix was subtracted.
+// LostItsMoney reports whether the money that paid it was reversed, or was another store's.
 func (p *Payment) LostItsMoney() bool {
-	return p.TakenBack > p.RefundedAmount && p.RefundedAmount < p.PaidAmount
+	if p.RefundedAmount >= p.PaidAmount { // all of it was refunded, which is less than the price if the suffix was subtracted
+		return false
+	}
+	return p.TakenBack > p.RefundedAmount
 }
 
 // IntoWallet reports whether its price is credited to a wallet. In 0.1.0, that was every payment with an account.

@@ -16,9 +16,12 @@ const (
 	chunkItems = 1000
 	callCost   = 25
 	pauseCost  = 500
+	headStart  = 500 // for each account that is begun beside others
+)
 
+const (
 	accountsAtOnce = 8
-	headStart      = 500
+	rosterPage     = 200
 )
 
 // visibilityPause is how long a commit is given to become visible in all its items, which takes DynamoDB milliseconds.
@@ -51,10 +54,13 @@ type Checkpoint struct {
 // where to go on, or nil at the end. It only reads, and money may move meanwhile.
 func Verify(ctx context.Context, t *table.Table, from Checkpoint) (WalletFindings, *Checkpoint, error) {
 	found, spent := WalletFindings{Differences: []AccountDifference{}}, 0
-	// Every account costs three calls, so the budget runs out before this many do.
-	roster, err := table.Query[rosterLine](ctx, t, table.Range{PK: rosterPartition, From: from.Line, Limit: pageBudget / (2 * callCost)})
+	roster, err := table.Query[rosterLine](ctx, t, table.Range{PK: rosterPartition, From: from.Line, Limit: rosterPage + 1})
 	if err != nil {
 		return found, nil, err
+	}
+	var next *Checkpoint
+	if len(roster) > rosterPage {
+		roster, next = roster[:rosterPage], &Checkpoint{Line: roster[rosterPage].Place().SK}
 	}
 	for lines := range slices.Chunk(roster, accountsAtOnce) {
 		if spent >= pageBudget {
@@ -78,7 +84,7 @@ func Verify(ctx context.Context, t *table.Table, from Checkpoint) (WalletFinding
 			}
 		}
 	}
-	return found, nil, nil
+	return found, next, nil
 }
 
 // verifier recomputes one account.
