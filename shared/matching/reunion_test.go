@@ -44,6 +44,24 @@ func TestANotificationThatWasOvertakenWaitsEvenIfTheLaterSaleIsReportedLast(t *t
 	s.Rows("outcome=unmatched").Has(J{"items.#": 1, "items.0.doubtful": true})
 }
 
+func TestADismissedNotificationThatWasOvertakenStaysDismissedInDoubt(t *testing.T) {
+	t.Parallel()
+	s := shoptest.Open(shoptest.Start(t), "push")
+	first := s.Now()
+	s.Push(J{"id": "tx-1", "amount": 9000})
+	s.Advance(time.Hour)
+	forward(s, s.Now())
+	second := s.Now()
+	s.Advance(time.Hour)
+	forward(s, first.Add(time.Second))
+	s.Post("/api/transactions/"+s.Rows("").Text("items.0.id")+"/resolve", J{"dismiss": true}).Want(200)
+	s.Import(line{ID: "tx-2", Amount: 9000, Time: second})
+	settle(s)
+	s.Rows("outcome=dismissed").Has(J{"items.#": 1, "items.0.doubtful": true, "items.0.resolution.keyName": "first admin key"})
+	wantSales(t, s, "tx-1", "tx-2")
+	wantTiedOut(s)
+}
+
 func TestANotificationThatCameBeforeALaterSaleStaysMoneyOfItsOwn(t *testing.T) {
 	t.Parallel()
 	s := shoptest.Open(shoptest.Start(t), "push", J{"settings": J{"counterSales": true}})

@@ -33,6 +33,10 @@ func Merge(e Evidence, o Observation) Decision {
 	case e.ambiguous(o):
 		named.After.doubt(e.Unreported, o)
 		return Decision{Revision: named, Judged: true}
+	case e.Overtaken.Exists() && e.Named.Outcome == Dismissed: // a person need not dismiss it again
+		named.After.doubt(e.Overtaken, o)
+		named.After.Resolution = e.Named.Resolution
+		return Decision{Revision: named}
 	case e.Overtaken.Exists():
 		named.After.doubt(e.Overtaken, o)
 		return Decision{Revision: named, Judged: true}
