@@ -56,8 +56,8 @@ func (s *Service) sequels(d transaction.Decision) (writes []table.Write, err err
 	if d.Unsettles() {
 		commands = append(commands, refileCommand.For(d.Before.ScopeID, d.Before.PaymentID))
 	}
-	if d.StrandedID != "" {
-		commands = append(commands, lookAgainCommand.For(d.After.ScopeID, secondLook{ID: d.StrandedID}))
+	if d.LookAgain {
+		commands = append(commands, lookAgainCommand.For(d.After.ScopeID, secondLook{ID: d.After.ID}))
 	}
 	for _, r := range d.Revisions() {
 		commands = append(commands, farewell(r)...)

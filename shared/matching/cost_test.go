@@ -77,6 +77,35 @@ func TestARowReadsNoMoreAmongManyOfItsAmountThanAmongFew(t *testing.T) {
 	}
 }
 
+func TestASaleAfterALateNotificationThatPaidReadsNoMoreAmongManyOfItsAmount(t *testing.T) {
+	t.Parallel()
+	var engine itemCounter
+	l := sandboxtest.Start(t, sandboxtest.Options{
+		Storage: func(storage *local.Storage) { engine.Engine, storage.Table = storage.Table, &engine },
+	})
+	var read []int64
+	for _, size := range []int{5, 15} {
+		s := shoptest.Open(l, "push")
+		for n := range size {
+			s.Push(J{"id": fmt.Sprint("tx-", n), "amount": 9001})
+			announceSale(s, 9001)
+			s.Advance(5 * time.Minute)
+		}
+		s.Advance(time.Hour)
+		p, paidAt := s.Charge(9000).WantTotal(9001), s.Now()
+		s.Advance(10 * time.Minute)
+		s.Post("/api/scopes/"+s.ID+"/notifications", J{"app": bni, "text": "Transaksi Sebesar Rp 9001 dari BANK UJI telah berhasil", "time": paidAt}).Want(202)
+		s.Drain()
+		p.Is("PAID")
+		engine.items.Store(0)
+		s.Push(J{"id": "one-more", "amount": 9001, "time": s.Now().Add(-time.Minute)})
+		read = append(read, engine.items.Load())
+	}
+	if read[0] == 0 || read[1] != read[0] {
+		t.Errorf("read %d entries among 5, and %d among 15", read[0], read[1])
+	}
+}
+
 // A sale that is pushed and then imported. The two stores take turns, so both meet the same noise.
 func BenchmarkARowAmongManyOfItsAmount(b *testing.B) {
 	l := shoptest.Patient(b)

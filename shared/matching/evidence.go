@@ -73,7 +73,7 @@ func (r *recording) gatherTwins(ctx context.Context, e *transaction.Evidence, o 
 	case o.FromPhone() && !e.Repeated.Exists():
 		e.Overtaken, err = r.overtakenSale(ctx, e.Counters, p)
 	case !o.FromPhone() && !e.Unreported.Exists():
-		e.Stranded, err = r.overtakenNotification(ctx, r.store, p)
+		e.Stranded, err = r.strandedNotification(ctx, r.store, p)
 	}
 	return err
 }

@@ -3,14 +3,16 @@ package matching
 import (
 	"context"
 	"slices"
+	"time"
 
 	"lunas/shared/matching/transaction"
 	"lunas/shared/platform/clock"
 	"lunas/shared/scopes"
 )
 
-// A notification takes the earliest sale that has none. If reports come out of order it may take another's, whose own
-// notification then looks like new money. These searches find that out, so that it waits for a person instead (Q5).
+// A notification takes the earliest sale that has none. Say that a phone forwards the notification of an 11:00 sale first: it takes
+// an equal sale of 10:00, which is then overtaken. The notification of 10:00 finds no sale, and looks like new money. What gives
+// that away is that the 11:00 sale has no notification. These searches find it, so that the money does not count twice (Q5).
 
 // overtakenSale is for a notification that was forwarded late, and finds every sale before it reported. If a later sale has no
 // notification, that one's may have come first and been taken for the earlier. It returns such an earlier sale, if there is one.
@@ -23,28 +25,36 @@ func (s *Service) overtakenSale(ctx context.Context, counters scopes.Counters, p
 	if err != nil || !unnotified.Exists() {
 		return none, err
 	}
-	return s.notifiedSale(ctx, counters, p)
+	sale, err := s.notifiedSale(ctx, counters, p, p.at.Add(-p.near)) // most phones show a sale at once, however late they forward it
+	if err != nil || sale.Exists() {
+		return sale, err
+	}
+	return s.notifiedSale(ctx, counters, p, p.earliestSale())
 }
 
-// overtakenNotification is overtakenSale from the other side, for a later sale that is reported last and finds no notification.
+// strandedNotification is overtakenSale from the other side, for a later sale that is reported last and finds no notification.
 // It returns the notification that was taken for new money, if there is one.
-func (s *Service) overtakenNotification(ctx context.Context, st *scopes.Store, p pairing) (none transaction.Transaction, err error) {
+func (s *Service) strandedNotification(ctx context.Context, st *scopes.Store, p pairing) (none transaction.Transaction, err error) {
 	const mostLooks = 4 // such a notification is rare, and a row must cost the same however many have its amount
 	if !p.Row.Certain() {
 		return none, nil
 	}
-	cameAfterSale := func(t *transaction.Transaction) bool { return t.Pairable() && t.FirstSeenAt.After(p.at) }
+	// The later sale's notification can have come first only if this one came after that sale.
+	stranded := func(t *transaction.Transaction) bool { return t.Pairable() && t.Certain() && t.FirstSeenAt.After(p.at) }
 	var searches []search
 	for _, list := range st.Counters.Lists {
-		if sources := sourcesOf(list); len(sources) == 1 && transaction.KindOf(sources[0]) == transaction.PhoneSource && !p.named.ReportedBy(sources[0]) {
-			searches = append(searches, search{list: list, within: span{p.at.Add(-day), p.at.Add(-p.near)}, most: mostLooks, accept: cameAfterSale})
+		sources := sourcesOf(list)
+		onlyPhone := len(sources) == 1 && transaction.KindOf(sources[0]) == transaction.PhoneSource
+		if onlyPhone && !p.named.ReportedBy(sources[0]) {
+			searches = append(searches, search{list: list, within: span{p.at.Add(-day), p.at.Add(-p.near)}, most: mostLooks, accept: stranded})
 		}
 	}
 	notification, err := s.earliestOf(ctx, st.Counters, p.Row.Amount, searches)
 	if err != nil || !notification.Exists() {
 		return none, err
 	}
-	sale, err := s.notifiedSale(ctx, st.Counters, pairingOf(notification.FirstReport(), notification, notification.Time, st.Scope.Settings))
+	ofNotification := pairingOf(notification.FirstReport(), notification, notification.Time, st.Scope.Settings)
+	sale, err := s.notifiedSale(ctx, st.Counters, ofNotification, ofNotification.earliestSale())
 	if err != nil || !sale.Exists() {
 		return none, err
 	}
@@ -54,7 +64,7 @@ func (s *Service) overtakenNotification(ctx context.Context, st *scopes.Store, p
 // displacedSale is for a notification that finds every sale of the day before it reported. One of those may have been given
 // the notification of an older sale, which was not yet known and is now out of reach. It returns such a sale, if there is one.
 func (s *Service) displacedSale(ctx context.Context, counters scopes.Counters, p pairing) (none transaction.Transaction, err error) {
-	sale, err := s.notifiedSale(ctx, counters, p)
+	sale, err := s.notifiedSale(ctx, counters, p, p.earliestSale())
 	phone, _ := sale.SourceNamed(p.Source)
 	if err != nil || phone.Under == "" {
 		return none, err
@@ -74,17 +84,18 @@ func (s *Service) displacedSale(ctx context.Context, counters scopes.Counters, p
 	return sale, nil
 }
 
-// notifiedSale returns the earliest sale that a notification could be of, if that had not been given another.
-func (s *Service) notifiedSale(ctx context.Context, counters scopes.Counters, p pairing) (transaction.Transaction, error) {
+// notifiedSale returns the earliest sale, from a time on, that a notification could be of but that has another notification.
+func (s *Service) notifiedSale(ctx context.Context, counters scopes.Counters, p pairing, from time.Time) (transaction.Transaction, error) {
 	var searches []search
 	for _, list := range counters.Lists {
 		if sources := sourcesOf(list); len(sources) > 1 && slices.Contains(sources, p.Source) {
-			searches = append(searches, search{list: list, within: span{p.at.Add(-day), p.at.Add(p.near)}, accept: p.mayJoin})
+			searches = append(searches, search{list: list, within: span{from, p.at.Add(p.near)}, accept: p.mayJoin})
 		}
 	}
 	return s.earliestOf(ctx, counters, p.Row.Amount, searches)
 }
 
+// unnotifiedSearches are the searches for a sale that the phone has not reported.
 func (p pairing) unnotifiedSearches(counters scopes.Counters, within span) (searches []search) {
 	for _, list := range counters.Lists {
 		if !slices.Contains(sourcesOf(list), p.Source) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lunas/shared/matching/transaction"
+	"lunas/shared/platform/clock"
 	"lunas/shared/scopes"
 )
 
@@ -51,7 +52,7 @@ func (p pairing) reach(list string) (within span, possible bool) {
 	switch {
 	case p.Row.Doubtful || otherID:
 	case p.FromPhone():
-		within.from = p.at.Add(-day)
+		within.from = p.earliestSale()
 	case len(sources) == 1 && strings.HasPrefix(sources[0], transaction.PhoneSource):
 		within.to = p.at.Add(day)
 	}
@@ -74,23 +75,24 @@ func (p pairing) sameSale(t *transaction.Transaction) bool {
 		// The sale was sure, and then failed. A notification may be a late one of it, and so must wait for a person.
 		// Any other source gives the present status, so its sure row is another sale.
 		return p.FromPhone() && !p.Row.Doubtful
-	default:
-		return !p.predates(p.at, t.Time, t.SettledFrom)
+	default: // a later notification that has settled a payment is that payment's money, and not a sale from before its window
+		return t.Time.Sub(p.at) <= p.near || !p.at.Before(t.SettledFrom)
 	}
 }
 
-// mayJoin reports whether the transaction is open to pairing, and fits any payment that the observation's own row has settled.
+// mayJoin reports whether the transaction is open to pairing. Two rows that have each paid a payment stay two.
 func (p pairing) mayJoin(t *transaction.Transaction) bool {
-	if p.named.Outcome == transaction.Settled && (t.Outcome == transaction.Settled || p.predates(t.Time, p.at, p.named.SettledFrom)) {
-		return false
-	}
-	return t.Pairable()
+	bothPaid := p.named.Outcome == transaction.Settled && t.Outcome == transaction.Settled
+	return t.Pairable() && !bothPaid
 }
 
-// predates reports whether a sale came before the window of the payment that a later notification has settled.
-// The notification is that payment's money, and so not the sale's.
-func (p pairing) predates(sale, notification, windowOpened time.Time) bool {
-	return notification.Sub(sale) > p.near && sale.Before(windowOpened)
+// earliestSale is how far back a notification's sale can be. One that has settled a payment is not of a sale from before its window.
+func (p pairing) earliestSale() time.Time {
+	dayBefore := p.at.Add(-day)
+	if p.named.Outcome != transaction.Settled {
+		return dayBefore
+	}
+	return clock.Later(dayBefore, clock.Earlier(p.named.SettledFrom, p.at.Add(-p.near)))
 }
 
 // repeats reports whether the source has already reported the transaction in these words.

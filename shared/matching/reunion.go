@@ -9,8 +9,8 @@ import (
 	"lunas/shared/writer"
 )
 
-// While a mistaken pair stood, the reports that each of its sales should have had were stored apart, or given to other sales.
-// When it parts, they are sought again, so that no money counts twice (Q5).
+// While two sales are paired by mistake, a report of either may be stored as money of its own, or be given to a third sale.
+// When the pair parts, or a sale shows that a notification was stranded, such reports are sought again, so that no money counts twice (Q5).
 
 // secondLook names a transaction whose money may be stored twice, and any second names that it has lost.
 type secondLook struct {
@@ -18,7 +18,7 @@ type secondLook struct {
 	Parted []string `json:"parted,omitempty"`
 }
 
-// lookAgain is the writer's part. The transaction goes first, or a name that it has given up could pair with it again.
+// lookAgain is the writer's part. The transaction seeks its own reports first, or else a name that it has lost could pair with it again.
 func (s *Service) lookAgain(ctx context.Context, cmd writer.Command, look secondLook) error {
 	t := transaction.Transaction{ID: look.ID}
 	st, err := s.Scopes.Load(ctx, cmd.ScopeID, &t)
@@ -75,14 +75,15 @@ func (s *Service) reunite(ctx context.Context, st *scopes.Store, t transaction.T
 		return nil
 	case t.MayGiveWay():
 		return s.matchAfresh(ctx, st, e) // which puts it in doubt
-	case t.Outcome.InTakings() && e.Overtaken.MayGiveWay():
+	case t.InUse() && e.Overtaken.MayGiveWay():
 		return s.reclaim(ctx, st, t, e.Overtaken)
 	default:
 		return nil
 	}
 }
 
-// reclaim is for a notification that has paid a payment, and so cannot be put in doubt. Its sale gives up the one that it was given instead.
+// reclaim is for a notification that has paid a payment or has a refund, and so cannot be put in doubt. Its sale gives up
+// the notification that it was given instead. That is a pair that parts, so the second look which follows joins the right two.
 func (s *Service) reclaim(ctx context.Context, st *scopes.Store, notification, sale transaction.Transaction) error {
 	given, _ := sale.SourceNamed(notification.Sources[0].Source)
 	freed, changed := sale.Without(transaction.Leaving{Name: given.Under})
@@ -104,7 +105,7 @@ func (s *Service) twinsOf(ctx context.Context, st *scopes.Store, t transaction.T
 		return e, err
 	}
 	if !p.FromPhone() {
-		e.Stranded, err = s.overtakenNotification(ctx, st, p)
+		e.Stranded, err = s.strandedNotification(ctx, st, p)
 		return e, err
 	}
 	if e.Overtaken, err = s.overtakenSale(ctx, st.Counters, p); err != nil || e.Overtaken.Exists() {

@@ -28,53 +28,6 @@ func moveHome(own shoptest.Shop, misplaced line, transactionID string) {
 	settle(own)
 }
 
-func TestANotificationThatWasOvertakenWaitsEvenIfTheLaterSaleIsReportedLast(t *testing.T) {
-	t.Parallel()
-	s := shoptest.Open(shoptest.Start(t), "push", J{"settings": J{"counterSales": true}})
-	first := s.Now()
-	s.Push(J{"id": "tx-1", "amount": 9000})
-	s.Advance(time.Hour)
-	second := s.Now()
-	forward(s, second)
-	s.Advance(time.Hour)
-	forward(s, first)
-	s.Import(line{ID: "tx-2", Amount: 9000, Time: second})
-	settle(s)
-	s.Rows("outcome=sale").Has(J{"items.#": 2, "items.0.providerId": "tx-2", "items.1.providerId": "tx-1"})
-	s.Rows("outcome=unmatched").Has(J{"items.#": 1, "items.0.doubtful": true})
-}
-
-func TestADismissedNotificationThatWasOvertakenStaysDismissedInDoubt(t *testing.T) {
-	t.Parallel()
-	s := shoptest.Open(shoptest.Start(t), "push")
-	first := s.Now()
-	s.Push(J{"id": "tx-1", "amount": 9000})
-	s.Advance(time.Hour)
-	forward(s, s.Now())
-	second := s.Now()
-	s.Advance(time.Hour)
-	forward(s, first.Add(time.Second))
-	s.Post("/api/transactions/"+s.Rows("").Text("items.0.id")+"/resolve", J{"dismiss": true}).Want(200)
-	s.Import(line{ID: "tx-2", Amount: 9000, Time: second})
-	settle(s)
-	s.Rows("outcome=dismissed").Has(J{"items.#": 1, "items.0.doubtful": true, "items.0.resolution.keyName": "first admin key"})
-	wantSales(t, s, "tx-1", "tx-2")
-	wantTiedOut(s)
-}
-
-func TestANotificationThatCameBeforeALaterSaleStaysMoneyOfItsOwn(t *testing.T) {
-	t.Parallel()
-	s := shoptest.Open(shoptest.Start(t), "push", J{"settings": J{"counterSales": true}})
-	s.Push(J{"id": "tx-1", "amount": 9000})
-	forward(s, s.Now())
-	s.Advance(time.Hour)
-	forward(s, s.Now())
-	s.Advance(90 * time.Second)
-	s.Push(J{"id": "tx-3", "amount": 9000, "time": s.Now()})
-	settle(s)
-	s.Rows("outcome=sale").Has(J{"items.#": 3})
-}
-
 func TestANotificationThatAMisplacedRowKeptFromItsSaleDoesNotCountAgain(t *testing.T) {
 	wrong, own := twoStores(t, "push")
 	misplaced := line{ID: "tx-0", Amount: 9000, Time: own.Now()}

@@ -18,7 +18,7 @@ type Evidence struct {
 	Unreported, Repeated Transaction
 	// Overtaken is a sale that a notification may be of, though another sale's came first and was taken for it.
 	Overtaken Transaction
-	// Stranded is such a notification, if it was taken for new money because the observation's sale was not yet known.
+	// Stranded is an overtaken sale's notification, which was taken for new money because the observation's sale was not yet known.
 	Stranded Transaction
 	// Rival is the payment that a notification would be for, if it were not of the unreported sale.
 	Rival payments.Payment
@@ -44,8 +44,9 @@ type Decision struct {
 	Judged bool
 	// Alias, if set, is another row of the same money, and usually becomes its second name.
 	Alias *Revision
-	// StrandedID names a notification that is to be looked at again, once the money is stored.
-	StrandedID string
+	// LookAgain is set if the money shows that a notification was stranded. A later command seeks
+	// that afresh, since the sales of one statement all find the same one until it is dealt with.
+	LookAgain bool
 	// About is the payment that the money names, if that has been read.
 	About payments.Payment
 	// Unsettled is the payment that the money had settled, if it turns out to be another store's.

@@ -44,7 +44,7 @@ func Merge(e Evidence, o Observation) Decision {
 		named.After.releaseOthers()
 		parted := named.After.SameAs != ""
 		named.After.SameAs = ""
-		return Decision{Revision: named, Judged: revised || parted || named.FailureChanged(), StrandedID: e.Stranded.ID}
+		return Decision{Revision: named, Judged: revised || parted || named.FailureChanged(), LookAgain: e.Stranded.Exists()}
 	}
 }
 

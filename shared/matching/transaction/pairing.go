@@ -39,7 +39,9 @@ func (t *Transaction) ToldApartFrom(named Transaction, o Observation) bool {
 	twoIDs := t.ProviderID != "" && o.Row.ProviderID != "" && t.ProviderID != o.Row.ProviderID
 	return slices.ContainsFunc(t.Sources, func(s Source) bool {
 		ofNamed, reported := named.SourceNamed(s.Source)
-		if reported && named.ScopeID == t.ScopeID && named.Certain() && !ofNamed.Doubtful && !s.Doubtful && s.Under != named.ID {
+		sureOfBoth := reported && named.Certain() && !ofNamed.Doubtful && !s.Doubtful
+		oneReport := s.Under == named.ID // the transaction has it from the named row
+		if sureOfBoth && !oneReport && named.ScopeID == t.ScopeID {
 			return true
 		}
 		reportedBoth := s.Source == o.Source || (reported && (named.ScopeID == t.ScopeID || !ofNamed.StaysBehind()))

@@ -98,7 +98,7 @@ func (t Transaction) Without(left Leaving) (_ Transaction, changed bool) {
 }
 
 // Reunion says which of two stored rows of the same money can become the other's second name. One of them must be
-// a lone report. It gives way, unless it is in the takings and the other can give way instead.
+// a lone report. It gives way, unless it is in use and the other can give way instead.
 func Reunion(a, b Transaction) (second, kept Transaction, possible bool) {
 	lone, other := a, b
 	if !lone.IsLoneReport() {
@@ -107,7 +107,7 @@ func Reunion(a, b Transaction) (second, kept Transaction, possible bool) {
 	switch {
 	case !lone.IsLoneReport():
 		return lone, other, false
-	case lone.Outcome.InTakings() && other.MayGiveWay():
+	case lone.InUse() && other.MayGiveWay():
 		return other, lone, true
 	default:
 		return lone, other, lone.MayGiveWay()
@@ -117,7 +117,12 @@ func Reunion(a, b Transaction) (second, kept Transaction, possible bool) {
 // IsLoneReport reports whether a single source has told of it, and not from the provider's records.
 func (t *Transaction) IsLoneReport() bool { return len(t.Sources) == 1 && !t.ReportedByProvider() }
 
-// MayGiveWay reports whether nothing rests on the transaction: no payment, no refund and no reversal.
+// InUse reports whether it is in the takings, or is money that came and has a refund.
+func (t *Transaction) InUse() bool {
+	return t.Outcome.InTakings() || (len(t.Refunds) > 0 && t.Outcome != Reversed)
+}
+
+// MayGiveWay reports whether it can become a second name, or doubtful. Nothing must rest on it: no payment, no refund and no reversal.
 func (t *Transaction) MayGiveWay() bool {
 	return t.Outcome != Settled && !t.WentBack() && len(t.Refunds) == 0
 }
