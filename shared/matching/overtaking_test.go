@@ -34,10 +34,10 @@ func overtake(s shoptest.Shop, n int) (later []line) {
 	return later
 }
 
-// loneNotification returns the id of the newest row that has only one source.
+// loneNotification returns the id of the oldest row that has only one source.
 func loneNotification(s shoptest.Shop) string {
 	rows := s.Rows("")
-	for i := range rows.Int("items.#") {
+	for i := rows.Int("items.#") - 1; i >= 0; i-- {
 		if rows.Int(fmt.Sprint("items.", i, ".sources.#")) == 1 {
 			return rows.Text(fmt.Sprint("items.", i, ".id"))
 		}
@@ -85,6 +85,17 @@ func TestAnOvertakenNotificationThatWasRefundedTakesBackItsSale(t *testing.T) {
 	s.Import(later...)
 	settle(s)
 	s.Rows("").Has(J{"items.#": 2, "items.0.outcome": "sale", "items.1.id": id, "items.1.providerId": "tx-1", "items.1.outcome": "refunded"})
+	wantTiedOut(s)
+}
+
+func TestANotificationThatTakesBackItsSaleDoesNotHideTheNextOvertakenOne(t *testing.T) {
+	s := counterShop(t)
+	later := overtake(s, 2)
+	s.Post("/api/refunds", J{"transactionId": loneNotification(s), "amount": 1000, "method": "cash", "reference": "return-1"}).Want(201)
+	s.Import(later...)
+	settle(s)
+	s.Rows("outcome=sale").Has(J{"items.#": 4})
+	s.Rows("outcome=unmatched").Has(J{"items.#": 1, "items.0.doubtful": true})
 	wantTiedOut(s)
 }
 

@@ -20,12 +20,7 @@ type secondLook struct {
 
 // lookAgain is the writer's part. The transaction seeks its own reports first, or else a name that it has lost could pair with it again.
 func (s *Service) lookAgain(ctx context.Context, cmd writer.Command, look secondLook) error {
-	t := transaction.Transaction{ID: look.ID}
-	st, err := s.Scopes.Load(ctx, cmd.ScopeID, &t)
-	if err != nil {
-		return err
-	}
-	if err := s.reunite(ctx, st, t); err != nil {
+	if err := s.reuniteStored(ctx, cmd.ScopeID, look.ID); err != nil {
 		return err
 	}
 	for _, name := range look.Parted {
@@ -52,6 +47,16 @@ func (s *Service) restore(ctx context.Context, scopeID, name string) error {
 		return err
 	}
 	return s.matchAfresh(ctx, st, e)
+}
+
+// reuniteStored is reunite, with the transaction and its store as they stand now.
+func (s *Service) reuniteStored(ctx context.Context, scopeID, id string) error {
+	t := transaction.Transaction{ID: id}
+	st, err := s.Scopes.Load(ctx, scopeID, &t)
+	if err != nil {
+		return err
+	}
+	return s.reunite(ctx, st, t)
 }
 
 // reunite joins a transaction with the store's other row of its money, if there is one.
@@ -83,14 +88,18 @@ func (s *Service) reunite(ctx context.Context, st *scopes.Store, t transaction.T
 }
 
 // reclaim is for a notification that has paid a payment or has a refund, and so cannot be put in doubt. Its sale gives up
-// the notification that it was given instead. That is a pair that parts, so the second look which follows joins the right two.
+// the notification that it was given instead, which a later command restores. The right two are joined
+// at once, or the second look at another sale would find this notification again, and miss the next.
 func (s *Service) reclaim(ctx context.Context, st *scopes.Store, notification, sale transaction.Transaction) error {
 	given, _ := sale.SourceNamed(notification.Sources[0].Source)
 	freed, changed := sale.Without(transaction.Leaving{Name: given.Under})
 	if !changed {
 		return nil
 	}
-	return s.commitForgetting(ctx, st, transaction.Revision{Before: sale, After: freed})
+	if err := s.commitForgetting(ctx, st, transaction.Revision{Before: sale, After: freed}); err != nil {
+		return err
+	}
+	return s.reuniteStored(ctx, st.Scope.ID, sale.ID)
 }
 
 // twinsOf finds the store's other transaction that is the same money as a stored one, or that may be.
