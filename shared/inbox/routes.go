@@ -91,7 +91,7 @@ type TransactionDetail struct {
 	transaction.TransactionView
 	Suggestions []matching.Suggestion `json:"suggestions" doc:"Payments that this money may be for."`
 
-	PaymentLostItsMoney bool `json:"paymentLostItsMoney,omitempty" doc:"It is late, for a PAID payment whose own money was reversed or was another store's. It may be the only money that came, so do not refund it."`
+	PaymentLostItsMoney bool `json:"paymentLostItsMoney,omitempty" doc:"It is late, for a PAID payment or invoice whose own money was reversed or was another store's. It may be the only money that came, so do not refund it."`
 }
 
 func (s *Service) getTransaction(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[TransactionDetail], error) {
@@ -99,14 +99,19 @@ func (s *Service) getTransaction(ctx context.Context, in *httpapi.ByID) (*httpap
 	if err != nil {
 		return nil, err
 	}
-	meantFor := payments.Payment{ID: t.PaymentID}
+	lacking := false
 	if t.Outcome == transaction.Late {
-		if err := s.Table.Load(ctx, &meantFor); err != nil {
+		meantFor, err := s.payments.Payment(ctx, t.PaymentID)
+		if err != nil {
+			return nil, err
+		}
+		lacking, err = s.payments.LacksMoney(ctx, meantFor)
+		if err != nil {
 			return nil, err
 		}
 	}
 	suggestions, err := s.matching.Suggest(ctx, t)
-	return httpapi.OK(TransactionDetail{t.View(), suggestions, meantFor.LostItsMoney()}), err
+	return httpapi.OK(TransactionDetail{t.View(), suggestions, lacking}), err
 }
 
 func (s *Service) resolveTransaction(ctx context.Context, in *struct {

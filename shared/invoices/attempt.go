@@ -46,6 +46,14 @@ func (inv *Invoice) nextReference() string {
 	return fmt.Sprint(inv.Reference, "/", inv.Attempts.Count+1)
 }
 
+// paidAttemptID is empty unless QRIS has paid a part of the invoice.
+func (inv *Invoice) paidAttemptID() string {
+	if t := inv.find(func(t Tender) bool { return t.Type == QRIS }); t != nil {
+		return t.PaymentID
+	}
+	return ""
+}
+
 // mayBePaid reports whether an attempt has, or is about to get, a QR that the buyer can still pay.
 func mayBePaid(p payments.Payment, now time.Time) bool {
 	return p.Status == payments.Creating || p.Payable(now)
@@ -87,6 +95,13 @@ func (s purpose) Accepts(ctx context.Context, paid payments.Payment) error {
 		return err
 	}
 	return inv.rejectionOf(paid)
+}
+
+// PaidBy names the attempt that paid the invoice, if one has.
+func (s purpose) PaidBy(ctx context.Context, invoiceID string) (string, error) {
+	inv := Invoice{ID: invoiceID}
+	err := s.Table.Load(ctx, &inv)
+	return inv.paidAttemptID(), err
 }
 
 // Ended pays the invoice, and captures its holds, in the commit that pays the attempt.

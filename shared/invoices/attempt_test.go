@@ -140,6 +140,46 @@ func TestOfTwoPaidAttemptsTheSecondWaitsAsADuplicate(t *testing.T) {
 	s.Post("/api/transactions/"+row.Text("items.0.id")+"/resolve", J{"paymentId": row.Text("items.0.paymentId")}).WantError(409, "ALREADY_PAID")
 }
 
+func TestMoneyForAnotherAttemptIsNoDuplicateOnceTheInvoicesOwnIsReversed(t *testing.T) {
+	for name, c := range map[string]struct{ reversedFirst, elsewhere bool }{
+		"it comes before the reversal": {},
+		"after":                        {reversedFirst: true},
+		"before, at another store":     {elsewhere: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := openOn(shoptest.Patient(t), "push")
+			other := shoptest.Open(s.Lunas, "push")
+			b := s.invoice(J{"amount": 9_999_999, "scopeIds": []string{s.ID, other.ID}}) // which has one total
+			first := b.qris().Want(201)
+			s.pass(time.Hour)
+			takesSecond := s.Shop
+			if c.elsewhere {
+				s.Charge(9_999_999)
+				takesSecond = other
+			}
+			second := b.qris().Want(201).Has(J{"payment.scopeId": takesSecond.ID})
+			firstTry := J{"id": "first try", "amount": first.Int("payment.totalAmount"), "time": sandboxtest.Friday.Add(time.Second)}
+			secondTry := J{"id": "second try", "amount": second.Int("payment.totalAmount"), "time": s.Now()}
+			s.Push(firstTry)
+			b.is("PAID")
+
+			if !c.reversedFirst {
+				takesSecond.Push(secondTry)
+				takesSecond.Rows("outcome=duplicate").Has(J{"items.#": 1})
+			}
+			s.Push(shoptest.With(firstTry, J{"status": "failed"}))
+			s.pass(2 * time.Minute)
+			takesSecond.Push(secondTry)
+
+			row := "/api/transactions/" + takesSecond.Rows("outcome=late").Has(J{"items.#": 1}).Text("items.0.id")
+			s.Get(row).Has(J{"paymentId": second.Text("payment.id"), "paymentLostItsMoney": true})
+			takesSecond.WantEvents("transaction.late", 1)
+			s.Post(row+"/resolve", J{"sale": true}).Want(200)
+			s.wantBooks(map[string]int64{"unapplied": 0})
+		})
+	}
+}
+
 // lateNews pushes money that was paid at the start, for the QR of an invoice as it was answered.
 func (s shop) lateNews(invoice Response) {
 	s.Push(J{"amount": invoice.Int("payment.totalAmount"), "time": sandboxtest.Friday.Add(time.Second)})

@@ -39,8 +39,8 @@ func (sn *snapshot) attemptsToLoad() (records []table.Record) {
 	if sn.Attempts.LatestID != "" {
 		sn.latest.ID, records = sn.Attempts.LatestID, append(records, &sn.latest)
 	}
-	if t := sn.find(func(t Tender) bool { return t.Type == QRIS }); t != nil {
-		sn.paid.ID, records = t.PaymentID, append(records, &sn.paid)
+	if id := sn.paidAttemptID(); id != "" {
+		sn.paid.ID, records = id, append(records, &sn.paid)
 	}
 	return records
 }

@@ -16,6 +16,8 @@ type Purpose interface {
 	Admission(ownerID string) Admission
 	// Accepts is asked before money pays a payment, which it is given as it would then be. After a rejection, the money waits in the inbox.
 	Accepts(ctx context.Context, paid Payment) error
+	// PaidBy returns the id of the payment that has paid an owner which takes only one, and is otherwise empty.
+	PaidBy(ctx context.Context, ownerID string) (paymentID string, err error)
 	// Ended returns what commits with a payment's ending, or with its being paid after it had ended unpaid.
 	Ended(ctx context.Context, was Status, p Payment) ([]table.Write, error)
 	// Refunded returns what commits when a paid payment's money goes back. p has the new totals, and takenBack is how much
@@ -57,6 +59,42 @@ func (s *Service) Accepts(ctx context.Context, p Payment, money Money) error {
 	}
 	p.take(money)
 	return purpose.Accepts(ctx, p)
+}
+
+// paidBy returns the id of the one payment that has paid p's owner, if there is such.
+func (s *Service) paidBy(ctx context.Context, p Payment) (string, error) {
+	purpose, err := s.purposeOf(p.Owner())
+	if err != nil {
+		return "", err
+	}
+	return purpose.PaidBy(ctx, p.Owner().ID)
+}
+
+// LacksMoney reports whether what a payment is for counts as paid, by it or by another payment, although that money has been lost.
+func (s *Service) LacksMoney(ctx context.Context, p Payment) (bool, error) {
+	id, err := s.paidBy(ctx, p)
+	if err != nil || id == "" {
+		return p.LostItsMoney(), err
+	}
+	paid, err := s.Payment(ctx, id)
+	return paid.LostItsMoney(), err
+}
+
+// Superseded returns the other payments of an owner that p alone has paid. They come from an index, which lags.
+func (s *Service) Superseded(ctx context.Context, p Payment) (others []Payment, err error) {
+	id, err := s.paidBy(ctx, p)
+	if err != nil || id != p.ID {
+		return nil, err
+	}
+	for other, err := range table.All[Payment](ctx, s.Table, table.Range{Index: table.IndexB, PK: ownerPartition(p.Owner()), Limit: 10}) {
+		if err != nil {
+			return nil, err
+		}
+		if other.ID != p.ID {
+			others = append(others, other)
+		}
+	}
+	return others, nil
 }
 
 // AddPurpose is called while wiring.

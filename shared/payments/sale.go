@@ -17,6 +17,8 @@ func (sale) Admission(string) Admission { return Admission{} }
 
 func (sale) Accepts(context.Context, Payment) error { return nil }
 
+func (sale) PaidBy(context.Context, string) (string, error) { return "", nil }
+
 func (s sale) Ended(ctx context.Context, _ Status, p Payment) ([]table.Write, error) {
 	return outbox.Announce("payment."+strings.ToLower(string(p.Status)), p.ScopeID, s.payments.Now(), s.payments.View(ctx, p)), nil
 }

@@ -58,6 +58,8 @@ func (bills) Ended(_ context.Context, _ payments.Status, p payments.Payment) ([]
 
 func (bills) Accepts(context.Context, payments.Payment) error { return nil }
 
+func (bills) PaidBy(context.Context, string) (string, error) { return "", nil }
+
 func (bills) Refunded(context.Context, payments.Payment, int64) ([]table.Write, error) {
 	return nil, nil
 }

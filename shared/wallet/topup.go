@@ -95,6 +95,9 @@ func (topUps) Admission(accountID string) payments.Admission {
 // Accepts takes any money, since a top-up that has been paid is always credited.
 func (topUps) Accepts(context.Context, payments.Payment) error { return nil }
 
+// PaidBy names no payment, since an account takes any number of top-ups.
+func (topUps) PaidBy(context.Context, string) (string, error) { return "", nil }
+
 // Ended credits a paid top-up. A payment becomes PAID in one
 // commit only, and the credit is part of that commit, so it happens exactly once.
 func (s topUps) Ended(ctx context.Context, was payments.Status, p payments.Payment) ([]table.Write, error) {

@@ -27,8 +27,8 @@ const causes = {
 };
 
 const paidAgain = t(
-  "Its payment is marked paid, but the money that paid it was reversed or was another store's. This may be the only money that came, so do not refund it: count it as a sale, or match it to a new payment or top-up.",
-  "Pembayarannya berstatus lunas, tetapi dana yang melunasinya dibatalkan atau ternyata milik toko lain. Mungkin hanya dana ini yang benar-benar masuk, jadi jangan dikembalikan: catat sebagai penjualan, atau cocokkan dengan pembayaran atau isi saldo baru.");
+  "Its payment or invoice is marked paid, but the money that paid it was reversed or was another store's. This may be the only money that came, so do not refund it: count it as a sale, or match it to a new payment or top-up.",
+  "Pembayaran atau tagihannya berstatus lunas, tetapi dana yang melunasinya dibatalkan atau ternyata milik toko lain. Mungkin hanya dana ini yang benar-benar masuk, jadi jangan dikembalikan: catat sebagai penjualan, atau cocokkan dengan pembayaran atau isi saldo baru.");
 
 const causeOf = (/** @type {Row} */ row) => (row.paymentLostItsMoney ? paidAgain : causes[row.outcome]);
 
