@@ -39,7 +39,7 @@ func (s *Service) TakeFromWallet(ctx context.Context, st *scopes.Store, t transa
 // the reported refunds, of the payment and of its purpose. before is the transaction with its booking.
 func (s *Service) giveBack(ctx context.Context, d *transaction.Decision, before transaction.Transaction) (writes []table.Write, err error) {
 	t, now := &d.After, s.Now()
-	writes, err = s.withdrawRefunds(ctx, t, t.RefundsThatLeft(before))
+	writes, withdrawn, err := s.withdrawRefunds(ctx, t, before)
 	if err != nil {
 		return nil, err
 	}
@@ -52,13 +52,17 @@ func (s *Service) giveBack(ctx context.Context, d *transaction.Decision, before 
 	writes = append(writes, flagUnknownRefund(before, *t, now)...)
 
 	p, takenBack := &d.Payment.Payment, t.TakenBackSince(before)+d.LeftInWallet
+	refunded := t.RefundedOfPayment()
+	if t.Paid() == "" { // money that is reversed or moved is no longer the payment's, but its refunds stand unless they were withdrawn
+		refunded = max(0, before.RefundedOfPayment()-withdrawn)
+	}
 	switch {
 	case d.Payment.Moved(): // it pays now, and may have been first seen partly refunded
 		takenBack = t.PriceGone()
-		p.RefundedAmount, p.TakenBack = t.RefundedOfPayment(), takenBack
-	case takenBack != 0 || (t.Paid() != "" && t.RefundedOfPayment() != before.RefundedOfPayment()):
+		p.RefundedAmount, p.TakenBack = refunded, takenBack
+	case takenBack != 0 || refunded != before.RefundedOfPayment():
 		p = &payments.Payment{ID: cmp.Or(before.Paid(), t.Paid())}
-		more, err := s.payments.GiveBack(ctx, p, t.RefundedOfPayment(), takenBack)
+		more, err := s.payments.GiveBack(ctx, p, refunded, takenBack)
 		if err != nil {
 			return nil, err
 		}
@@ -83,19 +87,23 @@ func (s *Service) giveBack(ctx context.Context, d *transaction.Decision, before 
 }
 
 // withdrawRefunds takes refunds off a transaction. They are of a sale that has parted from it, and that books them anew.
-func (s *Service) withdrawRefunds(ctx context.Context, t *transaction.Transaction, refundIDs []string) (writes []table.Write, err error) {
-	for _, id := range refundIDs {
+// ofPayment is how much of them its payment had counted.
+func (s *Service) withdrawRefunds(ctx context.Context, t *transaction.Transaction, before transaction.Transaction) (writes []table.Write, ofPayment int64, err error) {
+	for _, id := range t.RefundsThatLeft(before) {
 		r := &refund.Refund{ID: id}
 		if err := s.Table.Load(ctx, r); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		if !r.Exists() {
-			return nil, table.ErrTorn // another writer's commit is half visible
+			return nil, 0, table.ErrTorn // another writer's commit is half visible
+		}
+		if r.PaymentID == before.Paid() {
+			ofPayment += r.Amount
 		}
 		writes = append(writes, r.Withdraw(s.Now())...)
 		t.Note(r)
 	}
-	return writes, nil
+	return writes, ofPayment, nil
 }
 
 var unknownRefund = problems.Kind{

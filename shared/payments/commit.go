@@ -81,9 +81,6 @@ func (s *Service) GiveBack(ctx context.Context, p *Payment, refunded, takenBack 
 	if err != nil {
 		return nil, err
 	}
-	if takenBack > 0 { // money that is reversed or moved is no longer the payment's, and its refunds stand
-		refunded = max(p.RefundedAmount, refunded)
-	}
 	p.RefundedAmount, p.TakenBack = refunded, p.TakenBack+takenBack
 	writes, err := purpose.Refunded(ctx, *p, takenBack)
 	return append(writes, table.Put(p)), err
