@@ -147,8 +147,11 @@ func TestAReceiptIsPaidThreeWaysAnotherAbandonedAndPartRefundedByClicking(t *tes
 	b.press("Refund it")
 	b.sees("Refund of Rp5.000")
 	signInTo(sandbox.DemoScope)
-	b.goTo("payments/" + attempt).pressInPage("Refund")
+	b.goTo("payments/" + attempt).sees("Another store's")
+	b.pressInPage("Refund")
 	b.wasTold("It paid an invoice that is not this store's own")
+	refund := l.Post("/api/refunds", J{"invoiceId": shared, "tender": "qris", "method": "cash", "amount": 1000, "reference": "qris"}).Want(201).Text("id")
+	b.goTo("refunds/"+refund).sees("Refund of Rp1.000", "Another store's")
 }
 
 func TestATillsKeyDoesAWholeReceiptInTheConsoleAndNothingElse(t *testing.T) {

@@ -1,6 +1,6 @@
 // The local ledger of deductions.
 import { demand } from "./api.js";
-import { isAdmin, keyName, stateBadge, tabs, when } from "./console-kit.js";
+import { isAdmin, keyName, ownKey, stateBadge, tabs, when } from "./console-kit.js";
 import { invoiceOf, linkTo, ownReference } from "./console-links.js";
 import { dayInputs, filteredList, stateChoice } from "./console-lists.js";
 import { h } from "./dom.js";
@@ -123,6 +123,12 @@ const standing = (row) => [
   ...row.returns.map((part) => h("div", {}, stateBadge(returnStates, part.status), " ", details(`${number(part.cp)} CP`, keyName(part.by), part.reason))),
 ];
 
+/** A key that is confined to a store sees its outlet's deductions, whose invoices may be other stores'. */
+function referenceOf(/** @type {Deduction} */ { ref }) {
+  if (!invoiceOf(ref)) return ownReference(ref) ?? t("From the console", "Dari konsol");
+  return ownKey.scopeId ? t("For an invoice", "Untuk tagihan") : linkTo(ref);
+}
+
 /** @param {View} view */
 export default (view) => [pointTabs(), h("section", { class: "card" }, filteredList(view, {
   path: "/api/as400/ledger",
@@ -136,7 +142,7 @@ export default (view) => [pointTabs(), h("section", { class: "card" }, filteredL
     { label: t("Member", "Mitra"), cell: (/** @type {Deduction} */ row) => h("b", {}, row.memberId) },
     { label: "CP", amount: true, cell: (row) => number(row.cp) },
     { label: "Status", cell: standing },
-    { label: t("Reference", "Rujukan"), cell: (row) => [linkTo(invoiceOf(row.ref)) ?? ownReference(row.ref) ?? t("From the console", "Dari konsol"), h("br"), details(row.invoiceNo, row.outlet, row.cashier)] },
+    { label: t("Reference", "Rujukan"), cell: (row) => [referenceOf(row), h("br"), details(row.invoiceNo, row.outlet, row.cashier)] },
     { label: t("Time", "Waktu"), cell: (row) => when(row.at) },
     { label: t("Left", "Sisa"), amount: true, cell: (row) => row.balance !== null && number(row.balance) },
     { label: t("Response", "Waktu tanggap"), amount: true, cell: (row) => row.responseMs !== null && `${row.responseMs} ms` },

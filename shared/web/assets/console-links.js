@@ -1,7 +1,7 @@
 // How a page names what it refers to: by a link with a name that a person knows, never by a bare id.
 // What the key may not open is named without a link.
 import { url } from "./api.js";
-import { rowLink } from "./console-kit.js";
+import { isConfined, readIfVisible, rowLink } from "./console-kit.js";
 import { mayOpen } from "./console-sections.js";
 import { namesOf, readStores } from "./console-stores.js";
 import { h } from "./dom.js";
@@ -57,6 +57,12 @@ const kinds = new Map([
 export function linkTo(id, label) {
   const kind = id && kinds.get(id.split("_")[0]);
   return kind && mayOpen(`#${kind[0]}`) ? h("a", { href: url`#${kind[0]}/${invoiceOf(id) ?? id}` }, label ?? kind[1]) : label;
+}
+
+/** Reads whether the key may open an invoice, which can belong to another store than its QRIS was paid to, and links to it if so. */
+export async function readInvoiceLink(/** @type {string | null | undefined} */ id) {
+  const isOthers = id && isConfined() && !(await readIfVisible(url`/api/invoices/${id}`));
+  return isOthers ? t("Another store's", "Milik toko lain") : linkTo(id);
 }
 
 /** The invoice of a tender's id, which names its hold or its deduction. */

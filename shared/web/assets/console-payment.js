@@ -1,7 +1,7 @@
 // One payment or top-up. At the counter, this is the screen that the buyer scans.
 import { atServerTime, call, demand, Rejection, url } from "./api.js";
 import { card, columns, facts, isAdmin, isConfined, live, mayAct, muted, sayStillRecording, seesStores, when } from "./console-kit.js";
-import { accountLink, linkTo, ownReference, readStoreLinks } from "./console-links.js";
+import { accountLink, linkTo, ownReference, readInvoiceLink, readStoreLinks } from "./console-links.js";
 import { circumstanceNotices, circumstanceReader } from "./console-payment-state.js";
 import { newPaymentButton, paymentBadge, paymentStates } from "./console-payments.js";
 import { payButton } from "./console-play.js";
@@ -110,11 +110,12 @@ function confirmButton(view, { id, status, totalAmount, scope }) {
 /**
  * @param {Payment} payment
  * @param {import("./dom.js").Child} store
+ * @param {import("./dom.js").Child} invoice
  */
-const details = (payment, store) =>
+const details = (payment, store, invoice) =>
   card(t("Details", "Rincian"), null, facts([
     [t("Account", "Akun"), accountLink(payment.accountId)],
-    [t("Invoice", "Tagihan"), linkTo(payment.invoiceId)],
+    [t("Invoice", "Tagihan"), invoice],
     [t("Description", "Keterangan"), payment.description],
     [t("Price", "Harga"), rupiah(payment.requestedAmount)],
     [t("Suffix", "Kode unik"), payment.uniqueOffset !== null && payment.uniqueOffset !== 0 && rupiah(payment.uniqueOffset)],
@@ -137,9 +138,12 @@ export default async function showPayment(view) {
   const storeOf = await readStoreLinks();
   let isTopUp = location.hash.startsWith("#topups/");
   const readCircumstances = circumstanceReader();
+  /** @type {import("./dom.js").Child} */
+  let invoice;
   async function read() {
     const payment = await readPayment(view.id, isTopUp);
     isTopUp = Boolean(payment.accountId);
+    invoice ??= await readInvoiceLink(payment.invoiceId);
     return { payment, circumstances: await readCircumstances(payment) };
   }
   return live(view, {
@@ -167,7 +171,7 @@ export default async function showPayment(view) {
             copyButton(t("Copy the link", "Salin tautan"), payment.payUrl),
           ),
         ),
-        details(payment, storeOf(payment.scopeId)),
+        details(payment, storeOf(payment.scopeId), invoice),
       ), payment.status === "PAID" && seesStores() && refundsCard(view, { paymentId: payment.id })];
     },
   });

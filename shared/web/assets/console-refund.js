@@ -1,7 +1,7 @@
 // One refund.
 import { call, url } from "./api.js";
 import { card, facts, isAdmin, keyName, live, muted, when } from "./console-kit.js";
-import { accountLink, linkTo, ownReference, topUpLink } from "./console-links.js";
+import { accountLink, linkTo, ownReference, readInvoiceLink, topUpLink } from "./console-links.js";
 import { authorOf, methodNames, refundBadge, underWay } from "./console-refunds.js";
 import { h } from "./dom.js";
 import { whyItFailed } from "./explain.js";
@@ -56,33 +56,42 @@ const askToVoid = (view) =>
   });
 
 /** @param {View} view */
-export default (view) => live(view, {
-  everyMs: 3000,
-  /** @returns {Promise<Refund>} */
-  read: () => call("GET", url`/api/refunds/${view.id}`),
-  until: (refund) => refund.status !== "pending",
-  draw(refund) {
-    view.heading(`${t("Refund of", "Pengembalian")} ${rupiah(refund.amount)}`,
-      refund.needsPerson && isAdmin() && button(t("Accept", "Terima"), () => askToAccept(view, refund)),
-      refund.voidable && isAdmin() && button(t("Void", "Batalkan"), () => askToVoid(view)));
-    return [
-      refund.status === "pending" && underWay(refund),
-      refund.needsPerson && notice("warn", concern(refund)),
-      refund.message && !refund.voiding && h("div", { class: "stack" }, failure(refund)),
-      card(t("Details", "Rincian"), refundBadge(refund), facts([
-        [t("How", "Cara"), methodNames[refund.method]],
-        [t("Time", "Waktu"), when(refund.at)],
-        [t("Reason", "Alasan"), refund.reason],
-        [t("Told by", "Dicatat oleh"), authorOf(refund)],
-        [t("Invoice", "Tagihan"), linkTo(refund.invoiceId)],
-        [t("Payment", "Pembayaran"), !refund.invoiceId && paymentOf(refund)],
-        [t("Transaction", "Mutasi"), linkTo(refund.transactionId)],
-        [t("Order", "Pesanan"), linkTo(refund.orderId)],
-        [t("Charge", "Pembebanan"), refund.holdId && ownReference(refund.saleReference)],
-        [t("Account", "Akun"), accountLink(refund.accountId)],
-        [t("Accepted", "Diterima"), refund.acceptance && [keyName(refund.acceptance.keyName), ", ", when(refund.acceptance.at), ": ", refund.acceptance.note]],
-        [t("Voided", "Dibatalkan"), refund.voiding && [keyName(refund.voiding.keyName), ", ", when(refund.voiding.at), ": ", refund.voiding.note]],
-      ])),
-    ];
-  },
-});
+export default function showRefund(view) {
+  /** @type {import("./dom.js").Child} */
+  let invoice;
+  async function read() {
+    /** @type {Refund} */
+    const refund = await call("GET", url`/api/refunds/${view.id}`);
+    invoice ??= await readInvoiceLink(refund.invoiceId);
+    return refund;
+  }
+  return live(view, {
+    everyMs: 3000,
+    read,
+    until: (refund) => refund.status !== "pending",
+    draw(refund) {
+      view.heading(`${t("Refund of", "Pengembalian")} ${rupiah(refund.amount)}`,
+        refund.needsPerson && isAdmin() && button(t("Accept", "Terima"), () => askToAccept(view, refund)),
+        refund.voidable && isAdmin() && button(t("Void", "Batalkan"), () => askToVoid(view)));
+      return [
+        refund.status === "pending" && underWay(refund),
+        refund.needsPerson && notice("warn", concern(refund)),
+        refund.message && !refund.voiding && h("div", { class: "stack" }, failure(refund)),
+        card(t("Details", "Rincian"), refundBadge(refund), facts([
+          [t("How", "Cara"), methodNames[refund.method]],
+          [t("Time", "Waktu"), when(refund.at)],
+          [t("Reason", "Alasan"), refund.reason],
+          [t("Told by", "Dicatat oleh"), authorOf(refund)],
+          [t("Invoice", "Tagihan"), invoice],
+          [t("Payment", "Pembayaran"), !refund.invoiceId && paymentOf(refund)],
+          [t("Transaction", "Mutasi"), linkTo(refund.transactionId)],
+          [t("Order", "Pesanan"), linkTo(refund.orderId)],
+          [t("Charge", "Pembebanan"), refund.holdId && ownReference(refund.saleReference)],
+          [t("Account", "Akun"), accountLink(refund.accountId)],
+          [t("Accepted", "Diterima"), refund.acceptance && [keyName(refund.acceptance.keyName), ", ", when(refund.acceptance.at), ": ", refund.acceptance.note]],
+          [t("Voided", "Dibatalkan"), refund.voiding && [keyName(refund.voiding.keyName), ", ", when(refund.voiding.at), ": ", refund.voiding.note]],
+        ])),
+      ];
+    },
+  });
+}
