@@ -56,25 +56,6 @@ func (s *Service) getCheckout(ctx context.Context, in *httpapi.ByID) (*httpapi.R
 	return httpapi.OK(checkout), err
 }
 
-// refreshWait covers a second's wait for the store's turn, a read of the feed and the writer.
-const refreshWait = 2 * time.Second
-
-// refreshCheckout has the feed read now, and waits a moment for the payment to end.
-func (s *Service) refreshCheckout(ctx context.Context, in *httpapi.ByID) (*httpapi.Reply[Checkout], error) {
-	p, err := s.Payment(ctx, in.ID)
-	if err != nil || p.Status != Pending {
-		return httpapi.OK(s.CheckoutOf(ctx, p)), err
-	}
-	coming, err := s.Scopes.PromptRead(ctx, p.ScopeID)
-	if err != nil {
-		return nil, err
-	}
-	if coming {
-		s.Table.Await(ctx, min(refreshWait, s.writer.Wait), func() bool { return p.Status != Pending }, &p)
-	}
-	return httpapi.OK(s.CheckoutOf(ctx, p)), nil
-}
-
 func (s *Service) getCheckoutQR(ctx context.Context, in *struct {
 	httpapi.ByID
 	Static bool `query:"static" doc:"Draw the store's own code instead."`

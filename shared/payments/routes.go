@@ -49,7 +49,7 @@ func (s *Service) routes() []httpapi.Route {
 		httpapi.NewRoute(httpapi.Operation{
 			Name: "refresh-checkout", Method: http.MethodPost, Path: "/pay/{id}/refresh", Allow: anyone,
 			Summary:     "Look for the buyer's money now",
-			Description: "Call it when the buyer comes back from paying. It has a polled store's feed read, at most once a second, waits up to 2 s for the payment to end, and answers as the status does.",
+			Description: "Call it when the buyer comes back from paying. It has a polled store's feed read, at most once a second, waits up to 2 s for the payment to end, and answers as the status does. Other calls for the payment in those 2 s answer at once.",
 			Rejects:     httpapi.Rejects{reject.NotFound: 404},
 		}, s.refreshCheckout),
 		httpapi.NewRoute(httpapi.Operation{

@@ -1,9 +1,13 @@
 package poller_test
 
 import (
+	"bytes"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"lunas/shared/platform/queue"
+	"lunas/shared/sandbox/sandboxtest"
 	"lunas/shared/sandbox/shoptest"
 )
 
@@ -58,6 +62,40 @@ func TestBuyersPromptOneReadASecondAndNoneOfAFailingFeed(t *testing.T) {
 	if prompt() {
 		t.Error("a failing feed was prompted")
 	}
+}
+
+func TestOfAFloodOfRefreshesOfOnePaymentOneAsksForARead(t *testing.T) {
+	t.Parallel()
+	l, tamper := shoptest.Tampered(t)
+	s := shoptest.Open(l, "gopay")
+	flooded, other := s.Charge(5000), s.Charge(6000)
+	s.Drain()
+	var prompts atomic.Int64
+	tamper.OnSend(func(_ queue.Name, messages []queue.Message) []queue.Message {
+		for _, m := range messages {
+			if bytes.Contains(m.Body, []byte(`"prompted":true`)) {
+				prompts.Add(1)
+			}
+		}
+		return messages
+	})
+	refresh := func(id string) sandboxtest.Response { return s.As("").Post("/pay/"+id+"/refresh", nil) }
+	wantPrompts := func(want int64) {
+		t.Helper()
+		if got := prompts.Load(); got != want {
+			t.Errorf("%d reads were asked for, want %d", got, want)
+		}
+	}
+
+	for _, reply := range sandboxtest.AtOnce(20, func(int) sandboxtest.Response { return refresh(flooded.ID) }) {
+		reply.Want(200).Has(J{"status": "PENDING"})
+	}
+	wantPrompts(1)
+	refresh(other.ID).Want(200)
+	wantPrompts(2)
+	s.Advance(2 * time.Second)
+	refresh(flooded.ID).Want(200)
+	wantPrompts(3)
 }
 
 func TestABuyerWhoComesBackTooSoonDoesNotPutOffThePoll(t *testing.T) {
