@@ -180,6 +180,27 @@ func TestMoneyForAnotherAttemptIsNoDuplicateOnceTheInvoicesOwnIsReversed(t *test
 	}
 }
 
+func TestADuplicateAtAnAcquirerBecomesLateToo(t *testing.T) {
+	t.Parallel()
+	s := openOn(shoptest.Start(t), "push")
+	acquirer, _ := shoptest.OpenAtAcquirer(s.Lunas)
+	b := s.invoice(J{"amount": 9_999_999, "scopeIds": []string{s.ID, acquirer.ID}}) // which has one total
+	firstTry := J{"id": "first try", "amount": b.qris().Want(201).Int("payment.totalAmount"), "time": s.Now().Add(time.Second)}
+	s.pass(time.Hour)
+	s.Charge(9_999_999)
+	second := b.qris().Want(201).Has(J{"payment.scopeId": acquirer.ID})
+	s.Lunas.Fault("acquirer", "unauthorized") // so that the second cannot be cancelled
+	s.Push(firstTry)
+	s.buyerPays(second)
+	s.Lunas.Fault("acquirer", "none")
+	s.pass(10 * time.Minute)
+	acquirer.Rows("outcome=duplicate").Has(J{"items.#": 1})
+
+	s.Push(shoptest.With(firstTry, J{"status": "failed"}))
+	s.pass(2 * time.Minute)
+	acquirer.Rows("outcome=late").Has(J{"items.#": 1})
+}
+
 // lateNews pushes money that was paid at the start, for the QR of an invoice as it was answered.
 func (s shop) lateNews(invoice Response) {
 	s.Push(J{"amount": invoice.Int("payment.totalAmount"), "time": sandboxtest.Friday.Add(time.Second)})

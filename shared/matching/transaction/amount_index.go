@@ -52,7 +52,8 @@ func (t *Transaction) indexedRows() (rows []scopes.IndexedRow) {
 	if t.Pending() || t.Unreadable() || t.Unbacked() {
 		add(AnyAmount, FormerList, t.Time)
 	}
-	if t.Pairable() && !t.ReportedBy(AcquirerSource) { // an acquirer's store has no second source to look for it
+	// An acquirer's store has no second source to look for a row, but its duplicates are sought after a reversal.
+	if t.Pairable() && (!t.ReportedBy(AcquirerSource) || t.Outcome == Duplicate) {
 		add(t.Amount, t.List(), t.Time)
 	}
 	for _, s := range t.Sources {
