@@ -189,10 +189,10 @@ func TestADuplicateAtAnAcquirerBecomesLateToo(t *testing.T) {
 	s.pass(time.Hour)
 	s.Charge(9_999_999)
 	second := b.qris().Want(201).Has(J{"payment.scopeId": acquirer.ID})
-	s.Lunas.Fault("acquirer", "unauthorized") // so that the second cannot be cancelled
+	s.Fault("acquirer", "unauthorized") // so that the second cannot be cancelled
 	s.Push(firstTry)
 	s.buyerPays(second)
-	s.Lunas.Fault("acquirer", "none")
+	s.Fault("acquirer", "none")
 	s.pass(10 * time.Minute)
 	acquirer.Rows("outcome=duplicate").Has(J{"items.#": 1})
 
