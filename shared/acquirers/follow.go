@@ -39,6 +39,9 @@ func (s *Service) follow(ctx context.Context, job jobs.Job) (again time.Time, er
 		return jobs.Done, err
 	}
 	f.link, err = s.link(ctx, f.payment.ScopeID, &f.charge)
+	if err == nil && f.torn() {
+		err = table.Retry(ctx, func() error { return f.reload(ctx) })
+	}
 	if err != nil {
 		return jobs.Done, err
 	}
@@ -195,18 +198,32 @@ func (f *following) endDoubt(ctx context.Context) error {
 func (f *following) retry(ctx context.Context, step func() error) error {
 	return table.Retry(ctx, func() error {
 		if f.stale {
-			f.payment, f.charge = payments.Payment{ID: f.payment.ID}, charge.Charge{PaymentID: f.payment.ID}
-			st, err := f.payments.Scopes.Load(ctx, f.store.Scope.ID, &f.payment, &f.charge)
-			if err != nil {
+			if err := f.reload(ctx); err != nil {
 				return err
 			}
-			f.store = st
 		}
 		err := step()
 		f.stale = err != nil
 		return err
 	})
 }
+
+func (f *following) reload(ctx context.Context) error {
+	f.payment, f.charge = payments.Payment{ID: f.payment.ID}, charge.Charge{PaymentID: f.payment.ID}
+	st, err := f.payments.Scopes.Load(ctx, f.store.Scope.ID, &f.payment, &f.charge)
+	if err != nil {
+		return err
+	}
+	if f.torn() {
+		return table.ErrTorn
+	}
+	f.store = st
+	return nil
+}
+
+// torn reports whether the payment was read with its code, and the charge from before that. No condition would
+// catch it, since the charge is not written with the money, which would then be stored under the wrong reference.
+func (f *following) torn() bool { return f.payment.Total != 0 && f.charge.AcquirerReference == "" }
 
 func (f *following) move(ctx context.Context, step func(payments.Payment, time.Time) payments.Change) error {
 	return f.retry(ctx, func() error { return f.commit(ctx, step(f.payment, f.Now())) })

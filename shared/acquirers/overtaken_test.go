@@ -3,6 +3,7 @@ package acquirers_test
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"testing"
 
 	"lunas/shared/app"
@@ -46,4 +47,33 @@ func TestACancelThatIsOvertakenByTheCodeAsksTheAcquirer(t *testing.T) {
 	close(paid)
 	s.Drain()
 	p.Is("PAID")
+}
+
+func TestASaleCountsOnceThoughItsCodeWasReadHalfStored(t *testing.T) {
+	t.Parallel()
+	tamper := new(sandboxtest.Tamper)
+	s := openIn(sandboxtest.Start(t, sandboxtest.Options{Storage: tamper.Wrap, App: func(a *app.App) { a.Writer.Wait = 0 }}))
+	var beforeCode table.Item
+	tamper.OnCommit(func(changes []table.Change, apply func() error) error {
+		for _, c := range changes {
+			if strings.HasPrefix(c.Item.PK, "charge#") && !bytes.Contains(c.Item.Data, []byte("acquirerReference")) {
+				beforeCode = c.Item
+			}
+		}
+		return apply()
+	})
+	p := s.ask(25_000)
+	paid := s.payQuietly(p)
+
+	tamper.OnGet(func(found map[table.Key]table.Item) {
+		if _, read := found[beforeCode.Key]; read {
+			found[beforeCode.Key] = beforeCode
+			tamper.OnGet(nil)
+		}
+	})
+	s.notify(paid, 200)
+	s.notify(paid, 200)
+
+	p.Is("PAID")
+	s.Get("/api/transactions").Want(200).Has(J{"items.#": 1, "items.0.providerId": s.code(p).Reference})
 }

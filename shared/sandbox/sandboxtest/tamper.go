@@ -11,15 +11,22 @@ import (
 
 // Tamper stands between Lunas and its engines. Give its Wrap to Options.Storage.
 type Tamper struct {
+	get    atomic.Pointer[GetHook]
 	commit atomic.Pointer[CommitHook]
 	send   atomic.Pointer[SendHook]
 }
+
+// GetHook may change what a read has found.
+type GetHook func(found map[table.Key]table.Item)
 
 // CommitHook runs instead of a commit, and may apply it any number of times.
 type CommitHook func(changes []table.Change, apply func() error) error
 
 // SendHook returns the messages that are really sent.
 type SendHook func(to queue.Name, messages []queue.Message) []queue.Message
+
+// OnGet sets the hook for reads by key; nil removes it.
+func (t *Tamper) OnGet(hook GetHook) { t.get.Store(&hook) }
 
 // OnCommit sets the hook for commits; nil removes it.
 func (t *Tamper) OnCommit(hook CommitHook) { t.commit.Store(&hook) }
@@ -35,6 +42,14 @@ func (t *Tamper) Wrap(storage *local.Storage) {
 type tamperedTable struct {
 	table.Engine
 	tamper *Tamper
+}
+
+func (e tamperedTable) Get(ctx context.Context, keys []table.Key) (map[table.Key]table.Item, error) {
+	found, err := e.Engine.Get(ctx, keys)
+	if hook := e.tamper.get.Load(); hook != nil && *hook != nil {
+		(*hook)(found)
+	}
+	return found, err
 }
 
 func (e tamperedTable) Commit(ctx context.Context, changes []table.Change) error {
