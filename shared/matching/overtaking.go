@@ -32,56 +32,36 @@ func (s *Service) overtakenSale(ctx context.Context, counters scopes.Counters, p
 	return s.notifiedSale(ctx, counters, p, p.earliestSale())
 }
 
-// strandedNotification is overtakenSale from the other side, for a later sale that is reported last and finds no notification.
-// It returns the notification that was taken for new money, if there is one.
-func (s *Service) strandedNotification(ctx context.Context, st *scopes.Store, p pairing) (none transaction.Transaction, err error) {
-	const mostLooks = 4 // such a notification is rare, and a row must cost the same however many have its amount
-	if !p.Row.Certain() {
-		return none, nil
-	}
-	// The later sale's notification can have come first only if this one came after that sale.
-	stranded := func(t *transaction.Transaction) bool { return t.Pairable() && t.Certain() && t.FirstSeenAt.After(p.at) }
-	var searches []search
-	for _, list := range st.Counters.Lists {
-		sources := sourcesOf(list)
-		onlyPhone := len(sources) == 1 && transaction.KindOf(sources[0]) == transaction.PhoneSource
-		if onlyPhone && !p.named.ReportedBy(sources[0]) {
-			searches = append(searches, search{list: list, within: span{p.at.Add(-day), p.at.Add(-p.near)}, most: mostLooks, accept: stranded})
-		}
-	}
-	notification, err := s.earliestOf(ctx, st.Counters, p.Row.Amount, searches)
-	if err != nil || !notification.Exists() {
-		return none, err
-	}
-	ofNotification := pairingOf(notification.FirstReport(), notification, notification.Time, st.Scope.Settings)
-	sale, err := s.notifiedSale(ctx, st.Counters, ofNotification, ofNotification.earliestSale())
-	if err != nil || !sale.Exists() {
-		return none, err
-	}
-	return notification, nil
-}
-
 // displacedSale is for a notification that finds every sale of the day before it reported. One of those may have been given
 // the notification of an older sale, which was not yet known and is now out of reach. It returns such a sale, if there is one.
 func (s *Service) displacedSale(ctx context.Context, counters scopes.Counters, p pairing) (none transaction.Transaction, err error) {
-	sale, err := s.notifiedSale(ctx, counters, p, p.earliestSale())
-	phone, _ := sale.SourceNamed(p.Source)
-	if err != nil || phone.Under == "" {
+	sale, outOfReach, err := s.lateNotifiedSale(ctx, counters, p)
+	if err != nil || !sale.Exists() {
 		return none, err
 	}
-	notification := transaction.Transaction{ID: phone.Under}
-	if err := s.Table.Load(ctx, &notification); err != nil {
-		return none, err
-	}
-	if notification.Time.Sub(sale.Time) <= p.near || !notification.Time.Before(p.at) { // it came on time, or after this one
-		return none, nil
-	}
-	outOfReach := span{notification.Time.Add(-day), p.at.Add(-day)}
 	older, err := s.earliestOf(ctx, counters, p.Row.Amount, p.unnotifiedSearches(counters, outOfReach))
 	if err != nil || !older.Exists() {
 		return none, err
 	}
 	return sale, nil
+}
+
+// lateNotifiedSale returns the earliest sale that a notification could be of, if an earlier notification was taken for a late
+// one of it. It also returns the time in which that one's real sale may be, out of this one's reach.
+func (s *Service) lateNotifiedSale(ctx context.Context, counters scopes.Counters, p pairing) (none transaction.Transaction, outOfReach span, err error) {
+	sale, err := s.notifiedSale(ctx, counters, p, p.earliestSale())
+	phone, _ := sale.SourceNamed(p.Source)
+	if err != nil || phone.Under == "" {
+		return none, span{}, err
+	}
+	notification := transaction.Transaction{ID: phone.Under}
+	if err := s.Table.Load(ctx, &notification); err != nil {
+		return none, span{}, err
+	}
+	if notification.Time.Sub(sale.Time) <= p.near || !notification.Time.Before(p.at) { // it came on time, or after this one
+		return none, span{}, nil
+	}
+	return sale, span{notification.Time.Add(-day), p.at.Add(-day)}, nil
 }
 
 // notifiedSale returns the earliest sale, from a time on, that a notification could be of but that has another notification.

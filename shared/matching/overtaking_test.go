@@ -125,3 +125,50 @@ func TestANotificationThatCameBeforeALaterSaleStaysMoneyOfItsOwn(t *testing.T) {
 	settle(s)
 	s.Rows("outcome=sale").Has(J{"items.#": 3})
 }
+
+// displace makes two sales, of which only the later is pushed. Each is notified 16 hours late or more, so the first notification
+// takes the later sale, and the second counts as new money. It returns the older sale, which is yet to be reported.
+func displace(s shoptest.Shop) (older line) {
+	older = line{ID: "tx-1", Amount: 9000, Time: s.Now()}
+	s.Advance(8 * time.Hour)
+	s.Push(J{"id": "tx-2", "amount": 9000})
+	s.Advance(8 * time.Hour)
+	forward(s, s.Now())
+	s.Advance(10 * time.Hour)
+	forward(s, s.Now())
+	s.Advance(time.Hour)
+	return older
+}
+
+func TestADisplacedNotificationWaitsEvenIfTheOlderSaleIsReportedLast(t *testing.T) {
+	s := counterShop(t)
+	s.Import(displace(s))
+	settle(s)
+	s.Rows("outcome=sale").Has(J{"items.#": 2, "items.0.providerId": "tx-2", "items.1.providerId": "tx-1"})
+	s.Rows("outcome=unmatched").Has(J{"items.#": 1, "items.0.doubtful": true})
+	wantTiedOut(s)
+}
+
+func TestADisplacedNotificationThatWasRefundedTakesBackItsSale(t *testing.T) {
+	s := counterShop(t)
+	older := displace(s)
+	id := loneNotification(s)
+	s.Post("/api/refunds", J{"transactionId": id, "amount": 1000, "method": "cash", "reference": "return-1"}).Want(201)
+	s.Import(older)
+	settle(s)
+	s.Rows("").Has(J{"items.#": 2, "items.0.id": id, "items.0.providerId": "tx-2", "items.1.providerId": "tx-1", "items.1.sources.#": 2})
+	wantTiedOut(s)
+}
+
+func TestANotificationStaysMoneyOfItsOwnIfTheOthersCameOnTime(t *testing.T) {
+	s := counterShop(t)
+	unnotified := line{ID: "tx-1", Amount: 9000, Time: s.Now()}
+	s.Advance(8 * time.Hour)
+	s.Push(J{"id": "tx-2", "amount": 9000})
+	forward(s, s.Now())
+	s.Advance(18 * time.Hour)
+	forward(s, s.Now())
+	s.Import(unnotified)
+	settle(s)
+	s.Rows("outcome=sale").Has(J{"items.#": 3})
+}

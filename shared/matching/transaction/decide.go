@@ -18,7 +18,7 @@ type Evidence struct {
 	Unreported, Repeated Transaction
 	// Overtaken is a sale that a notification may be of, though another sale's came first and was taken for it.
 	Overtaken Transaction
-	// Stranded is an overtaken sale's notification, which was taken for new money because the observation's sale was not yet known.
+	// Stranded is another sale's notification, which was taken for new money because the observation's sale was not yet known.
 	Stranded Transaction
 	// Rival is the payment that a notification would be for, if it were not of the unreported sale.
 	Rival payments.Payment
