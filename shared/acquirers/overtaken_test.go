@@ -65,12 +65,7 @@ func TestASaleCountsOnceThoughItsCodeWasReadHalfStored(t *testing.T) {
 	p := s.ask(25_000)
 	paid := s.payQuietly(p)
 
-	tamper.OnGet(func(found map[table.Key]table.Item) {
-		if _, read := found[beforeCode.Key]; read {
-			found[beforeCode.Key] = beforeCode
-			tamper.OnGet(nil)
-		}
-	})
+	tamper.ReadStaleOnce(beforeCode)
 	s.notify(paid, 200)
 	s.notify(paid, 200)
 

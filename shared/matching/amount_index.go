@@ -42,15 +42,16 @@ func hasOnlyFormerList(counters scopes.Counters) bool {
 	return len(counters.Newest) > 0 && counters.Newest[0].List == transaction.FormerList
 }
 
-// promisedRows returns the entries that earlier steps of the writer's batch have added. They may land in one commit with the next.
-func promisedRows(ctx context.Context, counters scopes.Counters) []scopes.IndexedRow {
-	return slices.DeleteFunc(slices.Clone(counters.Newest), func(row scopes.IndexedRow) bool {
-		return !table.Promised(ctx, &indexEntry{ScopeID: counters.ScopeID, IndexedRow: row})
+// promisedRows returns the entries that earlier steps of the writer's batch have added, less those that this step removes.
+// They may land in one commit with it.
+func promisedRows(ctx context.Context, counters scopes.Counters, removed []scopes.IndexedRow) []scopes.AddedRow {
+	return slices.DeleteFunc(slices.Clone(counters.Newest), func(row scopes.AddedRow) bool {
+		return slices.Contains(removed, row.IndexedRow) || !table.Promised(ctx, &indexEntry{ScopeID: counters.ScopeID, IndexedRow: row.IndexedRow})
 	})
 }
 
 // noteIndexed updates the counters for a commit that changes the index.
-func noteIndexed(counters *scopes.Counters, added []scopes.IndexedRow, now time.Time) {
+func noteIndexed(counters *scopes.Counters, added []scopes.AddedRow, now time.Time) {
 	if hasOnlyFormerList(*counters) {
 		counters.FormerListUntil = now.Add(time.Hour) // the largest skew
 	}
@@ -105,7 +106,7 @@ func (s *Service) earliest(ctx context.Context, counters scopes.Counters, amount
 		if err := s.Table.Load(ctx, &t); err != nil {
 			return found, err
 		}
-		if !t.Exists() {
+		if !t.Exists() || slices.Contains(counters.Newest, scopes.AddedRow{IndexedRow: entry.IndexedRow, Replaced: t.Version()}) {
 			return found, table.ErrTorn // another writer's commit is half visible
 		}
 		if t.Counts() && t.ScopeID == counters.ScopeID && q.accept(&t) {
@@ -117,7 +118,7 @@ func (s *Service) earliest(ctx context.Context, counters scopes.Counters, amount
 		}
 	}
 	for _, row := range counters.Newest {
-		if !slices.Contains(read, row) && row.Amount == amount && row.List == q.list && row.At >= table.TimeKey(q.within.from) && row.At < readTo {
+		if !slices.Contains(read, row.IndexedRow) && row.Amount == amount && row.List == q.list && row.At >= table.TimeKey(q.within.from) && row.At < readTo {
 			return found, table.ErrTorn // likewise
 		}
 	}

@@ -80,7 +80,8 @@ type batch struct {
 	writes  []table.Write
 	payment payments.Change
 	// added and removed are its changes to the amount index.
-	added, removed []scopes.IndexedRow
+	added   []scopes.AddedRow
+	removed []scopes.IndexedRow
 	// creates is set if it stores a new transaction.
 	creates bool
 }
@@ -93,18 +94,19 @@ func (b *batch) add(scopeID string, d transaction.Decision, consequences []table
 		added, removed := transaction.Reindex(scopeID, r)
 		for _, row := range added {
 			b.writes = append(b.writes, table.Put(&indexEntry{ScopeID: scopeID, IndexedRow: row}).Regardless())
+			b.added = append(b.added, scopes.AddedRow{IndexedRow: row, Replaced: r.Before.Version()})
 		}
 		for _, row := range removed {
 			b.writes = append(b.writes, table.Delete(&indexEntry{ScopeID: scopeID, IndexedRow: row}).Regardless())
 		}
-		b.added, b.removed = append(b.added, added...), append(b.removed, removed...)
+		b.removed = append(b.removed, removed...)
 	}
 }
 
 func (s *Service) commitBatch(ctx context.Context, st *scopes.Store, b batch) error {
 	reindexes := len(b.added)+len(b.removed) > 0
 	if reindexes {
-		noteIndexed(&st.Counters, append(transaction.Without(promisedRows(ctx, st.Counters), b.removed), b.added...), s.Now())
+		noteIndexed(&st.Counters, append(promisedRows(ctx, st.Counters, b.removed), b.added...), s.Now())
 	}
 	// The counters are as they were read, so that of two writers who each found no twin, the second looks again (Q5).
 	if (reindexes || b.creates) && !b.payment.Moved() { // or else they go with the payment

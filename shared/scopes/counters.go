@@ -27,7 +27,7 @@ type Counters struct {
 	// FormerListUntil is after the last row that 0.1.0 indexed.
 	FormerListUntil time.Time `json:"formerListUntil,omitzero"`
 	// Newest lets a reader of the amount index notice that it saw only part of the last commit.
-	Newest []IndexedRow `json:"newest,omitempty"`
+	Newest []AddedRow `json:"newest,omitempty"`
 	// NoCodes is set while a person is told that the store's acquirer made no code for its latest payment.
 	NoCodes bool `json:"noCodes,omitzero"`
 	// Closed repeats Scope.Archived, so that an issue and an archive conflict on this item.
@@ -40,6 +40,13 @@ type IndexedRow struct {
 	List          string `json:"list,omitempty"`
 	At            string `json:"at"` // as table.TimeKey spells it
 	TransactionID string `json:"transactionId"`
+}
+
+// AddedRow is an entry that a commit has added.
+type AddedRow struct {
+	IndexedRow
+	// Replaced is the version that its transaction had before that commit, if it had one.
+	Replaced string `json:"replaced,omitempty"`
 }
 
 // Place implements table.Record.

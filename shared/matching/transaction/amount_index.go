@@ -74,11 +74,11 @@ func Reindex(scopeID string, r Revision) (added, removed []scopes.IndexedRow) {
 	if r.After.ScopeID == scopeID {
 		after = r.After.indexedRows()
 	}
-	return Without(after, before), Without(before, after)
+	return without(after, before), without(before, after)
 }
 
-// Without returns the rows that are not among the others.
-func Without(rows, others []scopes.IndexedRow) []scopes.IndexedRow {
+// without returns the rows that are not among the others.
+func without(rows, others []scopes.IndexedRow) []scopes.IndexedRow {
 	return slices.DeleteFunc(slices.Clone(rows), func(row scopes.IndexedRow) bool { return slices.Contains(others, row) })
 }
 

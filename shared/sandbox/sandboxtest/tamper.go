@@ -2,6 +2,7 @@ package sandboxtest
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"lunas/shared/app/local"
@@ -11,13 +12,10 @@ import (
 
 // Tamper stands between Lunas and its engines. Give its Wrap to Options.Storage.
 type Tamper struct {
-	get    atomic.Pointer[GetHook]
+	stale  atomic.Pointer[table.Item]
 	commit atomic.Pointer[CommitHook]
 	send   atomic.Pointer[SendHook]
 }
-
-// GetHook may change what a read has found.
-type GetHook func(found map[table.Key]table.Item)
 
 // CommitHook runs instead of a commit, and may apply it any number of times.
 type CommitHook func(changes []table.Change, apply func() error) error
@@ -25,8 +23,8 @@ type CommitHook func(changes []table.Change, apply func() error) error
 // SendHook returns the messages that are really sent.
 type SendHook func(to queue.Name, messages []queue.Message) []queue.Message
 
-// OnGet sets the hook for reads by key; nil removes it.
-func (t *Tamper) OnGet(hook GetHook) { t.get.Store(&hook) }
+// ReadStaleOnce has the next read of an item find this earlier state of it, as if its last commit were still landing.
+func (t *Tamper) ReadStaleOnce(earlier table.Item) { t.stale.Store(&earlier) }
 
 // OnCommit sets the hook for commits; nil removes it.
 func (t *Tamper) OnCommit(hook CommitHook) { t.commit.Store(&hook) }
@@ -46,8 +44,9 @@ type tamperedTable struct {
 
 func (e tamperedTable) Get(ctx context.Context, keys []table.Key) (map[table.Key]table.Item, error) {
 	found, err := e.Engine.Get(ctx, keys)
-	if hook := e.tamper.get.Load(); hook != nil && *hook != nil {
-		(*hook)(found)
+	stale := e.tamper.stale.Load()
+	if err == nil && stale != nil && slices.Contains(keys, stale.Key) && e.tamper.stale.CompareAndSwap(stale, nil) {
+		found[stale.Key] = *stale
 	}
 	return found, err
 }
