@@ -128,3 +128,17 @@ func TestAnOldStatementThatBringsHomeAFailedRowReversesItsNotification(t *testin
 	own.Import(namedAt(own, sale))
 	own.Rows("").Has(J{"items.#": 1, "items.0.outcome": "reversed", "items.0.paymentId": p.ID})
 }
+
+func TestALateNotificationGetsItsOwnTimeBackWhenAMisplacedRowLeaves(t *testing.T) {
+	wrong, own := twoStores(t, "push")
+	shownAt := wrong.Now()
+	misplaced := line{ID: "tx-0", Amount: 9000, Time: shownAt.Add(-30 * time.Second)}
+	wrong.Advance(3 * time.Minute)
+	wrong.Push(J{"id": "tx-2", "amount": 9000, "time": wrong.Now()})
+	wrong.Advance(time.Minute)
+	forward(wrong, shownAt)
+	wrong.Import(misplaced)
+	own.Import(namedAt(own, misplaced))
+	settle(own)
+	wrong.Rows("").Has(J{"items.#": 2, "items.0.providerId": "tx-2", "items.1.time": shownAt.UTC().Format(time.RFC3339)})
+}

@@ -71,8 +71,8 @@ func (e Evidence) mergeInto(twin Transaction, named Revision, o Observation) Dec
 	if e.Named.SameAs != twin.ID && !named.After.InOtherStore(o) {
 		t.takeSourcesOf(named.After)
 	}
-	if first := &t.Sources[0]; fromProvider(first.Source) && first.At.IsZero() && !t.Time.Equal(twin.Time) {
-		first.At = twin.Time // kept so that the row gets its own time back if it moves to another store
+	if first := &t.Sources[0]; (fromProvider(first.Source) || t.FirstFromPhone()) && first.At.IsZero() && !t.Time.Equal(twin.Time) {
+		first.At = twin.Time // kept so that the row gets its own time back if either moves to another store
 	}
 	d.Judged = revised || d.FailureChanged()
 	return d

@@ -55,7 +55,7 @@ type Source struct {
 	Source   string `json:"source"`
 	Content  string `json:"content,omitempty"` // of a row that had neither id nor time
 	Doubtful bool   `json:"doubtful,omitzero"`
-	// At is when the Content was seen, the time that a pushed id came with, or a provider's time that its pair's has replaced.
+	// At is when the Content was seen, the time that a pushed id came with, or the source's own time that its pair's has replaced.
 	At time.Time `json:"at,omitzero"`
 	// HadID is set if a notification gave the provider's id.
 	HadID bool `json:"hadId,omitzero"`

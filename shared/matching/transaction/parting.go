@@ -1,6 +1,7 @@
 package transaction
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -88,7 +89,7 @@ func (t Transaction) Without(left Leaving) (_ Transaction, changed bool) {
 		t.loseBacking()
 	}
 	if t.reportedOnlyBy(PhoneSource) && t.Time.Equal(left.Time) {
-		t.Time = t.FirstSeenAt // the phone's own time is gone, and was no later than this
+		t.Time = cmp.Or(t.Sources[0].At, t.FirstSeenAt) // 0.1.0 did not keep the phone's own time, which was no later
 	}
 	// Only the time of another store's sale put the notification in its payment's window. A person must say what it was for.
 	if left.Moved && t.Paid() != "" && t.SettledUnder == left.Name && t.reportedOnlyBy(PhoneSource) {
