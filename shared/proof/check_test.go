@@ -37,6 +37,7 @@ func (w *world) settle() bool {
 	for pause := 10 * time.Second; ; pause = min(2*pause, 3*time.Minute) {
 		a.wait(pause)
 		a.ruleOnOrders()
+		a.signInIfAsked()
 		name, what := w.unfinished()
 		if what == "" {
 			return true

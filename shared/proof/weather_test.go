@@ -2,8 +2,10 @@ package proof
 
 import (
 	"net/http"
+	"slices"
 	"time"
 
+	"lunas/shared/platform/problems"
 	"lunas/shared/sandbox/sim"
 )
 
@@ -61,6 +63,14 @@ func (a *actor) spell(target string, fault sim.Fault, span time.Duration) {
 	a.w.must(mend())
 	if target == "as400" && fault == sim.Unauthorized {
 		a.insist(http.MethodPost, "/api/as400/sign-in", nil) // as the admin must, once the profile is mended
+	}
+}
+
+// signInIfAsked is for a rejection that was stored after the profile had been mended, and stopped the calls again.
+func (a *actor) signInIfAsked() {
+	open := stored[problems.Problem](a.w.table.memory, "problems")
+	if slices.ContainsFunc(open, func(p problems.Problem) bool { return p.Kind == "as400_password" }) {
+		a.insist(http.MethodPost, "/api/as400/sign-in", nil)
 	}
 }
 
