@@ -50,6 +50,19 @@ func promisedRows(ctx context.Context, counters scopes.Counters, removed []scope
 	})
 }
 
+// landingRows returns the entries that another writer's last commit added, and that may not yet be visible.
+// An earlier step of the batch may have replaced them in the counters, before anything has shown that they landed.
+func landingRows(ctx context.Context, counters scopes.Counters) ([]scopes.AddedRow, error) {
+	if !table.Written(ctx, &counters) {
+		return counters.Newest, nil
+	}
+	original := scopes.Counters{ScopeID: counters.ScopeID}
+	err := table.Original(ctx, &original)
+	return slices.DeleteFunc(append(original.Newest, counters.Newest...), func(row scopes.AddedRow) bool {
+		return table.Written(ctx, &indexEntry{ScopeID: counters.ScopeID, IndexedRow: row.IndexedRow})
+	}), err
+}
+
 // noteIndexed updates the counters for a commit that changes the index.
 func noteIndexed(counters *scopes.Counters, added []scopes.AddedRow, now time.Time) {
 	if hasOnlyFormerList(*counters) {
@@ -92,6 +105,10 @@ type search struct {
 
 // earliest returns the first transaction of an amount that the search accepts. It does not exist if there is none.
 func (s *Service) earliest(ctx context.Context, counters scopes.Counters, amount int64, q search) (found transaction.Transaction, err error) {
+	landing, err := landingRows(ctx, counters)
+	if err != nil {
+		return found, err
+	}
 	var read []scopes.IndexedRow
 	readTo := table.TimeKeyEnd(q.within.to)
 	for entry, err := range s.entries(ctx, counters.ScopeID, amount, q.list, q.within) {
@@ -106,7 +123,7 @@ func (s *Service) earliest(ctx context.Context, counters scopes.Counters, amount
 		if err := s.Table.Load(ctx, &t); err != nil {
 			return found, err
 		}
-		if !t.Exists() || slices.Contains(counters.Newest, scopes.AddedRow{IndexedRow: entry.IndexedRow, Replaced: t.Version()}) {
+		if !t.Exists() || slices.Contains(landing, scopes.AddedRow{IndexedRow: entry.IndexedRow, Replaced: t.Version()}) {
 			return found, table.ErrTorn // another writer's commit is half visible
 		}
 		if t.Counts() && t.ScopeID == counters.ScopeID && q.accept(&t) {
@@ -117,7 +134,7 @@ func (s *Service) earliest(ctx context.Context, counters scopes.Counters, amount
 			break
 		}
 	}
-	for _, row := range counters.Newest {
+	for _, row := range landing {
 		if !slices.Contains(read, row.IndexedRow) && row.Amount == amount && row.List == q.list && row.At >= table.TimeKey(q.within.from) && row.At < readTo {
 			return found, table.ErrTorn // likewise
 		}

@@ -2,11 +2,13 @@ package writer_test
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"lunas/shared/platform/queue"
+	"lunas/shared/platform/table"
 	"lunas/shared/sandbox/sandboxtest"
 	"lunas/shared/sandbox/shoptest"
 	"lunas/shared/writer"
@@ -98,4 +100,29 @@ func TestTheCountersNameEveryRowOfAJoinedCommit(t *testing.T) {
 	if err != nil || !slices.Equal(amounts, []int64{7000, 8000}) {
 		t.Errorf("they name the rows of %v: %v", amounts, err)
 	}
+}
+
+func TestALaterCommandOfABatchNoticesThatTheLastCommitIsStillLanding(t *testing.T) {
+	t.Parallel()
+	l, tamper := shoptest.Tampered(t)
+	s := shoptest.Open(l, "push")
+	var pending table.Item
+	tamper.OnCommit(func(changes []table.Change, apply func() error) error {
+		for _, c := range changes {
+			if strings.HasPrefix(c.Item.PK, "transaction#") {
+				pending = c.Item
+			}
+		}
+		return apply()
+	})
+	s.Push(J{"id": "tx-1", "amount": 9000, "time": s.Now(), "status": "pending"})
+	tamper.OnCommit(nil)
+	s.Push(J{"id": "tx-1", "amount": 9000, "time": s.Now(), "status": "success"})
+
+	queuedUp(t, s, tamper, func() {
+		s.Push(J{"id": "tx-2", "amount": 5000})
+		s.Notify("id.dana", "Rp9.000 diterima DANA Bisnis.")
+		tamper.ReadStaleOnce(pending)
+	})
+	s.Rows("amount=9000").Has(J{"items.#": 1, "items.0.sources.#": 2})
 }

@@ -96,6 +96,25 @@ func Promised(ctx context.Context, record Record) bool {
 	return b != nil && b.placeOf(record.Place().Key) >= 0
 }
 
+// Written reports whether an earlier step of the batch has put or deleted the record's item, in any commit.
+func Written(ctx context.Context, record Record) bool {
+	b := batchOf(ctx)
+	return b != nil && b.view.wrote(record.Place().Key)
+}
+
+// Original fills in a record as the batch found it, before its own writes. It leaves alone one that the batch has not read.
+func Original(ctx context.Context, record Record) error {
+	b := batchOf(ctx)
+	if b == nil {
+		return nil
+	}
+	item := b.view.firstRead(record.Place().Key)
+	if item == nil {
+		return nil
+	}
+	return decode(*item, record)
+}
+
 func (b *Batch) placeOf(key Key) int {
 	for i := range b.changes {
 		if b.changes[i].Item.Key == key {

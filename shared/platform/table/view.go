@@ -66,6 +66,19 @@ func (v *view) known(keys []Key) (found map[Key]Item, unread []Key) {
 	return found, unread
 }
 
+func (v *view) wrote(key Key) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	_, written := v.written[key]
+	return written
+}
+
+func (v *view) firstRead(key Key) *Item {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.read[key]
+}
+
 // remember keeps the first of two rehearsals' reads, so that whatever a step reads after an item was also fetched after it.
 func (v *view) remember(keys []Key, fetched map[Key]Item) {
 	v.mu.Lock()
