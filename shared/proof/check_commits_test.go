@@ -64,6 +64,7 @@ func (w *world) checkCommits() {
 			}
 		}
 		r.checkFailed()
+		r.checkSplits(m.edits)
 		slices.Sort(owed)
 		slices.Sort(written)
 		if !slices.Equal(owed, written) {
@@ -104,11 +105,7 @@ func (r *replay) take(e edit) (eventType, subject string) {
 			return "wallet.debited", entry.SourceID
 		}
 	case is("refund#"):
-		was, made := decoded[refund.Refund](e.before), decoded[refund.Refund](e.after)
-		r.about(made.ID)(was.ID == "" || was.Amount == made.Amount, "R1: its amount changed")
-		if made.Status != was.Status && made.Status != refund.Pending && made.Method != refund.Split {
-			return "refund." + string(made.Status), made.ID
-		}
+		return r.takeRefund(decoded[refund.Refund](e.before), decoded[refund.Refund](e.after))
 	case is("points#discrepancies#") && e.after != nil:
 		return "points.discrepancy", decoded[struct{ Ref string }](e.after).Ref
 	case is("scope#") && e.key.SK == "watch":
@@ -120,6 +117,37 @@ func (r *replay) take(e edit) (eventType, subject string) {
 		}
 	}
 	return "", ""
+}
+
+func (r *replay) takeRefund(was, made refund.Refund) (eventType, subject string) {
+	// A person's record of what the provider has reported divides or joins refunds that have been announced.
+	regrouped := was.ID == "" && made.Reported
+	if !regrouped && made.Status != was.Status && made.Status != refund.Pending && made.Method != refund.Split {
+		return "refund." + string(made.Status), made.ID
+	}
+	return "", ""
+}
+
+// checkSplits sees that a refund's amount changes only by what the same commit splits off it.
+func (r *replay) checkSplits(edits []edit) {
+	var (
+		lost, splitOff int64
+		names          []string
+	)
+	for _, e := range edits {
+		if !strings.HasPrefix(e.key.PK, "refund#") {
+			continue
+		}
+		was, made := decoded[refund.Refund](e.before), decoded[refund.Refund](e.after)
+		switch {
+		case was.ID != "" && was.Amount != made.Amount:
+			r.about(was.ID)(made.Method == refund.Provider && 0 < made.Amount && made.Amount < was.Amount, "R1: its amount changed")
+			lost, names = lost+was.Amount-made.Amount, append(names, was.ID)
+		case was.ID == "" && made.Reported && len(made.PartIDs) == 0:
+			splitOff, names = splitOff+made.Amount, append(names, made.ID)
+		}
+	}
+	r.about(names...)(lost == splitOff, "R1: refunds lost Rp%d, and Rp%d was split off them", lost, splitOff)
 }
 
 func (r *replay) takeDeduction(was, d deduction) (eventType, subject string) {
