@@ -3,7 +3,6 @@ package acquirers_test
 import (
 	"bytes"
 	"slices"
-	"strings"
 	"testing"
 
 	"lunas/shared/app"
@@ -53,19 +52,11 @@ func TestASaleCountsOnceThoughItsCodeWasReadHalfStored(t *testing.T) {
 	t.Parallel()
 	tamper := new(sandboxtest.Tamper)
 	s := openIn(sandboxtest.Start(t, sandboxtest.Options{Storage: tamper.Wrap, App: func(a *app.App) { a.Writer.Wait = 0 }}))
-	var beforeCode table.Item
-	tamper.OnCommit(func(changes []table.Change, apply func() error) error {
-		for _, c := range changes {
-			if strings.HasPrefix(c.Item.PK, "charge#") && !bytes.Contains(c.Item.Data, []byte("acquirerReference")) {
-				beforeCode = c.Item
-			}
-		}
-		return apply()
-	})
+	tear := tamper.WatchItem("charge#")
 	p := s.ask(25_000)
 	paid := s.payQuietly(p)
 
-	tamper.ReadStaleOnce(beforeCode)
+	tear()
 	s.notify(paid, 200)
 	s.notify(paid, 200)
 

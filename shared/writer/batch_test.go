@@ -2,13 +2,11 @@ package writer_test
 
 import (
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"lunas/shared/platform/queue"
-	"lunas/shared/platform/table"
 	"lunas/shared/sandbox/sandboxtest"
 	"lunas/shared/sandbox/shoptest"
 	"lunas/shared/writer"
@@ -106,23 +104,14 @@ func TestALaterCommandOfABatchNoticesThatTheLastCommitIsStillLanding(t *testing.
 	t.Parallel()
 	l, tamper := shoptest.Tampered(t)
 	s := shoptest.Open(l, "push")
-	var pending table.Item
-	tamper.OnCommit(func(changes []table.Change, apply func() error) error {
-		for _, c := range changes {
-			if strings.HasPrefix(c.Item.PK, "transaction#") {
-				pending = c.Item
-			}
-		}
-		return apply()
-	})
+	tear := tamper.WatchItem("transaction#")
 	s.Push(J{"id": "tx-1", "amount": 9000, "time": s.Now(), "status": "pending"})
-	tamper.OnCommit(nil)
 	s.Push(J{"id": "tx-1", "amount": 9000, "time": s.Now(), "status": "success"})
 
 	queuedUp(t, s, tamper, func() {
 		s.Push(J{"id": "tx-2", "amount": 5000})
 		s.Notify("id.dana", "Rp9.000 diterima DANA Bisnis.")
-		tamper.ReadStaleOnce(pending)
+		tear()
 	})
 	s.Rows("amount=9000").Has(J{"items.#": 1, "items.0.sources.#": 2})
 }

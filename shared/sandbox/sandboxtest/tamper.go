@@ -3,6 +3,7 @@ package sandboxtest
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"lunas/shared/app/local"
@@ -23,8 +24,20 @@ type CommitHook func(changes []table.Change, apply func() error) error
 // SendHook returns the messages that are really sent.
 type SendHook func(to queue.Name, messages []queue.Message) []queue.Message
 
-// ReadStaleOnce has the next read of an item find this earlier state of it, as if its last commit were still landing.
-func (t *Tamper) ReadStaleOnce(earlier table.Item) { t.stale.Store(&earlier) }
+// WatchItem notes what is stored from now on in the one item whose key has a prefix. After tear is called,
+// the next read of that item finds its last state but one, as if its last commit were still landing.
+func (t *Tamper) WatchItem(prefix string) (tear func()) {
+	var previous, last atomic.Pointer[table.Item]
+	t.OnCommit(func(changes []table.Change, apply func() error) error {
+		for _, c := range changes {
+			if c.Action == table.ActionPut && strings.HasPrefix(c.Item.PK, prefix) {
+				previous.Store(last.Swap(&c.Item))
+			}
+		}
+		return apply()
+	})
+	return func() { t.stale.Store(previous.Load()) }
+}
 
 // OnCommit sets the hook for commits; nil removes it.
 func (t *Tamper) OnCommit(hook CommitHook) { t.commit.Store(&hook) }
