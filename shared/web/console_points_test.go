@@ -63,6 +63,7 @@ func TestPointsAreReturnedOnceAndADifferenceIsAccepted(t *testing.T) {
 	b.fill("Reason", "<b>torn</b>")
 	through.lose("POST /api/as400/return-cp")
 	b.press("Give back")
+	b.sees("HTTP 502")
 	b.until("the points to come back", func() bool { return l.Get("/api/as400/reversals").Int("items.#") == 1 })
 	through.lose("")
 	b.press("Give back")
