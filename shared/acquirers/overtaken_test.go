@@ -50,8 +50,8 @@ func TestACancelThatIsOvertakenByTheCodeAsksTheAcquirer(t *testing.T) {
 
 func TestASaleCountsOnceThoughItsCodeWasReadHalfStored(t *testing.T) {
 	t.Parallel()
-	tamper := new(sandboxtest.Tamper)
-	s := openIn(sandboxtest.Start(t, sandboxtest.Options{Storage: tamper.Wrap, App: func(a *app.App) { a.Writer.Wait = 0 }}))
+	l, tamper := shoptest.Tampered(t)
+	s := openIn(l)
 	tear := tamper.WatchItem("charge#")
 	p := s.ask(25_000)
 	paid := s.payQuietly(p)
