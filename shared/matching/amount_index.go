@@ -50,8 +50,8 @@ func promisedRows(ctx context.Context, counters scopes.Counters, removed []scope
 	})
 }
 
-// landingRows returns the entries that another writer's last commit added, and that may not yet be visible.
-// An earlier step of the batch may have replaced them in the counters, before anything has shown that they landed.
+// landingRows returns the entries that the store's last commit added, which a read may still see only half of. The counters
+// name them, but an earlier step of the batch may have overwritten that, so the counters as first read are asked too.
 func landingRows(ctx context.Context, counters scopes.Counters) ([]scopes.AddedRow, error) {
 	if !table.Written(ctx, &counters) {
 		return counters.Newest, nil

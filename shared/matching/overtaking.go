@@ -46,8 +46,8 @@ func (s *Service) displacedSale(ctx context.Context, counters scopes.Counters, p
 	return sale, nil
 }
 
-// lateNotifiedSale returns the earliest sale that a notification could be of, if an earlier notification was taken for a late
-// one of it. It also returns the time in which that one's real sale may be, out of this one's reach.
+// lateNotifiedSale returns the earliest sale that p's notification could be of, if that sale is paired with an earlier
+// notification that came late. The earlier one may really be of a sale in outOfReach, which is too old for p's.
 func (s *Service) lateNotifiedSale(ctx context.Context, counters scopes.Counters, p pairing) (none transaction.Transaction, outOfReach span, err error) {
 	sale, err := s.notifiedSale(ctx, counters, p, p.earliestSale())
 	phone, _ := sale.SourceNamed(p.Source)

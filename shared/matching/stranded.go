@@ -36,7 +36,7 @@ func (s *Service) strandedByOvertaking(ctx context.Context, st *scopes.Store, p 
 // strandedByDisplacing is for a sale whose notification may have been taken for a later sale's.
 func (s *Service) strandedByDisplacing(ctx context.Context, st *scopes.Store, p pairing) (none transaction.Transaction, err error) {
 	nextDay := span{p.at.Add(day), p.at.Add(2 * day)}
-	if s.Now().Add(p.near).Before(nextDay.from) {
+	if s.Now().Add(p.near).Before(nextDay.from) { // no notification is that new, so a fresh sale is spared the search
 		return none, nil
 	}
 	notification, ofNotification, err := s.loneNotification(ctx, st, p, nextDay)
@@ -50,8 +50,8 @@ func (s *Service) strandedByDisplacing(ctx context.Context, st *scopes.Store, p 
 	return notification, nil
 }
 
-// loneNotification returns the earliest notification that counts as money of its own, and its search for a sale.
-// It must have come after the sale, or that sale's notification cannot have come before it.
+// loneNotification returns the earliest notification that counts as money of its own, with its pairing. Only one that
+// Lunas saw after the sale's time will do, since it can have been stranded only by the sale's own notification.
 func (s *Service) loneNotification(ctx context.Context, st *scopes.Store, sale pairing, within span) (transaction.Transaction, pairing, error) {
 	const mostLooks = 4 // such a notification is rare, and a row must cost the same however many have its amount
 	stranded := func(t *transaction.Transaction) bool {

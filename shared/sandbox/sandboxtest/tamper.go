@@ -24,8 +24,8 @@ type CommitHook func(changes []table.Change, apply func() error) error
 // SendHook returns the messages that are really sent.
 type SendHook func(to queue.Name, messages []queue.Message) []queue.Message
 
-// WatchItem notes what is stored from now on in the one item whose key has a prefix. After tear is called,
-// the next read of that item finds its last state but one, as if its last commit were still landing.
+// WatchItem sets the hook for commits, to follow the one item whose key starts with prefix. After tear is called,
+// the next read of that item finds it as it was before its last commit, as if that were still landing.
 func (t *Tamper) WatchItem(prefix string) (tear func()) {
 	var previous, last atomic.Pointer[table.Item]
 	t.OnCommit(func(changes []table.Change, apply func() error) error {
